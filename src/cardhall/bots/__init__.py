@@ -1,0 +1,1 @@
+"""Built-in players, and loading a bot from a spec."""

@@ -1,0 +1,1 @@
+"""The cardhall command. Modules here import the engine only when a command runs."""

@@ -1,0 +1,90 @@
+"""The entry point: the list of commands, and how every one of them fails."""
+
+import io
+import logging
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+import cardhall
+from cardhall.core.errors import CardhallError
+
+# Each command is the function `command` of a module here, in the order of `--help`.
+COMMANDS = (
+    "new",
+    "match",
+    "play",
+    "tournament",
+    "check",
+    "list",
+    "replay",
+    "report",
+    "export",
+    "equity",
+    "review",
+    "serve",
+    "host",
+    "join",
+    "serve-bot",
+    "train",
+    "exploit",
+)
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _name in COMMANDS:
+    _module = f"cardhall.cli.{_name.replace('-', '_')}"
+    if find_spec(_module):
+        app.command(_name)(import_module(_module).command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"cardhall {cardhall.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _cardhall(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """An arena for card-game AI. Start with: cardhall new mybot.py"""
+
+
+class _CompileNotice(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print("Compiling for this machine. This happens once...", file=sys.stderr, flush=True)
+        logging.getLogger(record.name).removeHandler(self)
+
+
+def run(commands: typer.Typer) -> None:
+    """Run a command line. Exit status: 0 done, 1 a check failed, 2 bad input."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a Windows pipe may lack the suit symbols
+    compiling = logging.getLogger("cardhall.compile")
+    compiling.setLevel(logging.INFO)
+    compiling.propagate = False
+    compiling.addHandler(_CompileNotice())
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its thread pool only slows the start
+    try:
+        commands()
+    except CardhallError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+def main() -> None:
+    run(app)

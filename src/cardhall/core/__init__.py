@@ -1,0 +1,1 @@
+"""Cards, random streams, the compiled-rules interface, and Game, State, View and Table."""

@@ -1,0 +1,1 @@
+"""Hand evaluation, ranges, equity and odds."""

@@ -1,0 +1,1 @@
+"""Hand logs and other people's record formats."""

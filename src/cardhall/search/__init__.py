@@ -1,0 +1,1 @@
+"""Search and solvers that name no game."""

@@ -1,0 +1,1 @@
+"""The lobby, network play and the browser client."""

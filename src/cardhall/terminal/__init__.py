@@ -1,0 +1,1 @@
+"""Showing a table to a person, and asking for a move."""

@@ -1,0 +1,48 @@
+"""Helpers that tests share."""
+
+import importlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+CARDHALL = [sys.executable, "-m", "cardhall"]
+
+
+def missing(reason):
+    """Skip on a developer's machine; fail in CI, where everything must be there."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+def needs(module):
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        missing(f"{module} is not installed")
+
+
+def real_hands(name=""):
+    folder = ROOT.parent / "shared" / "hands"
+    if not folder.is_dir():
+        missing("the folder of real hands, ../shared/hands, is absent")
+    return folder / name
+
+
+def cli(*args, status=0, **options):
+    """Run the command in a real process, and check its exit status."""
+    done = subprocess.run(
+        [*CARDHALL, *map(str, args)], capture_output=True, encoding="utf-8", timeout=500, **options
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def refusal(*args, **options):
+    """The one line with which the command refuses bad input."""
+    lines = cli(*args, status=2, **options).stderr.splitlines()
+    lines = [line for line in lines if not line.startswith("Compiling")]
+    assert len(lines) == 1, lines
+    return lines[0]
