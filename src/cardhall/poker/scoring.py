@@ -51,13 +51,15 @@ def score_mask(mask: int) -> int:
     for shift in range(0, 64, 16):
         suited = mask >> shift & ALL_RANKS
         if count_bits(suited) >= 5:  # which leaves too few cards for quads or a full house
-            if tops := _straight_tops(suited):
+            tops = _straight_tops(suited)
+            if tops:
                 return _score(STRAIGHT_FLUSH, _top(tops), 0)
             return _score(FLUSH, _keep(suited, 5), 0)
 
     c, d, h, s = mask & ALL_RANKS, mask >> 16 & ALL_RANKS, mask >> 32 & ALL_RANKS, mask >> 48
     ranks = c | d | h | s
-    if tops := _straight_tops(ranks):
+    tops = _straight_tops(ranks)
+    if tops:
         return _score(STRAIGHT, _top(tops), 0)
     twice = c & d | h & s | (c | d) & (h | s)
     thrice = c & d & (h | s) | h & s & (c | d)
@@ -65,7 +67,8 @@ def score_mask(mask: int) -> int:
         pairs = _keep(twice, 2)
         count = count_bits(pairs)  # HIGH_CARD, PAIR or TWO_PAIR
         return _score(count, pairs, _keep(ranks ^ pairs, 5 - 2 * count))
-    if quads := c & d & h & s:
+    quads = c & d & h & s
+    if quads:
         return _score(QUADS, quads, _top(ranks ^ quads))
     trips = _top(thrice)
     if twice != trips:
