@@ -10,20 +10,50 @@ _HOMES = {
     "Card": "core.cards",
     "CardhallError": "core.errors",
     "Deck": "core.cards",
+    "Event": "core.events",
+    "Game": "core.game",
     "IllegalAction": "core.errors",
+    "State": "core.state",
+    "Table": "core.table",
+    "View": "core.view",
+    "bot": "bots.loading",
+    "game": "games.catalog",
+    "join": "server.client",
+    "match": "arena.match",
+    "tournament": "arena.tournament",
 }
-_MODULES = ("poker", "rl")
+_MODULES = ("poker", "rl", "rules", "testing")
 
 __all__ = [
     "Card",
     "CardhallError",
     "Deck",
+    "Event",
+    "Game",
     "IllegalAction",
+    "State",
+    "Table",
+    "View",
+    "bot",
+    "game",
+    "join",
+    "match",
+    "tournament",
 ]
 
 if TYPE_CHECKING:
+    from cardhall.arena.match import match
+    from cardhall.arena.tournament import tournament
+    from cardhall.bots.loading import bot
     from cardhall.core.cards import Card, Deck
     from cardhall.core.errors import CardhallError, IllegalAction
+    from cardhall.core.events import Event
+    from cardhall.core.game import Game
+    from cardhall.core.state import State
+    from cardhall.core.table import Table
+    from cardhall.core.view import View
+    from cardhall.games.catalog import game
+    from cardhall.server.client import join
 else:
 
     def __getattr__(name: str) -> object:

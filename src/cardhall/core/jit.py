@@ -60,9 +60,16 @@ def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], extending.intrinsic(definition))
 
 
+class RecordBytes(bytearray):
+    """A record's bytes, as `entry_point` calls take them. Far cheaper to make than a record."""
+
+    __slots__ = ()
+    data = property(memoryview)  # where Numba looks for a record's memory
+
+
 def entry_point(function: Callable[..., Any], *argument_types: Any) -> Callable[..., Any]:
     """A compiled function for exactly these Numba types, without the cost of dispatch.
 
-    Arguments are not checked. A record may be passed as any buffer of its size.
+    Arguments are not checked. A record may be passed as `RecordBytes` of its size.
     """
     return cast(Callable[..., Any], cast(Any, function).compile(argument_types))

@@ -6,7 +6,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from cardhall.core.jit import Record, compiled
+from cardhall.core.jit import Record, RecordBytes, compiled
 from cardhall.core.seeds import checked_seed, derive_bytes
 
 STREAM = np.dtype([("words", np.uint64, (4,))], align=True)
@@ -14,9 +14,11 @@ STREAM_TYPE = numba.from_dtype(STREAM)
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
-def stream_bytes(seed: int | None, *labels: int | str) -> bytearray:
+def stream_bytes(seed: int | None, *labels: int | str) -> RecordBytes:
     """A stream's state, for `entry_point` calls. Without a seed it comes from the system."""
-    return bytearray(os.urandom(32) if seed is None else derive_bytes(checked_seed(seed), *labels))
+    return RecordBytes(
+        os.urandom(32) if seed is None else derive_bytes(checked_seed(seed), *labels)
+    )
 
 
 def stream(seed: int | None, *labels: int | str) -> Record:

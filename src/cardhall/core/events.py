@@ -1,0 +1,81 @@
+"""What happened in a hand, as data and in words."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cardhall.core.cards import CARDS, Card
+from cardhall.core.jit import compiled
+from cardhall.core.rules import NOBODY, PRIVATE
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    kind: str
+    seat: int | None
+    """Who did it, or whom it happened to. None for the table, as with a board card."""
+    value: Any
+    """An amount, a tuple of cards or a name, by kind. None where there is nothing to add."""
+    text: str
+    """Words that follow the seat's name: "raises to 6"."""
+    audience: int | None
+    """The one seat that may know of it, or None for everyone."""
+
+    def say(self, names: Sequence[str] | None = None) -> str:
+        if self.seat is None:
+            return self.text
+        return f"{seat_name(self.seat, names)} {self.text}"
+
+    def __str__(self) -> str:
+        return self.say()
+
+    def to_dict(self) -> dict[str, Any]:
+        value = jsonable(self.value)
+        return {"kind": self.kind, "seat": self.seat, "value": value, "text": self.text}
+
+
+@dataclass(frozen=True)
+class EventKind:
+    """A kind of event. `{}` in the text stands for its value, which `decode` makes from an int."""
+
+    name: str
+    text: str
+    decode: Callable[[int], Any] = int
+
+
+def decode_event(kinds: Sequence[EventKind], head: int, code: int) -> Event:
+    kind, seat = kinds[head & 0xFF], (head >> 8 & 0xFF) - 1
+    value = kind.decode(code) if "{" in kind.text else None
+    words = " ".join(map(str, value)) if isinstance(value, tuple) else value
+    return Event(
+        kind.name,
+        None if seat == NOBODY else seat,
+        value,
+        kind.text.format(words),
+        seat if head & PRIVATE else None,
+    )
+
+
+def seat_name(seat: int, names: Sequence[str] | None) -> str:
+    return names[seat] if names else f"seat {seat}"
+
+
+def jsonable(value: Any) -> Any:
+    """Cards become their text, and tuples lists."""
+    if isinstance(value, tuple | list):
+        return [item if type(item) is int else jsonable(item) for item in value]
+    if isinstance(value, dict):
+        return {key: jsonable(item) for key, item in value.items()}
+    return str(value) if isinstance(value, Card) else value
+
+
+@compiled(forceinline=True)
+def with_card(packed: int, card_id: int) -> int:
+    """Add a card to an event's value. Start from 0; ten cards fit."""
+    return packed << 6 | card_id + 1
+
+
+def unpack_cards(packed: int) -> tuple[Card, ...]:
+    """The `decode` for values that `with_card` built."""
+    count = (packed.bit_length() + 5) // 6
+    return tuple(CARDS[(packed >> 6 * place & 63) - 1] for place in reversed(range(count)))

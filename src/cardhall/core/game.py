@@ -1,0 +1,225 @@
+"""A game with its options chosen: the dealer of hands, and the reader of actions."""
+
+import base64
+import functools
+import inspect
+import random
+import struct
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, ClassVar
+
+import numpy as np
+
+from cardhall.core.errors import CardhallError, quoted, unknown
+from cardhall.core.events import EventKind, decode_event
+from cardhall.core.jit import Record, RecordBytes
+from cardhall.core.kernels import kernels_of
+from cardhall.core.layout import SPECTATOR
+from cardhall.core.options import Option, read_options
+from cardhall.core.rules import Rules
+from cardhall.core.state import State
+from cardhall.core.streams import stream_bytes
+from cardhall.core.table import Table
+from cardhall.core.view import View
+
+_MAX_ACTION_LENGTH = 200
+_MAX_REMEMBERED = 4096
+
+
+class Game:
+    """A game subclasses this, sets the class attributes and overrides the hooks that it needs."""
+
+    rules: ClassVar[Rules]
+    version: ClassVar[int] = 1
+    """Goes up when the same setup and actions would give another hand."""
+    actions: ClassVar[Sequence[str]] = ()
+    """Each action's text. Its index is the number that the rules use."""
+    events: ClassVar[Sequence[EventKind]] = ()
+    accepts: ClassVar[Mapping[str, Option]] = {}
+    view_type: ClassVar[type[View]] = View
+    table_type: ClassVar[type[Table]] = Table
+    unit: ClassVar[str] = "points/hand"
+    """What a match reports: the mean payoff times `unit_scale`."""
+    even_payoff: float = 0.0
+    """A seat's mean payoff among equals."""
+    unit_scale: float = 1.0
+
+    def __init__(self, /, **options: Any) -> None:
+        self.name = self.rules.name
+        self.options = MappingProxyType(read_options(self.name, self.accepts, options))
+        self.seats: int = self.options.get("seats", self.rules.max_seats)
+        self.layout = self.rules.layout
+        self.kernels = kernels_of(self.rules)
+        self.visible_words = self.layout.visible_size // 8
+        self.step_words = 2 * self.rules.max_events
+        self.codes: dict[str, int] = {}
+        self.event = functools.lru_cache(_MAX_REMEMBERED)(
+            functools.partial(decode_event, self.events)
+        )
+        self._menus: dict[bytes, tuple[str, ...]] = {}
+        self._payoffs = struct.Struct(f"{self.layout.offset('payoffs')}x{self.seats}d")
+        self.template: Record = np.zeros(1, self.layout.dtype)[0]
+        """The record before the shuffle. Copy it; never change it."""
+        self.template["seats"] = self.seats
+        self.configure(self.template)
+        self._template_bytes = self.template.tobytes()
+
+    # Hooks. A record here is a NumPy record: use `record["pot"]`.
+
+    def configure(self, record: Record) -> None:
+        """Check the options together, and write them into the template."""
+        for name in self.options.keys() & self.layout.declared.keys():
+            record[name] = self.options[name]
+
+    def arrange(self, record: Record, rng: random.Random, **setup: Any) -> None:
+        """Change a shuffled record to hold the chosen cards. By default, set fields by name."""
+        for name, value in setup.items():
+            if name not in self.layout.declared:
+                raise unknown(f"{self.name} field", name, self.layout.declared)
+            try:
+                record[name] = value
+            except (TypeError, ValueError, OverflowError) as error:
+                raise CardhallError(f"{name} cannot be {quoted(value)}: {error}") from None
+
+    def setup_of(self, record: Record) -> dict[str, Any]:
+        """The JSON with which `arrange` turns any shuffled record into this one."""
+        return {name: record[name].tolist() for name in self.layout.declared}
+
+    def retell(self, view: View, world: Record) -> tuple[dict[str, Any], Iterable[str]] | None:
+        """A setup and actions that lead to a sampled world, if the game can tell them."""
+        return None
+
+    def all_deals(self) -> Iterable[tuple[dict[str, Any], float]] | None:
+        """Every setup with its probability, if the game is small enough to solve exactly."""
+        return None
+
+    def action_text(self, code: int) -> str:
+        return self.actions[code]
+
+    def parse_action(self, text: str) -> int:
+        """The number of an action, given in lower case with single spaces."""
+        for code, name in enumerate(self.actions):
+            if name.lower().replace(" ", "") == text.replace(" ", ""):
+                return code
+        raise CardhallError(f"it is not an action of {self.name}")
+
+    def why_not(self, view: View, code: int) -> str:
+        """Why the rules refused an action."""
+        return "it is not allowed now"
+
+    def default_action(self, view: View) -> str:
+        """The safe action to play for a seat that faults or runs out of time."""
+        return view.legal[0]
+
+    @property
+    def teams(self) -> tuple[tuple[int, ...], ...]:
+        """The seats that win together."""
+        return tuple((seat,) for seat in range(self.seats))
+
+    # What every game gets.
+
+    def deal(self, *, seed: int | None = None, **setup: Any) -> State:
+        """A new hand, with any chosen cards. Without a seed, the operating system shuffles."""
+        return self.deal_from(stream_bytes(seed, "deals"), 0, setup)
+
+    def deal_from(
+        self, deals: RecordBytes, number: int, setup: Mapping[str, Any] | None = None
+    ) -> State:
+        """Deal `number` of the stream `stream_bytes(seed, "deals")`."""
+        record = RecordBytes(self._template_bytes)
+        self.kernels.shuffle(record, deals, number)
+        if setup:
+            self._check_setup(setup)
+            rng = random.Random(bytes(deals) + number.to_bytes(8, "little"))
+            self.arrange(np.frombuffer(record, self.layout.dtype)[0], rng, **setup)
+        return State(self, record)
+
+    def _check_setup(self, setup: Mapping[str, Any]) -> None:
+        names = _setup_names(type(self))
+        for name in setup:
+            if name not in (names or self.layout.declared):
+                raise unknown(f"{self.name} deal keyword", name, names or self.layout.declared)
+
+    def sample(self, view: View, *, seed: int | None = None) -> State:
+        """A state that this view could have come from."""
+        if not isinstance(view, View) or view.game != self:
+            raise CardhallError(f"{quoted(view)} is not a view of {self!r}")
+        record = view.buffer()
+        viewer = SPECTATOR if view.seat is None else view.seat
+        self.kernels.resample(record, viewer, stream_bytes(seed, "sample"))
+        story = self.retell(view, np.frombuffer(record, self.layout.dtype)[0])
+        if story is None:
+            return State(self, record, view.history())
+        return self.replay(*story)
+
+    def replay(self, setup: Mapping[str, Any], actions: Iterable[str]) -> State:
+        """The hand that a state's `setup` and `actions` describe."""
+        state = self.deal_from(RecordBytes(32), 0, setup)
+        for action in actions:
+            state.play(action)
+        return state
+
+    def table(self, *, seed: int | None = None, **options: Any) -> Table:
+        """A table that plays hand after hand."""
+        return self.table_type(self, seed=seed, **options)
+
+    def read_action(self, action: object) -> int:
+        if not isinstance(action, str):
+            raise CardhallError(f"an action is text, not {type(action).__name__}")
+        if len(action) > _MAX_ACTION_LENGTH:
+            raise CardhallError(f"an action has at most {_MAX_ACTION_LENGTH} characters")
+        if len(self.codes) > _MAX_REMEMBERED:
+            self.codes.clear()
+        code = self.codes[action] = self.parse_action(" ".join(action.lower().split()))
+        return code
+
+    def menu(self, view_data: bytes) -> tuple[str, ...]:
+        key = view_data[: self.layout.menu_size]
+        menu = self._menus.get(key)
+        if menu is None:
+            if len(self._menus) > _MAX_REMEMBERED:
+                self._menus.clear()
+            count, *codes = memoryview(key).cast("q")
+            menu = self._menus[key] = tuple(map(self.action_text, codes[:count]))
+        return menu
+
+    def payoffs_in(self, data: bytes | bytearray) -> tuple[float, ...]:
+        return tuple([int(p) if p.is_integer() else p for p in self._payoffs.unpack_from(data)])
+
+    def unpack(self, packed: str) -> View:
+        """The view that `view.pack()` described."""
+        try:
+            shape, seat_text, encoded = packed.split(":")
+            seat, data = int(seat_text) if seat_text else None, base64.b64decode(encoded)
+        except (ValueError, AttributeError):
+            raise CardhallError(f"{quoted(packed)} is not a packed view") from None
+        if shape != self.rules.shape:
+            raise CardhallError(
+                f"the other side has another version of {self.name}; install the same on both"
+            )
+        history = len(data) - self.layout.visible_size
+        if history < 0 or history % 16 or (seat or 0) not in range(self.seats):
+            raise CardhallError(f"{quoted(packed)} is a damaged view")
+        return self.view_type(self, seat, data)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Game):
+            return NotImplemented
+        return self.layout.dtype == other.layout.dtype and self.options == other.options
+
+    def __hash__(self) -> int:
+        return hash((self.name, self._template_bytes))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(type(self), **self.options), ()
+
+    def __repr__(self) -> str:
+        changed = {k: v for k, v in self.options.items() if v != self.accepts[k].default}
+        return f"game({', '.join([repr(self.name), *(f'{k}={v!r}' for k, v in changed.items())])})"
+
+
+@functools.cache
+def _setup_names(kind: type[Game]) -> list[str]:
+    parameters = inspect.signature(kind.arrange).parameters.values()
+    return [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]

@@ -1,0 +1,156 @@
+"""What one seat may know. A view is plain bytes, decoded when read, with no way to the state."""
+
+import base64
+import html
+import struct
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from cardhall.core.events import Event, jsonable, seat_name
+from cardhall.core.jit import Record, RecordBytes
+from cardhall.core.layout import Seen
+from cardhall.core.rules import OVER
+
+if TYPE_CHECKING:
+    from cardhall.core.game import Game
+
+_EVENT = struct.Struct("2q")
+
+
+class View:
+    """A game's visible fields are attributes too, unless its own view class says otherwise."""
+
+    __slots__ = ("_data", "game", "seat")
+    fields: ClassVar[tuple[str, ...] | None] = None
+    """The game's own attributes in `to_dict`. None stands for every visible field."""
+
+    def __init__(self, game: "Game", seat: int | None, data: bytes) -> None:
+        self.game = game
+        self.seat = seat
+        self._data = data
+
+    @property
+    def legal(self) -> tuple[str, ...]:
+        """The actions on offer. Empty unless it is this seat's turn."""
+        return self.game.menu(self._data)
+
+    @property
+    def seats(self) -> int:
+        return self.game.seats
+
+    @property
+    def turn(self) -> int | None:
+        turn: int = self.read("turn")
+        return None if turn == OVER else turn
+
+    @property
+    def over(self) -> bool:
+        return self.turn is None
+
+    @property
+    def payoffs(self) -> tuple[float, ...]:
+        """One number a seat. Zeros until the hand is over."""
+        return self.game.payoffs_in(self._data)
+
+    @property
+    def hand(self) -> tuple[Any, ...]:
+        """This seat's cards. By default, its entry in the game's own field named `hand`."""
+        if self.seat is None or "hand" not in self.game.layout.readers:
+            return ()
+        held = self.read("hand")[self.seat]
+        return held if isinstance(held, tuple) else (held,)
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """All that this seat has seen of the hand, oldest first."""
+        event = self.game.event
+        return tuple([event(head, code) for head, code in _EVENT.iter_unpack(self.history())])
+
+    def read(self, field: str) -> Any:
+        """A visible field of the record as numbers, with a zero for each that is concealed."""
+        return self.game.layout.readers[field](self._data)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name in View.__slots__:
+            raise AttributeError(name)
+        if self.fields is not None or name not in self._field_names():
+            known = ", ".join(["seat", "legal", "hand", "events", *self._field_names()])
+            raise AttributeError(f"a {self.game.name} view has no {name!r}; it has {known}")
+        if self.game.layout.declared[name].seen is Seen.PUBLIC:
+            return self.read(name)
+        return None if self.seat is None else self.read(name)[self.seat]
+
+    def _field_names(self) -> Sequence[str]:
+        if self.fields is not None:
+            return self.fields
+        layout = self.game.layout
+        return [name for name in layout.declared if name in layout.readers and name != "hand"]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The view, ready for JSON."""
+        return {
+            "game": self.game.name,
+            "seat": self.seat,
+            "seats": self.seats,
+            "turn": self.turn,
+            "over": self.over,
+            "legal": list(self.legal),
+            "hand": jsonable(self.hand),
+            **{name: jsonable(getattr(self, name)) for name in self._field_names()},
+            "payoffs": list(self.payoffs),
+            "events": [event.to_dict() for event in self.events],
+        }
+
+    def describe(self, names: Sequence[str] | None = None) -> str:
+        """The position in a few lines of plain text, without the history or the menu."""
+        lines = [f"{name}: {getattr(self, name)}" for name in self._field_names()]
+        if self.seat is not None:
+            lines.append(f"{seat_name(self.seat, names)} holds {' '.join(map(str, self.hand))}")
+        return "\n".join(lines)
+
+    def __str__(self) -> str:
+        return self.describe() + (f"\nlegal: {', '.join(self.legal)}" if self.legal else "")
+
+    def __repr__(self) -> str:
+        return f"<{self.game.name} view, seat={self.seat}, hand={self.hand}, legal={self.legal}>"
+
+    def _repr_html_(self) -> str:
+        story = "".join(f"<li>{html.escape(str(event))}</li>" for event in self.events)
+        history = f"<details><summary>History</summary><ol>{story}</ol></details>"
+        return f"<pre>{html.escape(str(self))}</pre>{history}"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, View):
+            return NotImplemented
+        return (self.game, self.seat, self._data) == (other.game, other.seat, other._data)
+
+    def __hash__(self) -> int:
+        return hash(self._data)
+
+    def __bytes__(self) -> bytes:
+        return self._data
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.game, self.seat, self._data)
+
+    def pack(self) -> str:
+        """Text from which `game.unpack` rebuilds this view in another process."""
+        seat = "" if self.seat is None else self.seat
+        return f"{self.game.rules.shape}:{seat}:{base64.b64encode(self._data).decode()}"
+
+    def history(self) -> bytes:
+        """The events as pairs of 64-bit integers. With the seat, it names an information set."""
+        return self._data[self.game.layout.visible_size :]
+
+    def buffer(self) -> RecordBytes:
+        """A whole record, menu included, with zeros for what is hidden. For `entry_point` calls."""
+        layout = self.game.layout
+        record = RecordBytes(layout.dtype.itemsize)
+        record[: layout.visible_size] = self._data[: layout.visible_size]
+        return record
+
+    def position(self) -> Record:
+        """The same record, to pass to compiled functions."""
+        return np.frombuffer(self.buffer(), self.game.layout.dtype)[0]
