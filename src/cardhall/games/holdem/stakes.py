@@ -1,0 +1,83 @@
+"""Who starts with what, and who must post what."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.jit import Record
+from cardhall.core.options import Numbers
+from cardhall.games.holdem.record import LIMIT, MAX_CHIPS, SPREAD
+
+STACK = Numbers(200, "Chips to start with: one number, or one a seat.", 1, MAX_CHIPS)
+BLINDS = Numbers((1, 2), "The small and big blinds. Further entries are straddles.", 0, MAX_CHIPS)
+ANTE = Numbers(0, "One number, or one a seat, as for a big-blind ante.", 0, MAX_CHIPS)
+# Winners at a table hold more than any seat may start with.
+TABLE_CHIPS = Numbers(0, "", 0, 10 * MAX_CHIPS)
+
+
+def one_a_seat(name: str, value: Any, seats: int) -> tuple[int, ...]:
+    if isinstance(value, int):
+        return (value,) * seats
+    if len(value) != seats:
+        raise CardhallError(f"{name} needs one number, or {seats} (one a seat), not {len(value)}")
+    return tuple(value)
+
+
+def checked_blinds(value: Any, seats: int) -> tuple[int, ...]:
+    blinds = BLINDS.read("blinds", value)
+    if isinstance(blinds, int) or not 2 <= len(blinds) <= seats:
+        raise CardhallError(
+            f"blinds needs a small and a big blind, such as 1,2, and at most one a seat "
+            f"({seats}), not {quoted(blinds)}"
+        )
+    if blinds[1] == 0 or list(blinds) != sorted(blinds):
+        raise CardhallError(f"blinds must not go down, nor the big blind be 0: {quoted(blinds)}")
+    return tuple(blinds)
+
+
+def posting_order(stacks: Sequence[int], button: int) -> list[int]:
+    """The seats with chips, from the small blind on. Heads-up, that is the button."""
+    seats = len(stacks)
+    order = [seat % seats for seat in range(button + 1, button + 1 + seats) if stacks[seat % seats]]
+    return order[::-1] if len(order) == 2 else order
+
+
+def forced_bets(
+    stacks: Sequence[int], button: int, blinds: Sequence[int], ante: Any
+) -> tuple[list[int], list[int]]:
+    """Each seat's blind and ante. Antes are given for a lone deal, and move with the button."""
+    seats = len(stacks)
+    lone_antes = one_a_seat("ante", ante, seats)
+    antes = [lone_antes[seat] for seat in posting_order([1] * seats, seats - 1)]
+    posts, paid = [0] * seats, [0] * seats
+    for place, seat in enumerate(posting_order(stacks, button)):
+        posts[seat] = blinds[place] if place < len(blinds) else 0
+        paid[seat] = antes[place]
+    return posts, paid
+
+
+def seat_players(
+    record: Record,
+    stacks: Sequence[int],
+    button: int,
+    posts: Sequence[int],
+    antes: Sequence[int],
+    big_blind: int,
+) -> None:
+    """Write the stakes into a record. A seat with no chips sits out."""
+    order = posting_order(stacks, button)
+    if len(order) < 2 or not stacks[button]:
+        raise CardhallError("a hand needs two seats with chips, one of them on the button")
+    for seat, stack in enumerate(stacks):
+        if not stack and (posts[seat] or antes[seat]):
+            raise CardhallError(f"seat {seat} has no chips, so it cannot post")
+        if record["betting"] == SPREAD and stack < posts[seat] + antes[seat]:
+            raise CardhallError(f"seat {seat} cannot pay its blind, and spread has no all-in")
+    for name, values in (("stacks", stacks), ("blinds", posts), ("antes", antes)):
+        record[name][: len(stacks)] = values
+    record["dealt_in"] = sum(1 << seat for seat in order)
+    record["button"] = button
+    record["last_blind"] = max(reversed(order), key=lambda seat: posts[seat])
+    record["antes_are_dead"] = len({antes[seat] for seat in order}) > 1
+    record["small_bet"] = big_blind
+    record["big_bet"] = 2 * big_blind if record["betting"] == LIMIT else big_blind

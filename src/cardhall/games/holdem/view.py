@@ -1,0 +1,179 @@
+"""What a seat knows at a hold'em table."""
+
+import functools
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from numba import types
+
+from cardhall import poker
+from cardhall.core.cards import CARDS, Card, cards_text
+from cardhall.core.errors import CardhallError
+from cardhall.core.events import seat_name
+from cardhall.core.jit import entry_point
+from cardhall.core.view import View
+from cardhall.games.holdem import betting, pots
+from cardhall.games.holdem.record import BETTING, STREETS
+from cardhall.games.holdem.rules import RULES
+
+
+@functools.cache
+def rule(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A compiled rule that takes `view.buffer()` and an integer."""
+    return entry_point(function, RULES.record_type, types.int64)
+
+
+@functools.cache
+def seats_in(bits: int) -> tuple[int, ...]:
+    return tuple(seat for seat in range(bits.bit_length()) if bits >> seat & 1)
+
+
+def _number(field: str, doc: str) -> Any:
+    read = RULES.layout.readers[field]
+    return property(lambda view: read(view._data), doc=doc)
+
+
+def _by_seat(field: str, doc: str) -> Any:
+    read = RULES.layout.readers[field]
+    return property(lambda view: read(view._data)[: view.game.seats], doc=doc)
+
+
+class HoldemView(View):
+    __slots__ = ()
+    fields = (
+        *("board", "street", "pot", "pots", "to_call", "min_raise", "max_raise", "pot_odds"),
+        *("stacks", "bets", "committed", "in_hand", "shown", "button", "big_blind", "betting"),
+    )
+
+    pot: int = _number("pot", "All the chips in the middle, this street's bets included.")
+    button: int = _number("button", "The seat that has the button.")
+    big_blind: int = _number("small_bet", "The big blind, which is also the least bet.")
+    stacks: tuple[int, ...] = _by_seat("stacks", "The chips that each seat has left.")
+    bets: tuple[int, ...] = _by_seat("bets", "Each seat's total on this street.")
+    committed: tuple[int, ...] = _by_seat("committed", "Each seat's total in this hand.")
+
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        if self.seat not in seats_in(self.read("dealt_in")):
+            return ()
+        first, second = self.read("hole")[self.seat]
+        return CARDS[first], CARDS[second]
+
+    @property
+    def board(self) -> tuple[Card, ...]:
+        return tuple([CARDS[card] for card in self.read("board")[: self.read("board_count")]])
+
+    @property
+    def street(self) -> str:
+        """`preflop`, `flop`, `turn` or `river`."""
+        return STREETS[int(self.read("street"))]
+
+    @property
+    def betting(self) -> str:
+        return BETTING[int(self.read("betting"))]
+
+    @property
+    def in_hand(self) -> tuple[int, ...]:
+        """The seats that have not folded."""
+        return seats_in(self.read("in_hand"))
+
+    @property
+    def shown(self) -> tuple[tuple[Card, ...], ...]:
+        """Each seat's cards at a showdown; empty for one that did not show."""
+        showing = seats_in(self.read("showing"))
+        return tuple(
+            (CARDS[first], CARDS[second]) if seat in showing else ()
+            for seat, (first, second) in enumerate(self.read("shown")[: self.seats])
+        )
+
+    @property
+    def to_call(self) -> int:
+        """What it costs this seat to stay in: at most its stack, but in a spread game."""
+        if self.seat is None or self.seat not in self.in_hand:
+            return 0
+        owed: int = self.read("price") - self.bets[self.seat]
+        return owed if self.betting == "spread" else min(owed, self.stacks[self.seat])
+
+    @property
+    def min_raise(self) -> int | None:
+        """The least total to raise to. None if this seat cannot raise now."""
+        return self._raise_range()[0] or None
+
+    @property
+    def max_raise(self) -> int | None:
+        return self._raise_range()[1] or None
+
+    def _raise_range(self) -> tuple[int, int]:
+        return rule(betting.raise_range)(self.buffer(), self.seat) if self.legal else (0, 0)
+
+    @property
+    def pot_odds(self) -> float:
+        """The equity at which a call breaks even, counting only the chips that it can win."""
+        cost = self.to_call
+        if self.seat is None or not cost:
+            return 0.0
+        level = self.bets[self.seat] + cost
+        out_of_reach = sum(max(0, bet - level) for bet in self.bets)
+        return cost / (self.pot - out_of_reach + cost)
+
+    @property
+    def pots(self) -> tuple[dict[str, Any], ...]:
+        """The main pot and the side pots from finished streets: `{"chips", "seats"}`."""
+        record, contenders = self.buffer(), self.read("in_hand")
+        found, counted = [], 0
+        while contenders:
+            chips, deeper = rule(pots.next_pot)(record, contenders)
+            if chips > counted:
+                found.append({"chips": chips - counted, "seats": seats_in(contenders)})
+            contenders, counted = deeper, chips
+        return tuple(found)
+
+    def equity(self, ranges: str | Mapping[int, str] = "random", *, trials: int = 2000) -> float:
+        """This hand's share of the pot at a showdown against the seats still in.
+
+        `ranges` is one range for them all, or a range by seat. The sample is seeded by the
+        view itself, so the same spot always gives the same answer.
+        """
+        if not self.hand:
+            raise CardhallError("only a seat with cards has equity")
+        by_seat = ranges if isinstance(ranges, Mapping) else dict.fromkeys(self.in_hand, ranges)
+        shown = self.shown
+        rivals = [
+            cards_text(shown[seat], "") or by_seat.get(seat, "random")
+            for seat in self.in_hand
+            if seat != self.seat
+        ]
+        if not rivals:
+            return 1.0
+        seed = int.from_bytes(hashlib.blake2b(self._data, digest_size=6).digest(), "little")
+        players, board = [cards_text(self.hand, ""), *rivals], cards_text(self.board)
+        result = poker.equity(players, board=board, trials=trials, seed=seed, threads=1)
+        return float(result.equities[0])
+
+    def describe(self, names: Sequence[str] | None = None) -> str:
+        board = cards_text(self.board) or "no board yet"
+        lines = [f"{self.street} · pot {self.pot:,} · {board}"]
+        labels = [seat_name(seat, names) for seat in range(self.seats)]
+        width = max(map(len, labels))
+        for seat in seats_in(self.read("dealt_in")):
+            marker = ">" if seat == self.turn else " "
+            button = "(D)" if seat == self.button else "   "
+            chips = f"{self.stacks[seat]:>7,}"
+            lines.append(f"{marker} {labels[seat]:<{width}} {button} {chips}  {self._status(seat)}")
+        if self.legal and self.to_call:
+            lines.append(f"{self.to_call:,} to call, which needs {self.pot_odds:.0%} equity")
+        return "\n".join(line.rstrip() for line in lines)
+
+    def _status(self, seat: int) -> str:
+        if seat not in self.in_hand:
+            return "folded"
+        cards = self.hand if seat == self.seat else self.shown[seat]
+        notes = [cards_text(cards) or "?? ??"]
+        if self.bets[seat]:
+            notes.append(f"bet {self.bets[seat]:,}")
+        if not self.over and seat not in seats_in(self.read("with_chips")):
+            notes.append("all-in")
+        if cards and self.board:
+            notes.append(f"({poker.evaluate(cards + self.board).description})")
+        return "  ".join(notes)
