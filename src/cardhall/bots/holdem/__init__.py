@@ -1,0 +1,1 @@
+"""Built-in hold'em bots."""

@@ -1,0 +1,22 @@
+"""What a bot is."""
+
+from collections.abc import Callable
+from typing import Any, Protocol, TypeAlias, runtime_checkable
+
+from cardhall.core.view import View
+
+
+@runtime_checkable
+class Bot(Protocol):
+    """A bot may also have any of these methods:
+
+    - `observe(view)`, called with its seat's last view when a hand ends;
+    - `probabilities(view)`, a dict from each action to the chance that `act` returns it;
+    - `close()`, called when it will not be asked again.
+    """
+
+    def act(self, view: View) -> str: ...
+
+
+BotLike: TypeAlias = str | Bot | Callable[..., Any]
+"""A spec, an object with `act`, such an object's class, or a function of the view."""

@@ -1,0 +1,21 @@
+"""The bot `random`, which plays any game."""
+
+from cardhall.core.jit import Record, compiled
+from cardhall.core.policy import CompiledBot
+from cardhall.core.streams import below
+from cardhall.core.view import View
+
+
+@compiled
+def _any_move(position: Record, rng: Record) -> int:
+    action: int = position.moves[below(rng, position.move_count)]
+    return action
+
+
+class RandomBot(CompiledBot):
+    def probabilities(self, view: View) -> dict[str, float]:
+        return dict.fromkeys(view.legal, 1 / len(view.legal))
+
+
+def make_random(*, seed: int | None = None) -> CompiledBot:
+    return RandomBot(_any_move, seed=seed)
