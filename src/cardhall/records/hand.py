@@ -1,0 +1,52 @@
+"""A recorded hand, whatever format it came in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from cardhall.core.errors import CardhallError
+from cardhall.core.game import Game
+from cardhall.core.state import State
+
+
+@dataclass(frozen=True)
+class RecordedHand:
+    number: int
+    """Its number in its file."""
+    game: Game
+    players: tuple[str, ...]
+    """Names, by seat."""
+    setup: Mapping[str, Any]
+    actions: tuple[str, ...]
+    payoffs: tuple[float, ...] | None
+    """What the record says each seat won, if it says."""
+    notes: Mapping[str, Any] = field(default_factory=dict)
+    """The rest of a log's line, such as `deal`, `rotation` and `faults`."""
+    unknown_cards: frozenset[str] = frozenset()
+    """Cards in `setup` that merely stand in for ones that the record does not give."""
+    decided: bool = True
+    """False if the record stops early, or the result hangs on unknown cards."""
+    chips_per_unit: int = 1
+    """100 where money with cents was scaled to whole chips."""
+    unlimited_stacks: tuple[int, ...] = ()
+    """Seats whose stack the record gives as infinite."""
+
+    def start(self) -> State:
+        """The hand before its first action."""
+        return self.game.replay(self.setup, ())
+
+    def replay(self) -> State:
+        """The hand after its last action."""
+        return self.game.replay(self.setup, self.actions)
+
+
+@dataclass(frozen=True)
+class BadHand:
+    """What a reader yields for a hand that it cannot use. The others are still read."""
+
+    number: int
+    problem: str
+
+
+class WrongHand(CardhallError):
+    """Raised inside a reader, which turns it into a BadHand."""

@@ -1,0 +1,102 @@
+"""The hand log: JSON Lines. A header names the game, and each later line is one hand.
+
+A hand is stored as its cards and actions, not as a seed, so it does not depend on the shuffler.
+Logs may be joined end to end: each header holds for the hands below it.
+"""
+
+import itertools
+import json
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TextIO
+
+import cardhall
+from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.game import Game
+from cardhall.core.state import State
+from cardhall.games.catalog import described_game, game_description
+from cardhall.records.hand import BadHand, RecordedHand, WrongHand
+
+FORMAT = "cardhall-log"
+VERSION = 1
+MAX_LINE_CHARACTERS = 10_000_000
+_HAND_KEYS = {"players": list, "setup": dict, "actions": list, "payoffs": list}
+
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def header_line(game: Game, **about: Any) -> str:
+    """`about` is more JSON to keep, such as the bots and the seed."""
+    stamp = {"format": FORMAT, "version": VERSION, "cardhall": cardhall.__version__}
+    return _encode({**stamp, **game_description(game), **about}) + "\n"
+
+
+def hand_line(state: State, players: Sequence[str], **notes: Any) -> str:
+    """`notes` is more JSON to keep, such as the deal's number."""
+    play = {"setup": state.setup, "actions": state.actions, "payoffs": state.payoffs}
+    return _encode({**notes, "players": players, **play}) + "\n"
+
+
+def lines_of(file: TextIO) -> Iterator[str]:
+    """A file's lines, refusing one that would fill the memory."""
+    for number in itertools.count(1):
+        line = file.readline(MAX_LINE_CHARACTERS + 1)
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise CardhallError(f"line {number} is longer than {MAX_LINE_CHARACTERS:,} characters")
+        if not line:
+            return
+        yield line
+
+
+def read_log(lines: Iterable[str], game: Game | None = None) -> Iterator[RecordedHand | BadHand]:
+    """The hands, one at a time. They are not replayed here.
+
+    A log never makes us run a file: for a user's own game, the caller supplies `game`.
+    """
+    current, number = None, 0
+    for line_number, text in enumerate(lines, 1):
+        line = text.strip().lstrip("\ufeff")
+        if not line:
+            continue
+        try:
+            entry = json.loads(line)
+        except (ValueError, RecursionError):
+            entry = None
+        if isinstance(entry, dict) and "format" in entry:
+            current = _read_header(entry, game)
+            continue
+        if current is None:
+            raise CardhallError(f"line {line_number} should be the header of a Cardhall log")
+        number += 1
+        try:
+            yield _read_hand(entry, current, number)
+        except WrongHand as error:
+            torn = entry is None and not text.endswith("\n")
+            problem = "is cut short, so this one hand is lost" if torn else str(error)
+            yield BadHand(number, f"line {line_number} {problem}")
+
+
+def _read_header(header: dict[str, Any], game: Game | None) -> Game:
+    if header["format"] != FORMAT:
+        raise CardhallError(f"the format is {quoted(header['format'])}, not a Cardhall log")
+    if header.get("version") != VERSION:
+        raise CardhallError(
+            f"this log has format version {quoted(header.get('version'))}, and this Cardhall "
+            f"reads version {VERSION}; upgrade Cardhall"
+        )
+    return described_game(header, game)
+
+
+def _read_hand(entry: Any, game: Game, number: int) -> RecordedHand:
+    if not isinstance(entry, dict):
+        raise WrongHand("is not a JSON object")
+    for key, kind in _HAND_KEYS.items():
+        if not isinstance(entry.get(key), kind):
+            raise WrongHand(f"has no {key}")
+    players, setup, actions, payoffs = (entry.pop(key) for key in _HAND_KEYS)
+    if not len(players) == len(payoffs) == game.seats:
+        raise WrongHand(f"needs {game.seats} players and payoffs")
+    if not all(type(won) is int or (type(won) is float and math.isfinite(won)) for won in payoffs):
+        raise WrongHand("has a payoff that is not a number")
+    names = tuple(map(str, players))
+    return RecordedHand(number, game, names, setup, tuple(actions), tuple(payoffs), entry)
