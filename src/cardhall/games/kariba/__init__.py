@@ -1,0 +1,1 @@
+"""Kariba, Reiner Knizia's game of animals at a waterhole."""
