@@ -13,6 +13,9 @@ GameOptions = Annotated[
     list[str] | None,
     typer.Option("--option", "-o", metavar="KEY=VALUE", help="An option of the game; repeatable."),
 ]
+OwnGame = Annotated[
+    str | None, typer.Option("--game", metavar="FILE.py", help="The file of a game of your own.")
+]
 Seed = Annotated[int | None, typer.Option("--seed", help="The same seed gives the same result.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Host = Annotated[str, typer.Option("--host", help="The address to listen on.")]

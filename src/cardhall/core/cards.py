@@ -55,9 +55,6 @@ class Card:
     def __lt__(self, other: "Card") -> bool:
         return self._id < other._id
 
-    def __hash__(self) -> int:
-        return self._id
-
     def __repr__(self) -> str:
         return CARD_NAMES[self._id]
 

@@ -4,7 +4,7 @@ import itertools
 import random
 from collections.abc import Sequence
 
-from cardhall.core.cards import Card, cards_text, parse_cards, refuse_repeats
+from cardhall.core.cards import CARDS, Card, cards_text, parse_cards, refuse_repeats
 from cardhall.core.errors import CardhallError, quoted
 
 
@@ -25,11 +25,13 @@ def fill(
     """Bring each group of chosen cards up to its size from the rest of the deck."""
     taken = list(itertools.chain(*chosen))
     refuse_repeats(taken)
-    if strangers := set(taken).difference(deck):
+    if len(deck) < len(CARDS) and (strangers := set(taken).difference(deck)):
         raise CardhallError(f"the card {min(strangers)} is not in this game's deck")
     for cards, size in zip(chosen, sizes, strict=True):
         if len(cards) > size:
             raise CardhallError(f"{cards_text(cards)} is {len(cards)} cards; at most {size} fit")
+    if len(taken) == sum(sizes):
+        return list(chosen)
     rest = iter(rng.sample(sorted(set(deck).difference(taken)), sum(sizes) - len(taken)))
     return [
         (*cards, *itertools.islice(rest, size - len(cards)))

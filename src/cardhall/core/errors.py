@@ -42,6 +42,8 @@ def unknown(what: str, given: object, choices: Iterable[str]) -> CardhallError:
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
     """`value` as an int from `low` to `high`, or a refusal that names it."""
+    if type(value) is int and low <= value <= high:
+        return value
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):

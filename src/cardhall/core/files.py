@@ -41,11 +41,18 @@ codecs.register_error("legacy-windows", _as_legacy_windows)
 
 def write_atomically(path: Path, content: bytes | str) -> None:
     """After a kill or a full disk, the file holds the old content or the new, whole."""
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    with replacing(path) as file:
+        file.buffer.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """The same, for text that is written bit by bit. An error leaves the old content."""
+    scratch = path.parent / f".{path.name}.{os.getpid()}.tmp"
     with explaining("write", path):
         try:
-            with scratch.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+            with scratch.open("w", encoding="utf-8", newline="") as file:
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             scratch.replace(path)

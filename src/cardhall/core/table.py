@@ -63,6 +63,10 @@ class Table:
         """The seats that won the whole game. Empty while play goes on."""
         return ()
 
+    def is_out(self, seat: int) -> bool:
+        """Whether a seat has left the game for good."""
+        return False
+
     def next_setup(self) -> dict[str, Any]:
         """What the next hand inherits, as keywords of `game.deal`."""
         return {}

@@ -75,14 +75,14 @@ class View:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name in View.__slots__:
             raise AttributeError(name)
-        if self.fields is not None or name not in self._field_names():
-            known = ", ".join(["seat", "legal", "hand", "events", *self._field_names()])
+        if self.fields is not None or name not in self.field_names():
+            known = ", ".join(["seat", "legal", "hand", "events", *self.field_names()])
             raise AttributeError(f"a {self.game.name} view has no {name!r}; it has {known}")
         if self.game.layout.declared[name].seen is Seen.PUBLIC:
             return self.read(name)
         return None if self.seat is None else self.read(name)[self.seat]
 
-    def _field_names(self) -> Sequence[str]:
+    def field_names(self) -> Sequence[str]:
         if self.fields is not None:
             return self.fields
         layout = self.game.layout
@@ -98,14 +98,14 @@ class View:
             "over": self.over,
             "legal": list(self.legal),
             "hand": jsonable(self.hand),
-            **{name: jsonable(getattr(self, name)) for name in self._field_names()},
+            **{name: jsonable(getattr(self, name)) for name in self.field_names()},
             "payoffs": list(self.payoffs),
             "events": [event.to_dict() for event in self.events],
         }
 
     def describe(self, names: Sequence[str] | None = None) -> str:
         """The position in a few lines of plain text, without the history or the menu."""
-        lines = [f"{name}: {getattr(self, name)}" for name in self._field_names()]
+        lines = [f"{name}: {getattr(self, name)}" for name in self.field_names()]
         if self.seat is not None:
             lines.append(f"{seat_name(self.seat, names)} holds {' '.join(map(str, self.hand))}")
         return "\n".join(lines)

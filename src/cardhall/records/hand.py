@@ -39,6 +39,15 @@ class RecordedHand:
         """The hand after its last action."""
         return self.game.replay(self.setup, self.actions)
 
+    def agrees_with(self, state: State) -> bool:
+        """Whether a replay gives the recorded result. Some records split an odd chip in half."""
+        if self.payoffs is None or not self.decided:
+            return True
+        return state.over and all(
+            theirs == ours or (abs(theirs - ours) < 1 and isinstance(ours, int) and theirs % 1 > 0)
+            for theirs, ours in zip(self.payoffs, state.payoffs, strict=True)
+        )
+
 
 @dataclass(frozen=True)
 class BadHand:
@@ -46,6 +55,10 @@ class BadHand:
 
     number: int
     problem: str
+
+    def to_dict(self) -> dict[str, Any]:
+        unknown = {"payoffs": None, "finishing_stacks": None}
+        return {"hand": self.number, "ok": False, "error": self.problem, **unknown}
 
 
 class WrongHand(CardhallError):

@@ -30,6 +30,10 @@ _BARS = {
 }
 
 
+def _names(data: bytes, start: int, count: int) -> str:
+    return "".join([CARD_NAMES[card] for card in data[start : start + count]])
+
+
 def action_of(event: Event) -> str | None:
     """The action behind an event, if a seat chose it."""
     if event.kind in ("bet", "raise"):
@@ -89,10 +93,16 @@ class Holdem(Game):
         posts: Any = None,
         antes: Any = None,
         big_blind: Any = None,
+        house: Any = None,
         **_: Any,
     ) -> None:
-        """Beyond the cards, a table says where the button is and what each seat has and posts."""
+        """Beyond the cards, a table says where the button is and what each seat has and posts.
+
+        `house` holds what other people's records may rule otherwise.
+        """
         self._seat(record, button, stacks, posts, antes, big_blind)
+        if house is not None:
+            stakes.adopt_house_rules(record, house)
         chosen = [*chosen_hands(hands, self.seats), parse_cards(board)]
         if any(chosen):
             *holes, runout = fill(chosen, [2] * self.seats + [5], CARDS, rng)
@@ -124,30 +134,24 @@ class Holdem(Game):
         stakes.seat_players(record, stacks, button, posts, antes, big_blind)
 
     def setup_of(self, record: Record) -> dict[str, Any]:
-        seats, dealt_in = self.seats, int(record["dealt_in"])
+        seats, data = self.seats, record.tobytes()
+        dealt_in, holes = self.layout.readers["dealt_in"](data), self.layout.offset("hole")
         setup = {
             "hands": [
-                CARD_NAMES[first] + CARD_NAMES[second] if dealt_in >> seat & 1 else ""
-                for seat, (first, second) in enumerate(record["hole"][:seats].tolist())
+                _names(data, holes + 2 * seat, 2) if dealt_in >> seat & 1 else ""
+                for seat in range(seats)
             ],
-            "board": "".join([CARD_NAMES[card] for card in record["runout"].tolist()]),
+            "board": _names(data, self.layout.offset("runout"), 5),
         }
-        if self._stakes(record) != self._stakes(self.template):
-            setup |= self._stakes(record)
+        if data[:holes] != self._template_bytes[:holes] or record["mucks"]:
+            setup |= stakes.stakes_of(record)
         return setup
-
-    def _stakes(self, record: Record) -> dict[str, Any]:
-        return {
-            "button": int(record["button"]),
-            "stacks": record["stacks"].tolist()[: self.seats],
-            "posts": record["blinds"].tolist()[: self.seats],
-            "antes": record["antes"].tolist()[: self.seats],
-            "big_blind": int(record["small_bet"]),
-        }
 
     def retell(self, view: View, world: Record) -> tuple[dict[str, Any], Iterable[str]] | None:
         start = world.copy()
         start["stacks"] += -world["payoffs"].astype(int) if view.over else world["committed"]
+        if view.over and len(view.in_hand) > 1:
+            start["mucks"] = world["in_hand"] & ~world["showing"]
         return self.setup_of(start), filter(None, map(action_of, view.events))
 
     def action_text(self, code: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.errors import CardhallError, quoted, whole_number
 from cardhall.core.jit import Record
 from cardhall.core.options import Numbers
 from cardhall.games.holdem.record import LIMIT, MAX_CHIPS, SPREAD
@@ -77,7 +77,44 @@ def seat_players(
         record[name][: len(stacks)] = values
     record["dealt_in"] = sum(1 << seat for seat in order)
     record["button"] = button
-    record["last_blind"] = max(reversed(order), key=lambda seat: posts[seat])
-    record["antes_are_dead"] = len({antes[seat] for seat in order}) > 1
     record["small_bet"] = big_blind
-    record["big_bet"] = 2 * big_blind if record["betting"] == LIMIT else big_blind
+    for name, value in _usual_rules(record["betting"], order, posts, antes, big_blind).items():
+        record[name] = value
+
+
+def _usual_rules(
+    betting: int, order: Sequence[int], posts: Sequence[int], antes: Sequence[int], big_blind: int
+) -> dict[str, int]:
+    """The fields that follow from the stakes, unless a record's house rules say otherwise."""
+    return {
+        "last_blind": max(reversed(order), key=lambda seat: posts[seat]),
+        "antes_are_dead": len({antes[seat] for seat in order}) > 1,
+        "big_bet": 2 * big_blind if betting == LIMIT else big_blind,
+        "house_rules": 0,
+        "mucks": 0,
+    }
+
+
+def adopt_house_rules(record: Record, house: Any) -> None:
+    seats = int(record["seats"])
+    ranges = {
+        "last_blind": (0, seats - 1),
+        "antes_are_dead": (0, 1),
+        "big_bet": (1, 2 * MAX_CHIPS),
+        "house_rules": (0, 1),
+        "mucks": (0, (1 << seats) - 1),
+    }
+    if not isinstance(house, dict) or house.keys() - ranges.keys():
+        raise CardhallError(f"house may set {', '.join(ranges)}, not {quoted(house)}")
+    for name, value in house.items():
+        record[name] = whole_number(name, value, *ranges[name])
+
+
+def stakes_of(record: Record) -> dict[str, Any]:
+    """The keywords of `deal` that seat the players as they are in a record not yet begun."""
+    seats, button, big_blind = (int(record[name]) for name in ("seats", "button", "small_bet"))
+    stacks, posts, antes = (record[name].tolist()[:seats] for name in ("stacks", "blinds", "antes"))
+    usual = _usual_rules(record["betting"], posting_order(stacks, button), posts, antes, big_blind)
+    house = {name: int(record[name]) for name in usual if record[name] != usual[name]}
+    stakes = {"stacks": stacks, "posts": posts, "antes": antes, "big_blind": big_blind}
+    return {"button": button, **stakes} | ({"house": house} if house else {})

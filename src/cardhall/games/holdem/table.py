@@ -73,6 +73,9 @@ class HoldemTable(Table):
         least = max(self.blinds) + max(self._antes()) if spread else 1
         return [chips if chips >= least else 0 for chips in self.stacks]
 
+    def is_out(self, seat: int) -> bool:
+        return not self._playing()[seat]
+
     @property
     def winners(self) -> tuple[int, ...]:
         if sum(map(bool, self._playing())) > 1:
