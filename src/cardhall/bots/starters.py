@@ -31,6 +31,15 @@ def act(view):
     """Return one of view.legal, such as "2 zebra"."""
     return max(view.legal, key=lambda action: int(action.split()[0]))  # as many as we can
 '''
+_LEDUC = '''
+def act(view):
+    """Return one of view.legal: "check" or "bet", or else "fold", "call" or "raise"."""
+    rank = str(view.hand[0])[0]  # "J", "Q" or "K"
+    paired = any(str(card)[0] == rank for card in view.board)
+    if paired or rank == "K":
+        return view.legal[-1]  # the boldest action
+    return "call" if rank == "Q" and view.to_call else view.legal[0]
+'''
 _ANY = '''
 import random
 
@@ -43,6 +52,7 @@ _STARTERS = {
     "holdem": (_HOLDEM, "call"),
     "euchre": (_EUCHRE, "random"),
     "kariba": (_KARIBA, "random"),
+    "leduc": (_LEDUC, "random"),
 }
 
 
