@@ -26,8 +26,16 @@ def open_text(path: Path) -> TextIO:
     with explaining("read", path):
         with path.open("rb") as raw:
             start = raw.read(2)
-        wide = start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        return path.open(encoding="utf-16" if wide else "utf-8-sig", errors="legacy-windows")
+        return path.open(encoding=_encoding(start), errors="legacy-windows")
+
+
+def decode_text(content: bytes) -> str:
+    """The same, for a file that is already in memory."""
+    return content.decode(_encoding(content[:2]), "legacy-windows")
+
+
+def _encoding(start: bytes) -> str:
+    return "utf-16" if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
 
 
 def _as_legacy_windows(error: UnicodeError) -> tuple[str, int]:

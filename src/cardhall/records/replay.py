@@ -64,7 +64,7 @@ class Replay:
         labels = [f"{key} {hand.notes[key]}" for key in ("deal", "rotation") if key in hand.notes]
         lines = [printable(" · ".join([f"Hand {hand.number}", hand.game.name, *labels]))]
         events = [event for event in self.state.events if self.decided or event.kind != "win"]
-        lines += [f"  {self._as_recorded(event).say(names)}" for event in events]
+        lines += [f"  {self.as_recorded(event).say(names)}" for event in events]
         faults = hand.notes.get("faults")
         for fault in faults if isinstance(faults, list) else ():
             lines.append(f"  Fault: {_fault_text(fault, names)}")
@@ -73,7 +73,7 @@ class Replay:
         results = zip(names, self._money(self.state.payoffs), strict=True)
         return [*lines, "  Result: " + ", ".join(f"{name} {won:+,}" for name, won in results)]
 
-    def _as_recorded(self, event: Event) -> Event:
+    def as_recorded(self, event: Event) -> Event:
         """The event in the record's money, and without the cards that merely stand in."""
         text, scale = event.text, self.hand.chips_per_unit
         if isinstance(event.value, tuple):

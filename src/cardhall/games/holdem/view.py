@@ -44,6 +44,7 @@ class HoldemView(View):
     fields = (
         *("board", "street", "pot", "pots", "to_call", "min_raise", "max_raise", "pot_odds"),
         *("stacks", "bets", "committed", "in_hand", "shown", "button", "big_blind", "betting"),
+        "showdown",
     )
 
     pot: int = _number("pot", "All the chips in the middle, this street's bets included.")
@@ -85,6 +86,15 @@ class HoldemView(View):
         return tuple(
             (CARDS[first], CARDS[second]) if seat in showing else ()
             for seat, (first, second) in enumerate(self.read("shown")[: self.seats])
+        )
+
+    @property
+    def showdown(self) -> tuple[dict[str, Any], ...]:
+        """The hand that each seat showed: `{"seat", "description", "best"}`, best being five."""
+        made = {seat: poker.evaluate(c + self.board) for seat, c in enumerate(self.shown) if c}
+        return tuple(
+            {"seat": seat, "description": hand.description, "best": hand.best}
+            for seat, hand in made.items()
         )
 
     @property
