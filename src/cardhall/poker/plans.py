@@ -6,7 +6,7 @@ the same call makes the same choices on any machine and with any number of threa
 
 import functools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -17,11 +17,11 @@ from cardhall.core.streams import stream
 from cardhall.poker.combos import COMBO_MASKS
 from cardhall.poker.hands import CARD_BITS
 from cardhall.poker.listing import list_matchups, list_runouts
-from cardhall.poker.range_draws import DRAWS, prepare_draws, survey
+from cardhall.poker.range_draws import DRAWS, draws_of, survey
 from cardhall.poker.runouts import play_matchups
 from cardhall.poker.sampling import sample
 from cardhall.poker.showdown import COLUMNS
-from cardhall.poker.spots import FROM_RANGE, Spot, Weights
+from cardhall.poker.spots import FROM_RANGE, Spot
 from cardhall.poker.sweep import Sweep
 from cardhall.poker.symmetry import relabellings, twin_suits
 
@@ -44,13 +44,6 @@ class Job(NamedTuple):
     """The trials that it makes, or the part of an enumeration's `size` that it covers."""
 
 
-def _draws(ranges: Sequence[Weights]) -> NDArray[np.void]:
-    draws = np.empty(len(ranges), DRAWS)
-    for weights, record in zip(ranges, draws, strict=True):
-        prepare_draws(weights, record)
-    return draws
-
-
 def _survey(draws: NDArray[np.void]) -> tuple[float, float]:
     if len(draws) < 2:
         return 1.0, 1.0
@@ -68,7 +61,7 @@ class Sampler:
         self._draws, self._rarity = _NO_DRAWS, 0.0
         self.trial_seconds = _TRIAL_HAND * len(spot.hands)
         if spot.ranges:
-            self._draws = _draws(spot.ranges)
+            self._draws = draws_of(spot.ranges)
             no_clash, no_dead_end = _survey(self._draws)
             freely = _FREE_DRAW * len(spot.ranges) / no_clash
             in_turn = _SCANNED_COMBO * (self._draws["size"] + 20).sum() / no_dead_end
@@ -113,7 +106,7 @@ class Matchups:
         if self._all_known:
             yield Job(functools.partial(self._run, np.array([self._spot.hands]), np.ones(1)), 1)
             return
-        draws, cursor = _draws(self._ranges), np.zeros(len(self._ranges) + 1, np.int64)
+        draws, cursor = draws_of(self._ranges), np.zeros(len(self._ranges) + 1, np.int64)
         batch, more = math.ceil(_JOB_SECONDS / self._row_seconds), True
         while more:
             hands, weights = np.empty((batch, len(draws)), np.int64), np.empty(batch)
@@ -132,7 +125,7 @@ class Matchups:
 def _count_matchups(spot: Spot) -> float:
     """Exact but for the clashes between ranges, which are estimated."""
     count = float(math.prod(np.count_nonzero(weights) for weights in spot.ranges))
-    count *= _survey(_draws([np.sign(weights) for weights in spot.ranges]))[0]
+    count *= _survey(draws_of([np.sign(weights) for weights in spot.ranges]))[0]
     left = spot.deck.bit_count() - 2 * len(spot.ranges)
     for hand in spot.hands:
         unknown = 0 if hand == FROM_RANGE else 2 - hand.bit_count()

@@ -4,9 +4,11 @@ Drawing all and starting again after a clash is exact and fast, until clashes ar
 each hand is drawn from what the others left, and the deal is weighted by how much that was.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardhall.core.jit import Record, compiled
 from cardhall.core.streams import below, uniform
@@ -59,19 +61,29 @@ def _fill_light_slots(draws: Record) -> None:
             light = heavy
 
 
+def draws_of(ranges: Sequence[NDArray[np.float64]]) -> NDArray[np.void]:
+    draws = np.empty(len(ranges), DRAWS)
+    for weights, record in zip(ranges, draws, strict=True):
+        prepare_draws(weights, record)
+    return draws
+
+
+@compiled(forceinline=True)
+def draw_one(draws: Record, rng: Record) -> Any:
+    spot = uniform(rng) * draws.size
+    slot = np.uint32(np.int64(spot))
+    own, alias = draws.combos[slot], draws.alias[slot]
+    return np.uint64(own if spot - slot < draws.keep[slot] else alias)
+
+
 @compiled(forceinline=True)
 def draw_freely(ranges: Any, rng: Record, drawn: Any) -> bool:
     """Draw a combination from each range. False if they clash."""
     used = clash = 0
     for player in range(len(ranges)):
-        draws = ranges[player]
-        spot = uniform(rng) * draws.size
-        slot = np.uint32(np.int64(spot))
-        own, alias = draws.combos[slot], draws.alias[slot]
-        combo = own if spot - slot < draws.keep[slot] else alias
-        drawn[player] = combo
-        clash |= used & COMBO_MASKS[np.uint64(combo)]
-        used |= COMBO_MASKS[np.uint64(combo)]
+        drawn[player] = combo = draw_one(ranges[player], rng)
+        clash |= used & COMBO_MASKS[combo]
+        used |= COMBO_MASKS[combo]
     return clash == 0
 
 

@@ -39,7 +39,7 @@ def _keep(ranks: int, count: int) -> int:
 
 
 @compiled(forceinline=True)
-def _straight_tops(ranks: int) -> int:
+def straight_tops(ranks: int) -> int:
     """The ranks at which five in a row end. The ace also stands below the deuce."""
     run = ranks << 1 | ranks >> 12
     return ranks & run & run << 1 & run << 2 & run << 3
@@ -51,14 +51,14 @@ def score_mask(mask: int) -> int:
     for shift in range(0, 64, 16):
         suited = mask >> shift & ALL_RANKS
         if count_bits(suited) >= 5:  # which leaves too few cards for quads or a full house
-            tops = _straight_tops(suited)
+            tops = straight_tops(suited)
             if tops:
                 return _score(STRAIGHT_FLUSH, _top(tops), 0)
             return _score(FLUSH, _keep(suited, 5), 0)
 
     c, d, h, s = mask & ALL_RANKS, mask >> 16 & ALL_RANKS, mask >> 32 & ALL_RANKS, mask >> 48
     ranks = c | d | h | s
-    tops = _straight_tops(ranks)
+    tops = straight_tops(ranks)
     if tops:
         return _score(STRAIGHT, _top(tops), 0)
     twice = c & d | h & s | (c | d) & (h | s)

@@ -3,19 +3,21 @@
 import functools
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from numba import types
 
 from cardhall import poker
 from cardhall.core.cards import CARDS, Card, cards_text
-from cardhall.core.errors import CardhallError
+from cardhall.core.errors import CardhallError, whole_number
 from cardhall.core.events import seat_name
 from cardhall.core.jit import entry_point
 from cardhall.core.view import View
 from cardhall.games.holdem import betting, pots
 from cardhall.games.holdem.record import BETTING, STREETS
 from cardhall.games.holdem.rules import RULES
+
+Ranges: TypeAlias = "str | poker.Range | Mapping[int, str | poker.Range]"
 
 
 @functools.cache
@@ -27,6 +29,11 @@ def rule(function: Callable[..., Any]) -> Callable[..., Any]:
 @functools.cache
 def seats_in(bits: int) -> tuple[int, ...]:
     return tuple(seat for seat in range(bits.bit_length()) if bits >> seat & 1)
+
+
+def view_seed(view: View) -> int:
+    """A seed that depends on nothing but what the seat sees."""
+    return int.from_bytes(hashlib.blake2b(bytes(view), digest_size=6).digest(), "little")
 
 
 def _number(field: str, doc: str) -> Any:
@@ -139,7 +146,7 @@ class HoldemView(View):
             contenders, counted = deeper, chips
         return tuple(found)
 
-    def equity(self, ranges: str | Mapping[int, str] = "random", *, trials: int = 2000) -> float:
+    def equity(self, ranges: Ranges = "random", *, trials: int = 2000) -> float:
         """This hand's share of the pot at a showdown against the seats still in.
 
         `ranges` is one range for them all, or a range by seat. The sample is seeded by the
@@ -147,19 +154,18 @@ class HoldemView(View):
         """
         if not self.hand:
             raise CardhallError("only a seat with cards has equity")
-        by_seat = ranges if isinstance(ranges, Mapping) else dict.fromkeys(self.in_hand, ranges)
-        shown = self.shown
+        in_hand, shown = self.in_hand, self.shown
+        by_seat = ranges if isinstance(ranges, Mapping) else dict.fromkeys(in_hand, ranges)
+        for seat in by_seat:
+            whole_number("the seat of a range", seat, 0, self.seats - 1)
         rivals = [
-            cards_text(shown[seat], "") or by_seat.get(seat, "random")
-            for seat in self.in_hand
-            if seat != self.seat
+            shown[seat] or by_seat.get(seat, "random") for seat in in_hand if seat != self.seat
         ]
-        if not rivals:
-            return 1.0
-        seed = int.from_bytes(hashlib.blake2b(self._data, digest_size=6).digest(), "little")
-        players, board = [cards_text(self.hand, ""), *rivals], cards_text(self.board)
-        result = poker.equity(players, board=board, trials=trials, seed=seed, threads=1)
-        return float(result.equities[0])
+        if self.seat not in in_hand or not rivals:
+            return float(self.seat in in_hand)
+        players, seed = [self.hand, *rivals], view_seed(self)
+        result = poker.equity(players, board=self.board, trials=trials, seed=seed, threads=1)
+        return result.equities[0]
 
     def describe(self, names: Sequence[str] | None = None) -> str:
         board = cards_text(self.board) or "no board yet"

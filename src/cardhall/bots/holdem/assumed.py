@@ -1,0 +1,105 @@
+"""The range that each opponent is assumed to hold, from the betting alone.
+
+A seat starts with any two cards. A bet or a raise keeps the best part of its range and a few
+bluffs; a call drops the worst part; a check makes the best part less likely.
+"""
+
+import functools
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardhall.games.holdem.view import HoldemView
+from cardhall.poker.combos import COMBO_MASKS
+from cardhall.poker.hands import mask_of
+from cardhall.poker.strength import LEVELS, strength_levels
+
+_BLUFFS = 0.25  # for each hand that bets for value
+_SURPRISES = 0.03  # the part of any range that is any two cards, so that nothing is ruled out
+_SLOW_PLAY = 0.5
+_REMEMBERED = 12  # actions of one seat; a longer raising war says nothing new
+
+
+class _Step(NamedTuple):
+    board: int
+    kind: str
+    share: float
+    """The best part of the range that the action speaks for."""
+
+
+class Assumed(NamedTuple):
+    weights: NDArray[np.float64]
+    """For each combination; they add up to 1."""
+    places: NDArray[np.float64]
+    """The share of the range that looks stronger than each combination on this board."""
+
+
+def calling_share(cost: Any, pot: Any, rivals: int) -> Any:
+    """The part of its range with which a seat pays `cost` for a pot that has the bet in it."""
+    return (pot / (pot + 2.0 * cost)) ** (0.35 + 0.45 * math.sqrt(rivals))
+
+
+def _betting_share(size: float, rivals: int, preflop: bool, reraise: bool) -> float:
+    """`size` is the part of the pot that the bet adds."""
+    share = (0.9 if preflop else 0.6) / (1 + min(size, 4)) / math.sqrt(rivals)
+    return share / 2 if reraise else share
+
+
+def assumed_ranges(view: HoldemView) -> dict[int, Assumed]:
+    """By seat, for the opponents still in. The viewer's own cards play no part."""
+    steps, board = _steps(view), mask_of(view.board)
+    return {
+        seat: _range_after(tuple(steps[seat][-_REMEMBERED:]), board)
+        for seat in view.in_hand
+        if seat != view.seat
+    }
+
+
+def _steps(view: HoldemView) -> list[list[_Step]]:
+    steps: list[list[_Step]] = [[] for _ in range(view.seats)]
+    bets, rivals = [0] * view.seats, view.read("dealt_in").bit_count() - 1
+    pot = board = 0
+    opened = False
+    for event in view.events:
+        kind, seat, value = event.kind, event.seat, event.value
+        if seat is None:
+            board, bets, opened = board | mask_of(value), [0] * view.seats, False
+        elif kind == "fold":
+            rivals -= 1
+        elif kind in ("ante", "blind"):
+            pot, bets[seat] = pot + value, value * (kind == "blind")
+        elif kind == "check":
+            steps[seat].append(_Step(board, kind, 0.3))
+        elif kind == "call":
+            steps[seat].append(_Step(board, kind, calling_share(value, pot, rivals)))
+            pot, bets[seat] = pot + value, bets[seat] + value
+        elif kind in ("bet", "raise"):
+            size = (value - max(bets)) / max(pot + max(bets) - bets[seat], 1)
+            steps[seat].append(_Step(board, "bet", _betting_share(size, rivals, not board, opened)))
+            pot, bets[seat], opened = pot + value - bets[seat], value, True
+    return steps
+
+
+@functools.lru_cache(maxsize=512)
+def _range_after(steps: tuple[_Step, ...], board: int) -> Assumed:
+    possible = COMBO_MASKS & board == 0
+    weights = possible / np.count_nonzero(possible)
+    if steps:
+        before = _range_after(steps[:-1], steps[-1].board)
+        likely = before.weights * _likelihood(steps[-1], before.places) * possible
+        weights = _SURPRISES * weights + likely * ((1 - _SURPRISES) / likely.sum())
+    levels = strength_levels(board)
+    at_level = np.bincount(levels, weights, LEVELS)
+    return Assumed(weights, (1 - at_level.cumsum() + at_level / 2)[levels])
+
+
+def _likelihood(step: _Step, places: NDArray[np.float64]) -> Any:
+    """How readily each combination takes the action."""
+    among_best = 1 / (1 + np.square(np.square(places / step.share)))
+    if step.kind == "check":
+        return 1 - _SLOW_PLAY * among_best
+    if step.kind == "call":
+        return among_best
+    return among_best + _BLUFFS * step.share
