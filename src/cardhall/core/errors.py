@@ -1,10 +1,8 @@
 """How Cardhall refuses its users' input."""
 
 import difflib
-import importlib
 import numbers
 from collections.abc import Iterable
-from types import ModuleType
 
 
 class CardhallError(ValueError):
@@ -53,14 +51,3 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
     raise CardhallError(
         f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(value)}"
     )
-
-
-def require_extra(module: str, extra: str) -> ModuleType:
-    """Import an optional dependency, or name the command that installs it."""
-    try:
-        return importlib.import_module(module)
-    except ImportError as error:
-        raise CardhallError(
-            f"this needs {module}, which is not installed; "
-            f'in your copy of Cardhall run: pip install ".[{extra}]"'
-        ) from error
