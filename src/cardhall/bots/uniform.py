@@ -14,7 +14,8 @@ def _any_move(position: Record, rng: Record) -> int:
 
 class RandomBot(CompiledBot):
     def probabilities(self, view: View) -> dict[str, float]:
-        return dict.fromkeys(view.legal, 1 / len(view.legal))
+        menu = view.game.menu(bytes(view))  # view.legal without euchre's reneges
+        return dict.fromkeys(menu, 1 / len(menu))
 
 
 def make_random(*, seed: int | None = None) -> CompiledBot:

@@ -1,0 +1,1 @@
+"""Euchre: four seats, two teams, 24 cards."""

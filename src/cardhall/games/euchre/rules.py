@@ -1,0 +1,79 @@
+"""Euchre, compiled.
+
+The menu never holds a renege, so no search or compiled bot plays one. Where reneges are
+penalized, `accept` admits them.
+"""
+
+from cardhall.core.bits import has_bit, lowest_bit
+from cardhall.core.jit import Record, compiled
+from cardhall.core.rules import REFUSED, Rules, offer
+from cardhall.games.euchre import record as r
+from cardhall.games.euchre.bidding import begin, bid, discardable, offer_bids
+from cardhall.games.euchre.deck import ALL_CARDS, DECK_SIZE, draw
+from cardhall.games.euchre.sampling import resample
+from cardhall.games.euchre.tactics import rule_of_thumb
+from cardhall.games.euchre.tricks import following, play_card
+
+
+@compiled
+def shuffle(state: Record, rng: Record) -> None:
+    rest = ALL_CARDS
+    for seat in range(r.SEATS):
+        state.hands[seat] = draw(rest, r.HAND_SIZE, rng)
+        rest ^= state.hands[seat]
+    state.upcard = lowest_bit(draw(rest, 1, rng))
+    state.kitty = rest ^ 1 << state.upcard
+
+
+@compiled(forceinline=True)
+def _offer_cards(state: Record, cards: int, first_action: int) -> None:
+    while cards:
+        offer(state, first_action + lowest_bit(cards))
+        cards &= cards - 1
+
+
+@compiled(forceinline=True)
+def legal(state: Record) -> None:
+    if state.phase == r.PLAYING:
+        _offer_cards(state, following(state.hands[state.turn] + 0, state.led + 0), 0)
+    elif state.phase == r.DISCARDING:
+        _offer_cards(state, discardable(state), r.DISCARD)
+    else:
+        offer_bids(state)
+
+
+@compiled(forceinline=True)
+def accept(state: Record, action: int) -> int:
+    if state.phase == r.PLAYING:
+        cards = following(state.hands[state.turn] + 0, 0 if state.penalize else state.led + 0)
+        return action if 0 <= action < DECK_SIZE and has_bit(cards, action) else REFUSED
+    state.move_count = 0
+    legal(state)
+    listed = False
+    for index in range(state.move_count):
+        listed |= state.moves[index] == action
+    return action if listed else REFUSED
+
+
+@compiled(forceinline=True)
+def apply(state: Record, action: int) -> None:
+    if action < DECK_SIZE:
+        play_card(state, action)
+    else:
+        bid(state, action)
+
+
+RULES = Rules(
+    "euchre",
+    fields=r.FIELDS,
+    shuffle=shuffle,
+    begin=begin,
+    legal=legal,
+    apply=apply,
+    resample=resample,
+    accept=accept,
+    rollout=rule_of_thumb,
+    max_seats=r.SEATS,
+    max_moves=11,  # a farmer's: keep, or any three of five
+    max_events=r.SEATS + 1,
+)

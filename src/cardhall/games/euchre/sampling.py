@@ -1,0 +1,217 @@
+"""Dealing the cards that a seat cannot see, so that every consistent world is equally likely.
+
+Unseen cards go to five places: the four hands and the kitty. One that is left over is the
+dealer's discard. A place that may take only some cards is filled first. Each of its cards is a
+draw from a fixed number of lots, and a lot past the cards that are still free spoils the attempt.
+Every attempt that succeeds therefore has the same chance.
+"""
+
+from typing import TypeAlias
+
+from cardhall.core.bits import count_bits, has_bit
+from cardhall.core.jit import Record, compiled
+from cardhall.core.streams import below
+from cardhall.games.euchre import record as r
+from cardhall.games.euchre.deck import ALL_CARDS, LOW_CARDS, SUIT_CARDS, draw, nth_card
+
+KITTY, PLACES = r.SEATS, r.SEATS + 1
+_SPOILED = -1
+_PATIENCE, _MAX_ATTEMPTS = 100_000, 5_000_000
+
+# Where the upcard is, for a viewer who is not the dealer. The last two count in the dealer's five.
+_NOT_HIDDEN, _SIXTH_CARD, _PLAYED, _DISCARDED, _HELD, _EITHER = range(6)
+
+ByPlace: TypeAlias = tuple[int, ...]
+
+
+@compiled(forceinline=True)
+def _unseen(state: Record, viewer: int) -> int:
+    seen = 1 << state.upcard
+    for seat in range(r.SEATS):
+        seen |= state.played[seat]
+    if viewer >= 0:
+        seen |= state.hands[viewer] | state.discarded[viewer] | state.swapped[viewer]
+    return ALL_CARDS & ~seen
+
+
+@compiled(forceinline=True)
+def _upcard_fate(state: Record, viewer: int, voids: int) -> int:
+    dealer = state.dealer + 0
+    if not state.picked_up or viewer == dealer:
+        return _NOT_HIDDEN
+    if state.phase == r.DISCARDING:
+        return _SIXTH_CARD
+    if has_bit(state.played[dealer] + 0, state.upcard + 0):
+        return _PLAYED
+    if state.keep_upcard:
+        return _HELD
+    no_trumps = has_bit(voids, 4 * dealer + state.trump)
+    return _DISCARDED if no_trumps or count_bits(state.played[dealer]) == r.HAND_SIZE else _EITHER
+
+
+@compiled(forceinline=True)
+def _sizes(state: Record, viewer: int, fate: int) -> ByPlace:
+    """How many unseen cards each place takes."""
+
+    def of(seat: int) -> int:
+        upcard = (seat == state.dealer) & (fate >= _HELD)
+        size: int = (r.HAND_SIZE - count_bits(state.played[seat]) - upcard) * (seat != viewer)
+        return size
+
+    knows_kitty = viewer >= 0 and viewer == state.farmer
+    return of(0), of(1), of(2), of(3), 0 if knows_kitty else r.KITTY_SIZE
+
+
+@compiled(forceinline=True)
+def _allowed(state: Record, unseen: int, voids: int) -> ByPlace:
+    """The unseen cards that each place may take."""
+
+    def of(seat: int) -> int:
+        cards = unseen & LOW_CARDS if state.phase == r.SWAPPING and seat == state.turn else unseen
+        if voids:
+            for suit in range(4):
+                cards &= ~(SUIT_CARDS[state.trump, suit] * has_bit(voids, 4 * seat + suit))
+        return cards
+
+    return of(0), of(1), of(2), of(3), unseen if state.farmer == r.NO_SEAT else unseen & LOW_CARDS
+
+
+@compiled
+def _fits(allowed: ByPlace, sizes: ByPlace) -> bool:
+    """Hall's condition: each set of places has as many cards to choose from as it needs."""
+    for places in range(1, 1 << PLACES):
+        cards = needed = 0
+        for place in range(PLACES):
+            if has_bit(places, place):
+                cards |= allowed[place]
+                needed += sizes[place]
+        if count_bits(cards) < needed:
+            return False
+    return True
+
+
+@compiled(forceinline=True)
+def _put(state: Record, place: int, viewer: int, cards: int) -> None:
+    if place == KITTY:
+        state.kitty = cards
+    elif place != viewer:
+        state.hands[place] = cards
+
+
+@compiled
+def _attempt(
+    state: Record, viewer: int, unseen: int, allowed: ByPlace, sizes: ByPlace, rng: Record
+) -> int:
+    """Fill every place. Returns the cards left over, or _SPOILED."""
+    free = unseen
+    for place in range(PLACES):
+        if allowed[place] == unseen:
+            continue
+        lots = count_bits(allowed[place])
+        for earlier in range(place):  # less the cards that earlier places cannot help taking
+            if allowed[earlier] != unseen:
+                lots -= max(0, sizes[earlier] - count_bits(allowed[earlier] & ~allowed[place]))
+        before = free
+        for taken in range(sizes[place]):
+            lot = below(rng, max(lots - taken, 1))
+            if lot >= count_bits(free & allowed[place]):
+                return _SPOILED
+            free ^= 1 << nth_card(free & allowed[place], lot)
+        _put(state, place, viewer, before ^ free)
+    for place in range(PLACES):
+        if allowed[place] == unseen:
+            cards = free if sizes[place] >= count_bits(free) else draw(free, sizes[place], rng)
+            _put(state, place, viewer, cards)
+            free ^= cards
+    return free
+
+
+@compiled
+def _settle_farmer(state: Record, rng: Record) -> bool:
+    """Choose the two cards that the farmer kept. False if they are not both low."""
+    seat = state.farmer
+    five = state.hands[seat] | state.played[seat] | state.discarded[seat]
+    state.swapped[seat] = state.kitty
+    state.farmer_kept = draw(five & ~(1 << state.upcard), 2, rng)
+    both_low: bool = state.farmer_kept & ~LOW_CARDS == 0
+    return both_low
+
+
+@compiled(forceinline=True)
+def _settle_dealer(state: Record, fate: int, spare: int, may_hold: int, rng: Record) -> bool:
+    """Share the upcard and the spare card between the dealer's hand and its discard."""
+    dealer, upcard = state.dealer, 1 << state.upcard
+    held, discarded = upcard, spare
+    if fate == _PLAYED:
+        held = 0
+    elif fate == _DISCARDED:
+        held, discarded = 0, upcard
+    elif fate == _EITHER and below(rng, count_bits(state.hands[dealer]) + 2) == 0:
+        held, discarded = spare, upcard  # the discard is one of the upcard's equally likely slots
+        if spare & ~may_hold:
+            return False
+    state.hands[dealer] |= held
+    state.discarded[dealer] = discarded
+    return True
+
+
+@compiled(forceinline=True)
+def _shown_voids(state: Record) -> int:
+    """Four bits a seat, one for each suit that it failed to follow."""
+    voids = 0
+    if state.play_count:
+        for seat in range(r.SEATS):
+            for suit in range(4):
+                voids |= (state.voids[seat] & SUIT_CARDS[state.trump, suit] != 0) << 4 * seat + suit
+    return voids
+
+
+@compiled
+def _possible(state: Record, viewer: int, voids: int) -> bool:
+    sizes = _sizes(state, viewer, _upcard_fate(state, viewer, voids))
+    return _fits(_allowed(state, _unseen(state, viewer), voids), sizes)
+
+
+@compiled
+def _believable(state: Record, viewer: int, voids: int, rng: Record) -> int:
+    """The voids without those that must have been reneges. Chance picks among suspects."""
+    if _possible(state, viewer, voids):
+        return voids
+    believed = 0
+    while voids:
+        void = draw(voids, 1, rng)
+        voids ^= void
+        if _possible(state, viewer, believed | void):
+            believed |= void
+    return believed
+
+
+@compiled
+def _deal(state: Record, viewer: int, voids: int, attempts: int, rng: Record) -> bool:
+    unseen, fate = _unseen(state, viewer), _upcard_fate(state, viewer, voids)
+    allowed, sizes = _allowed(state, unseen, voids), _sizes(state, viewer, fate)
+    for _ in range(attempts):
+        spare = _attempt(state, viewer, unseen, allowed, sizes, rng)
+        if spare == _SPOILED:
+            continue
+        if fate and not _settle_dealer(state, fate, spare, allowed[state.dealer + 0], rng):
+            continue
+        if state.farmer == r.NO_SEAT:
+            return True
+        if state.farmer == viewer:
+            state.kitty = state.swapped[viewer]
+            return True
+        if _settle_farmer(state, rng):
+            return True
+    return False
+
+
+@compiled
+def resample(state: Record, viewer: int, rng: Record) -> None:
+    voids = _shown_voids(state)
+    if state.penalize and voids:
+        if _deal(state, viewer, _believable(state, viewer, voids, rng), _PATIENCE, rng):
+            return
+        voids = 0  # they left no room for the cards that a farmer kept
+    if not _deal(state, viewer, voids, _MAX_ATTEMPTS, rng):
+        raise ValueError("no deal fits this view of euchre")

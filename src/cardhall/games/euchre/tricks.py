@@ -1,0 +1,112 @@
+"""The play of the cards, and the score."""
+
+from cardhall.core.bits import has_bit
+from cardhall.core.jit import Record, compiled
+from cardhall.core.rules import OVER, announce
+from cardhall.games.euchre import record as r
+from cardhall.games.euchre.deck import BEATERS, FOLLOWERS
+
+
+@compiled(forceinline=True)
+def left_of(seat: int) -> int:
+    return seat + 1 & 3
+
+
+@compiled(forceinline=True)
+def sits_out(state: Record, seat: int) -> bool:
+    return has_bit(state.loners + 0, seat ^ 2)
+
+
+@compiled(forceinline=True)
+def following(hand: int, led: int) -> int:
+    """The cards of a hand that are no renege."""
+    return hand & led if hand & led else hand
+
+
+@compiled
+def start_play(state: Record) -> None:
+    for seat in range(r.SEATS):
+        after = left_of(seat)
+        while sits_out(state, after):
+            after = left_of(after)
+        state.next_seat[seat] = after
+        state.trick_size += not sits_out(state, seat)
+    state.phase = r.PLAYING
+    state.to_play = state.trick_size
+    state.turn = state.next_seat[state.dealer]
+
+
+@compiled(forceinline=True)
+def play_card(state: Record, card: int) -> None:
+    seat, bit, suit = state.turn + 0, 1 << card, FOLLOWERS[state.trump, card]
+    led = state.led + 0
+    state.hands[seat] ^= bit
+    state.played[seat] |= bit
+    state.plays[state.play_count] = card
+    state.play_count += 1
+    # Playing a suit also clears a void in it, which a renege can have faked.
+    state.voids[seat] = (state.voids[seat] | led) & ~suit
+    on_top = (led == 0) | (BEATERS[state.trump, state.top_card] & bit != 0)
+    state.top_card += (card - state.top_card) * on_top
+    state.top_seat += (seat - state.top_seat) * on_top
+    state.led = led if led else suit
+    announce(state, r.PLAYS, seat, card)
+    state.to_play -= 1
+    state.turn = state.next_seat[seat]
+    if state.to_play == 0:
+        taker = state.top_seat + 0
+        announce(state, r.TAKES, taker, 0)
+        state.tricks[taker] += 1
+        state.turn, state.led, state.to_play = taker, 0, state.trick_size
+        if state.play_count == r.HAND_SIZE * state.trick_size:
+            _finish(state)
+
+
+@compiled(forceinline=True)
+def player_of(state: Record, card: int) -> int:
+    seat = 0
+    while not has_bit(state.played[seat] + 0, card):
+        seat += 1
+    return seat
+
+
+@compiled
+def next_renege(state: Record, start: int) -> int:
+    """In a finished hand, the index in `plays` of the first renege from `start` on, or -1."""
+    gone = 0
+    for index in range(state.play_count + 0):
+        card = state.plays[index] + 0
+        led = FOLLOWERS[state.trump, state.plays[index - index % state.trick_size]]
+        held = state.played[player_of(state, card)] & ~gone
+        if index >= start and not has_bit(following(held, led), card):
+            return index
+        gone |= 1 << card
+    return -1
+
+
+@compiled(forceinline=True)
+def makers_points(state: Record, tricks: int) -> int:
+    """What the makers score for so many tricks. Negative if they are euchred."""
+    makers = 0b0101 << (state.maker & 1)
+    if tricks < 3:
+        return -4 if state.loners & ~makers else -2
+    if tricks < r.HAND_SIZE:
+        return 1
+    return 4 if state.loners & makers else 2
+
+
+@compiled
+def _finish(state: Record) -> None:
+    seat = state.maker + 0
+    points = makers_points(state, state.tricks[seat] + state.tricks[seat ^ 2])
+    renege = next_renege(state, 0) if state.penalize else -1
+    if renege >= 0:
+        card = state.plays[renege] + 0
+        seat, points = player_of(state, card), -4 if state.loners else -2
+        state.reneger = seat
+        announce(state, r.RENEGED, seat, card)
+    for each in range(r.SEATS):
+        state.payoffs[each] = -points if (each ^ seat) & 1 else points
+    scorer = seat if points > 0 else left_of(seat)
+    announce(state, r.SCORES, scorer ^ 2 * sits_out(state, scorer), abs(points))
+    state.phase, state.turn = r.FINISHED, OVER
