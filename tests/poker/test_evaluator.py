@@ -3,11 +3,11 @@ import random
 
 import numpy as np
 import pytest
+from support import needs
 
 from cardhall import Card, CardhallError, poker
 from cardhall.core.jit import compiled
 from cardhall.poker.scoring import CATEGORY_SHIFT, card_bit, score_mask
-from support import needs
 
 
 def five_card_hands():

@@ -41,11 +41,12 @@ def _assess(board: int, scores: Any, outs: Any) -> None:
 @functools.lru_cache(maxsize=128)
 def strength_levels(board: int) -> NDArray[np.intp]:
     """From 0 up to `LEVELS`, for a mask of 0, 3, 4 or 5 cards. The caller must not change it."""
-    if not board:
-        places = np.argsort([CELLS[name] for name in reversed(STARTING_HANDS)])
-        return places[COMBO_CELLS]
     scores, outs = np.zeros(COMBOS, np.int32), np.zeros(COMBOS)
-    _assess(board, scores, outs)
+    if board:
+        _assess(board, scores, outs)
+    else:
+        places = np.argsort([CELLS[name] for name in reversed(STARTING_HANDS)])
+        scores[:] = places[COMBO_CELLS] + 1
     blocked = COMBOS - np.count_nonzero(scores)
     beaten = (np.sort(scores).searchsorted(scores) - blocked) / (COMBOS - blocked)
     least, each = _DRAW_WORTH.get(board.bit_count(), (0, 0))

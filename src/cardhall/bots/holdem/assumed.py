@@ -16,9 +16,11 @@ from cardhall.poker.combos import COMBO_MASKS
 from cardhall.poker.hands import mask_of
 from cardhall.poker.strength import LEVELS, strength_levels
 
-_BLUFFS = 0.25  # for each hand that bets for value
+_BLUFFS = 0.15  # for each hand that bets for value
 _SURPRISES = 0.03  # the part of any range that is any two cards, so that nothing is ruled out
 _SLOW_PLAY = 0.5
+_OWN_RANGE = 0.25  # players judge a hand partly by their range, and mostly by all hands
+_AMONG_ALL = 1 - (np.arange(LEVELS) + 0.5) / LEVELS
 _REMEMBERED = 12  # actions of one seat; a longer raising war says nothing new
 
 
@@ -26,19 +28,19 @@ class _Step(NamedTuple):
     board: int
     kind: str
     share: float
-    """The best part of the range that the action speaks for."""
+    """The best part of the hands, which the action speaks for."""
 
 
 class Assumed(NamedTuple):
     weights: NDArray[np.float64]
     """For each combination; they add up to 1."""
     places: NDArray[np.float64]
-    """The share of the range that looks stronger than each combination on this board."""
+    """The share of hands that look stronger than each combination on this board."""
 
 
-def calling_share(cost: Any, pot: Any, rivals: int) -> Any:
-    """The part of its range with which a seat pays `cost` for a pot that has the bet in it."""
-    return (pot / (pot + 2.0 * cost)) ** (0.35 + 0.45 * math.sqrt(rivals))
+def calling_share(cost: int, pot: int, rivals: int, preflop: bool) -> float:
+    """The best part of the hands, with which a seat pays `cost` for a pot that has the bet in it."""
+    return math.pow(pot / (pot + (3 if preflop else 5) * cost), 0.35 + 0.45 * math.sqrt(rivals))
 
 
 def _betting_share(size: float, rivals: int, preflop: bool, reraise: bool) -> float:
@@ -73,7 +75,7 @@ def _steps(view: HoldemView) -> list[list[_Step]]:
         elif kind == "check":
             steps[seat].append(_Step(board, kind, 0.3))
         elif kind == "call":
-            steps[seat].append(_Step(board, kind, calling_share(value, pot, rivals)))
+            steps[seat].append(_Step(board, kind, calling_share(value, pot, rivals, not board)))
             pot, bets[seat] = pot + value, bets[seat] + value
         elif kind in ("bet", "raise"):
             size = (value - max(bets)) / max(pot + max(bets) - bets[seat], 1)
@@ -92,7 +94,8 @@ def _range_after(steps: tuple[_Step, ...], board: int) -> Assumed:
         weights = _SURPRISES * weights + likely * ((1 - _SURPRISES) / likely.sum())
     levels = strength_levels(board)
     at_level = np.bincount(levels, weights, LEVELS)
-    return Assumed(weights, (1 - at_level.cumsum() + at_level / 2)[levels])
+    within_range = 1 - at_level.cumsum() + at_level / 2
+    return Assumed(weights, (_OWN_RANGE * within_range + (1 - _OWN_RANGE) * _AMONG_ALL)[levels])
 
 
 def _likelihood(step: _Step, places: NDArray[np.float64]) -> Any:

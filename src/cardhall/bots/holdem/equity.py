@@ -17,9 +17,10 @@ from cardhall.poker.hands import mask_of
 from cardhall.poker.range_draws import draws_of
 
 _SMALLEST_RAISE, _LARGEST_RAISE = 0.3, 2.5  # of the pot, where there is a choice
-_EDGE_A_STREET = 0.08  # later betting favours the hand that is ahead
-_OUT_OF_POSITION = 0.03  # the part of its equity that a seat gives up on each later street
-_RERAISE_RISK = 0.1  # of a raise, charged to a hand that would have to fold to another
+_EDGE_A_STREET = 0.2  # later betting favours the hand that is ahead
+_OUT_OF_POSITION = 0.05  # the part of its equity that a seat gives up on each later street
+_RAISED_BEHIND = 0.25  # the chance that each seat yet to act raises over a call
+_RERAISE_RISK = 0.16  # of a raise, charged to a hand that would have to fold to another
 
 
 class Option(NamedTuple):
@@ -103,7 +104,7 @@ def _outlooks(
     view: HoldemView, totals: list[int], assumed: dict[int, Assumed], trials: int
 ) -> NDArray[np.void]:
     assert view.seat is not None
-    bets, stacks, pot = view.bets, view.stacks, view.pot
+    bets, stacks, pot, board = view.bets, view.stacks, view.pot, mask_of(view.board)
     outlooks, rivals = np.zeros(len(totals), OUTLOOK), np.zeros(len(assumed), RIVAL)
     outlooks["total"], rivals["seat"] = totals, list(assumed)
     calls = outlooks["calls"]
@@ -112,11 +113,11 @@ def _outlooks(
             cost = min(total - bets[seat], stacks[seat])
             offered = pot + max(bets[seat] + cost - bets[view.seat], 0)
             calls[size, index] = (
-                calling_share(cost, offered, len(assumed)) if cost > 0 else math.inf
+                calling_share(cost, offered, len(assumed), not board) if cost > 0 else math.inf
             )
     ranges = draws_of([each.weights for each in assumed.values()])
     places = np.array([each.places for each in assumed.values()])
-    hole, board, rng = mask_of(view.hand), mask_of(view.board), stream(view_seed(view), "equity")
+    hole, rng = mask_of(view.hand), stream(view_seed(view), "equity")
     look_ahead(view.position(), hole, board, ranges, places, rivals, trials, rng, outlooks)
     return outlooks
 
@@ -131,6 +132,9 @@ def _option(view: HoldemView, action: str, outlook: Any, trials: int) -> Option:
     value = taken + kept * pot - paid
     if action not in ("check", "call"):
         value -= _RERAISE_RISK * room * (1 - equity) * pot
+    else:
+        behind = view.read("pending").bit_count() - 1
+        value -= (1 - (1 - _RAISED_BEHIND) ** behind) * room * (1 - equity) * paid
     return Option(action, value / trials, equity, uncontested / trials)
 
 

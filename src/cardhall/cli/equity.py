@@ -1,0 +1,119 @@
+"""`cardhall equity`."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cardhall import poker
+from cardhall.cli.common import Json, Seed
+from cardhall.core.errors import CardhallError
+
+if TYPE_CHECKING:
+    from cardhall.poker import Equity, PotOdds
+
+_INTERRUPTED = 130
+
+
+def command(
+    hands: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="HAND...", help="For each player: AhKh, Ah, random, or a range such as QQ+,AKs."
+        ),
+    ],
+    board: Annotated[str, typer.Option(metavar="CARDS", help="Up to five cards.")] = "",
+    dead: Annotated[str, typer.Option(metavar="CARDS", help="Cards out of the deck.")] = "",
+    exact: Annotated[bool, typer.Option("--exact", help="Count every deal, however long.")] = False,
+    trials: Annotated[int | None, typer.Option(help="Sample this many deals.")] = None,
+    precision: Annotated[
+        float | None, typer.Option(help="Sample down to this standard error, such as 0.001.")
+    ] = None,
+    pot: Annotated[float | None, typer.Option(help="The pot, with the bet to call in it.")] = None,
+    to_call: Annotated[
+        float | None, typer.Option(help="What a call costs the first player.")
+    ] = None,
+    grid: Annotated[bool, typer.Option("--grid", help="Show each range as a grid.")] = False,
+    seed: Seed = None,
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "--threads", help="Cores to use; all by default.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """How often each hold'em hand or range wins."""
+    from cardhall.poker.calculator import Interrupted
+    from cardhall.terminal.progress import progress_bar
+    from cardhall.terminal.screen import Screen
+
+    if grid and len(hands) == 1:
+        alone = poker.Range(hands[0])
+        print(json.dumps(alone.to_dict()) if as_json else alone.chart())
+        return
+    odds, status = _odds(pot, to_call), 0
+    try:
+        with progress_bar("equity") as update:
+            result = poker.equity(
+                hands,
+                board=board,
+                dead=dead,
+                exact=exact or None,
+                trials=trials,
+                precision=precision,
+                seed=seed,
+                threads=jobs,
+                progress=lambda fraction: update(fraction, 1),
+            )
+    except Interrupted as stop:
+        result, status = stop.result, _INTERRUPTED
+    if as_json:
+        print(json.dumps(result.to_dict() | _call_fields(result, odds)))
+    else:
+        parts = [*_charts(result)] * grid + [str(result), *_outs(result), *_call(result, odds)]
+        Screen().show("\n\n".join(parts))
+    raise typer.Exit(status)
+
+
+def _odds(pot: float | None, to_call: float | None) -> "PotOdds | None":
+    if pot is None and to_call is None:
+        return None
+    if pot is None or to_call is None:
+        raise CardhallError("--pot and --to-call go together")
+    return poker.PotOdds(pot=pot, to_call=to_call)
+
+
+def _charts(result: "Equity") -> list[str]:
+    ranges = [poker.Range(player) for player in dict.fromkeys(result.players)]
+    return [hands.chart() for hands in ranges if len(hands) > 1 and hands.share < 1]
+
+
+def _outs(result: "Equity") -> list[str]:
+    """Of each hand that is behind, where all are known."""
+    from cardhall.core.cards import cards_text
+    from cardhall.poker.ranges import known_cards
+
+    hands = [known_cards(player) for player in result.players]
+    if len(result.board) not in (3, 4) or any(len(hand) != 2 for hand in hands):
+        return []
+    lines = []
+    for hand in hands:
+        others = [other for other in hands if other != hand]
+        if outs := poker.outs(hand, board=result.board, against=others, dead=result.dead):
+            count = f"{len(outs)} out{'s' * (len(outs) != 1)}"
+            lines.append(f"{cards_text(hand, '')} has {count}: {cards_text(outs)}")
+    return ["\n".join(lines)] if lines else []
+
+
+def _call_fields(result: "Equity", odds: "PotOdds | None") -> dict[str, Any]:
+    if odds is None:
+        return {}
+    return {"break_even": odds.break_even, "call_value": odds.call_value(result.equities[0])}
+
+
+def _call(result: "Equity", odds: "PotOdds | None") -> list[str]:
+    if odds is None:
+        return []
+    value, needed = odds.call_value(result.equities[0]), odds.implied_needed(result.equities[0])
+    text = f"{odds}\nthe first player's call {'gains' if value >= 0 else 'loses'} {abs(value):,.2f}"
+    if value < 0 < result.equities[0] and len(result.board) < 5:
+        text += f", unless a win brings {needed:,.2f} more later"
+    return [text]
