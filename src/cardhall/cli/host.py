@@ -1,0 +1,102 @@
+"""`cardhall host`."""
+
+import contextlib
+import json
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cardhall.cli.common import GameArgument, GameOptions, Host, Json, Port, option_values
+from cardhall.cli.network import Hands, Origins, Password
+from cardhall.core.errors import CardhallError, printable, whole_number
+from cardhall.core.files import explaining
+from cardhall.core.sockets import LOOPBACK, listen
+
+if TYPE_CHECKING:
+    from cardhall.core.game import Game
+    from cardhall.core.state import State
+
+
+def command(
+    game: GameArgument,
+    players: Annotated[int, typer.Option(help="How many will join over the network.")] = 1,
+    bots: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--bot", metavar="SPEC", help="A bot for the next seat; the last fills the rest."
+        ),
+    ] = None,
+    hands: Hands = None,
+    clock: Annotated[float, typer.Option(help="Seconds for each turn.")] = 60,
+    pace: Annotated[float, typer.Option(help="The least seconds before a bot's move.")] = 0,
+    out: Annotated[Path | None, typer.Option(help="A folder to log the hands in.")] = None,
+    options: GameOptions = None,
+    host: Host = LOOPBACK,
+    port: Port = 8000,
+    password: Password = None,
+    origins: Origins = None,
+    as_json: Json = False,
+) -> None:
+    """Host one table, which starts when its players have joined."""
+    with contextlib.ExitStack() as stack:
+        listener = stack.enter_context(listen(host, port))
+        from cardhall.games.catalog import game_and_table_options
+        from cardhall.server import hosting
+        from cardhall.server.running import favour_the_loop
+
+        whole_number("--players", players, 0, 10)
+        bots = bots or []
+        wanted = players + len(bots)
+        chosen, for_table = game_and_table_options(game, option_values(options), max(2, wanted))
+        if wanted > chosen.seats:
+            raise CardhallError(
+                f"{chosen.name} has {chosen.seats} seats here, too few for {players} "
+                f"to join and {len(bots)} from --bot"
+            )
+        fill = [(bots or ["best"])[-1]] * (chosen.seats - wanted)
+        table = hosting.Host(
+            chosen,
+            [*[None] * players, *bots, *fill],
+            listener=listener,
+            table_options=for_table,
+            hands=hands,
+            clock=clock,
+            pace=pace,
+            password=password,
+            origins=origins or (),
+            on_notice=_say,
+            on_hand=_logger(stack, out, chosen) if out else None,
+        )
+        favour_the_loop()
+        with contextlib.suppress(KeyboardInterrupt), table:
+            _say(f"Hosting {chosen.name} at {table.link}")
+            if players:
+                _say(f"Waiting for {players} to open that, or run: cardhall join {table.address}")
+            table.wait()
+    print(json.dumps(table.result.to_dict()) if as_json else table.result)
+    if table.result.ending == "error":
+        raise typer.Exit(1)
+
+
+def _say(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)
+
+
+def _logger(
+    stack: contextlib.ExitStack, folder: Path, game: "Game"
+) -> Callable[["State", Sequence[str]], None]:
+    from cardhall.records.log import hand_line, header_line
+    from cardhall.records.reading import LOG_NAME
+
+    with explaining("write", folder / LOG_NAME):
+        folder.mkdir(parents=True, exist_ok=True)
+        log = stack.enter_context((folder / LOG_NAME).open("a", 1, encoding="utf-8"))
+        log.write(header_line(game))
+
+    def write(state: "State", names: Sequence[str]) -> None:
+        log.write(hand_line(state, names))
+
+    return write

@@ -1,0 +1,55 @@
+"""`cardhall serve`."""
+
+import contextlib
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardhall.cli.common import Host, Port
+from cardhall.cli.network import Origins, Password
+from cardhall.core.sockets import LOOPBACK, listen
+
+
+def command(
+    host: Host = LOOPBACK,
+    port: Port = 8000,
+    store: Annotated[
+        Path, typer.Option(metavar="FILE", help="The SQLite file that keeps the tables.")
+    ] = Path("cardhall.db"),
+    games: Annotated[
+        list[str] | None,
+        typer.Option("--game", metavar="GAME", help="Offer only this game or file; repeatable."),
+    ] = None,
+    bots: Annotated[
+        list[str] | None,
+        typer.Option("--bot", metavar="SPEC", help="Offer only this bot; repeatable."),
+    ] = None,
+    password: Password = None,
+    origins: Origins = None,
+    open_browser: Annotated[
+        bool, typer.Option("--open", help="Open the lobby in a browser.")
+    ] = False,
+) -> None:
+    """Run a lobby, where people and bots play any game."""
+    with listen(host, port) as listener, contextlib.suppress(KeyboardInterrupt):
+        import threading
+        import webbrowser
+
+        from cardhall.games.catalog import GAMES
+        from cardhall.server.lobby import Lobby
+        from cardhall.server.offers import Offers
+        from cardhall.server.running import Server, address_to_share, favour_the_loop
+        from cardhall.server.store import Store
+
+        url = f"http://{address_to_share(listener)}"
+
+        def ready() -> None:
+            favour_the_loop()
+            print(f"Cardhall is serving at {url}", flush=True)
+            if open_browser:  # some browsers' launchers wait until the window closes
+                threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+        offers = Offers(games or GAMES, bots or ())
+        lobby = Lobby(offers=offers, store=Store(store), password=password)
+        Server(lobby, listener, origins=origins or (), on_ready=ready).run_until_stopped()

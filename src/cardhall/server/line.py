@@ -1,0 +1,142 @@
+"""A client's line to a server, which dials again by itself when it is cut."""
+
+import contextlib
+import re
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.sync.client import ClientConnection, connect
+
+from cardhall.bots import protocol
+from cardhall.bots.protocol import Message
+from cardhall.core.errors import CardhallError, printable, quoted
+from cardhall.core.sockets import Unreachable, host_and_port, reach, split_address
+
+DEFAULT_PORT = 8000
+REJOIN_SECONDS = 120
+_STARTING_SECONDS = 2
+_HANDSHAKE_SECONDS = 60  # a server listens while it compiles
+_MAX_MESSAGE_BYTES = 2**24
+_SECURE = {"": False, "http": False, "ws": False, "https": True, "wss": True}
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+    secure: bool
+    prefix: str
+    table: str | None
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        """`host:port`, a server's URL, or a table's link."""
+        parts = split_address(text, "127.0.0.1:8000")
+        if parts.scheme not in _SECURE:
+            raise CardhallError(f"{quoted(text)} is not a Cardhall server's address")
+        secure = _SECURE[parts.scheme]
+        port = parts.port or (443 if secure else 80 if parts.scheme else DEFAULT_PORT)
+        path = re.fullmatch(r"(.*?)(?:/ws|/table/([^/]+))?/*", parts.path)
+        assert path and parts.hostname
+        return cls(parts.hostname, port, secure, path[1], path[2])
+
+    def url(self, scheme: str, path: str) -> str:
+        return f"{scheme}{'s' * self.secure}://{self}{self.prefix}{path}"
+
+    def __str__(self) -> str:
+        return host_and_port(self.host, self.port)
+
+
+class Refused(CardhallError):
+    """The server's fatal `error`."""
+
+    def __init__(self, address: Address, message: Message) -> None:
+        super().__init__(f"{address} refused: {printable(str(message.get('error')))[:500]}")
+
+
+class Line:
+    def __init__(
+        self, address: Address, greeting: Message, notify: Callable[[str], None] = lambda line: None
+    ) -> None:
+        self._address, self._notify = address, notify
+        self._greeting = {**greeting, "protocol": protocol.VERSION}
+        self._ahead: deque[Message] = deque()
+        self._open = contextlib.ExitStack()
+        self.hello = self._dial(_STARTING_SECONDS)
+        self._greeting["table"] = self.hello["table"]["id"]
+
+    def _dial(self, patience: float) -> Message:
+        address = self._address
+        sock = reach(address.host, address.port, "a Cardhall server", patience=patience)
+        try:
+            dialled = connect(
+                address.url("ws", "/ws"),
+                sock=sock,
+                compression=None,
+                open_timeout=_HANDSHAKE_SECONDS,
+                close_timeout=2,
+                max_size=_MAX_MESSAGE_BYTES,
+                max_queue=None,  # keep reading, and so answering pings, while the bot thinks
+            )
+            self._socket: ClientConnection = self._open.enter_context(dialled)
+            self._socket.send(protocol.encode(self._greeting))
+            hello = self._read(_HANDSHAKE_SECONDS)
+            protocol.check_version(hello)
+        except (OSError, EOFError, WebSocketException) as error:
+            self.close()
+            sock.close()
+            reason = printable(str(error) or type(error).__name__)[:200]
+            raise Unreachable(f"{address} did not answer as a Cardhall server: {reason}") from None
+        except BaseException:
+            self.close()
+            raise
+        return hello
+
+    def _redial(self) -> Message:
+        self.close()
+        self._notify(f"Lost the connection to {self._address}; trying again...")
+        deadline, pause = time.monotonic() + REJOIN_SECONDS, 0.05
+        while True:
+            try:
+                return self._dial(0)
+            except Unreachable:
+                if time.monotonic() > deadline:
+                    raise Unreachable(
+                        f"lost the connection to {self._address}, and could not get it back in "
+                        f"{REJOIN_SECONDS} s"
+                    ) from None
+            time.sleep(pause)
+            pause = min(2 * pause, 1)
+
+    def _read(self, seconds: float | None) -> Message:
+        message = protocol.decode(self._socket.recv(seconds), limit=None)
+        if message["type"] == "error" and message.get("fatal"):
+            raise Refused(self._address, message)
+        return message
+
+    def receive(self) -> Message:
+        """The next message, which after a cut is a new `hello`."""
+        if self._ahead:
+            return self._ahead.popleft()
+        try:
+            return self._read(None)
+        except ConnectionClosed:
+            return self._redial()
+
+    def peek(self) -> list[Message]:
+        """The messages that have arrived and that `receive` has yet to give."""
+        with contextlib.suppress(TimeoutError, ConnectionClosed):
+            while True:
+                self._ahead.append(self._read(0))
+        return list(self._ahead)
+
+    def send(self, message: Message) -> None:
+        """If the line is cut, the server asks again once `receive` has restored it."""
+        with contextlib.suppress(ConnectionClosed):
+            self._socket.send(protocol.encode(message))
+
+    def close(self) -> None:
+        self._open.close()

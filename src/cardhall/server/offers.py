@@ -1,0 +1,125 @@
+"""The games and bots that the operator offers. A client only ever picks among these, by name."""
+
+import contextlib
+import functools
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cardhall.bots.catalog import BUILT_IN, built_in, built_ins_for
+from cardhall.bots.loading import Entry
+from cardhall.core.errors import CardhallError, unknown
+from cardhall.core.events import jsonable
+from cardhall.core.game import Game
+from cardhall.core.options import Option
+from cardhall.core.table import Table
+from cardhall.games.catalog import GAMES, described_game, game_type
+from cardhall.server.house_bot import HouseBot
+
+_DEFAULT_BOT = "best"
+_NEEDS_A_FILE = "policy"
+
+
+def public_name(entry: Entry) -> str:
+    """A bot's name as clients see it: a URL's password and path stay with the operator."""
+    return re.sub(r"^(\w+://)(?:[^/]*@)?([^/?]*).*", r"\1\2", entry.name)
+
+
+def rehearse(game: Game) -> None:
+    """Load or compile all that a table of this game runs, which must not happen on the loop."""
+    state = game.deal(seed=0)
+    game.replay(state.setup, ())
+    while not state.over:
+        view = state.view(state.turn)
+        view.to_dict()
+        with contextlib.suppress(CardhallError):
+            game.why_not(view, game.read_action(view.legal[-1]))
+        state.play(game.default_action(view))
+    state.view(None).to_dict()
+
+
+class Offers:
+    def __init__(self, games: Sequence[str | Game] = GAMES, bots: Sequence[str] = ()) -> None:
+        """Without `bots`, each game's built-in bots at their usual budgets."""
+        usual = [each if isinstance(each, Game) else game_type(each)() for each in games]
+        self._games = {game.name: game for game in usual}
+        entries = [Entry(spec) for spec in bots]
+        self._bots = {game.name: _bots_for(game, entries) for game in usual}
+        self._rehearsed: set[str] = set()
+
+    def _usual(self, name: str) -> Game:
+        key = name.strip().lower()
+        if key not in self._games:
+            raise unknown("game", name, self._games)
+        return self._games[key]
+
+    def table(self, name: str, options: Mapping[str, Any], seats: int | None) -> Table:
+        """A new table. The first of a game is slow to make."""
+        kind = type(self._usual(name))
+        for_table = {key: options[key] for key in options.keys() & kind.table_type.accepts.keys()}
+        for_game = {key: value for key, value in options.items() if key not in for_table}
+        if seats is not None and "seats" in kind.accepts:
+            for_game.setdefault("seats", seats)
+        game = kind(**for_game)
+        if game.name not in self._rehearsed:
+            rehearse(game)
+            self._rehearsed.add(game.name)
+        game.table(**for_table).deal()  # refuses options with which no hand can be dealt
+        return game.table(**for_table)
+
+    def game_of(self, summary: Mapping[str, Any]) -> Game:
+        return described_game(summary, self._usual(summary["game"]))
+
+    def has_bot(self, game: Game, name: str) -> bool:
+        return name in self._bots[game.name]
+
+    def bot(self, game: Game, name: str | None = None) -> HouseBot:
+        """An offered bot, or else the default."""
+        offered = self._bots[game.name]
+        name = next(iter(offered)) if name is None else name
+        if name not in offered:
+            raise unknown("bot", name, offered)
+        return HouseBot(name, functools.partial(offered[name].make, game))
+
+    def summaries(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": name,
+                "summary": (type(game).__doc__ or "").strip().partition("\n")[0],
+                "seats": game.seats,
+                "teams": game.teams,
+                "unit": game.unit,
+                "options": _fields(game.accepts),
+                "table_options": _fields(game.table_type.accepts),
+                "bots": [
+                    {"name": label, "summary": _summary(entry)}
+                    for label, entry in self._bots[name].items()
+                ],
+            }
+            for name, game in self._games.items()
+        ]
+
+
+def _bots_for(game: Game, entries: Sequence[Entry]) -> dict[str, Entry]:
+    names = [name for name in built_ins_for(game) if name != _NEEDS_A_FILE]
+    if not entries:
+        names.sort(key=lambda name: name != _DEFAULT_BOT)
+        return {name: Entry(name) for name in names}
+    offered = {}
+    for entry in entries:
+        assert entry.spec is not None
+        if entry.spec.kind == "built-in":
+            built_in(entry.spec.target, None)  # refuses an unknown name
+            if entry.spec.target not in built_ins_for(game):
+                continue
+        offered[public_name(entry)] = entry
+    return offered or {"random": Entry("random")}
+
+
+def _summary(entry: Entry) -> str:
+    ours = entry.spec and entry.spec.kind == "built-in" and BUILT_IN[entry.spec.target].summary
+    return ours or "Offered by this server."
+
+
+def _fields(options: Mapping[str, Option]) -> dict[str, Any]:
+    return {name: jsonable(option.to_dict()) for name, option in options.items()}
