@@ -1,20 +1,17 @@
 """The lobby's HTTP routes. Each is a coroutine, as the lobby lives on the event loop."""
 
 import asyncio
-from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Path, Query, Request
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 import cardhall
 from cardhall.bots.protocol import VERSION
+from cardhall.core.state import State
 from cardhall.server import schemas
 from cardhall.server.guard import address_of
-from cardhall.server.lobby import Lobby, seat_of
-from cardhall.server.offers import Offers
-from cardhall.server.refusal import Refusal
-from cardhall.server.store import StoredHand
+from cardhall.server.lobby import Lobby
 
 _PAGE = 200
 _MAX_HAND_NUMBER = 10**9
@@ -81,17 +78,10 @@ def routes(lobby: Lobby) -> APIRouter:
         return lobby.store.payoffs(table_id, after, _PAGE)
 
     @router.get("/tables/{table_id}/hands/{number}", response_model=schemas.HandHistory)
-    async def hand(
-        table_id: str, number: Annotated[int, Path(ge=0, le=_MAX_HAND_NUMBER)], token: Token
-    ) -> Any:
+    async def hand(table_id: str, number: int, token: Token) -> Any:
         """A finished hand as a spectator saw it, or as the token's seat did."""
-        described = lobby.described(table_id)
-        seat = None if token is None else seat_of(token, described.holders)
-        stored = lobby.store.finished_hand(table_id, number)
-        if stored is None:
-            raise Refusal("not_found", f"this table has no finished hand {number}")
-        seen = await asyncio.to_thread(_as_seen, lobby.offers, described.summary, stored, seat)
-        players = [each["name"] for each in described.summary["seats"]]
+        state, players, seat = await lobby.finished_hand(table_id, number, token)
+        seen = await asyncio.to_thread(_as_seen, state, seat)
         return {"number": number, "seat": seat, "players": players, **seen}
 
     @router.get("/leaderboard", response_model=list[schemas.Standing])
@@ -102,10 +92,8 @@ def routes(lobby: Lobby) -> APIRouter:
     return router
 
 
-def _as_seen(
-    offers: Offers, summary: Mapping[str, Any], hand: StoredHand, seat: int | None
-) -> dict[str, Any]:
-    state = offers.game_of(summary).replay(hand.setup, ())
+def _as_seen(hand: State, seat: int | None) -> dict[str, Any]:
+    state = hand.game.replay(hand.setup, ())
     steps, events = [], []
     for action in (None, *hand.actions):
         if action is not None:

@@ -41,8 +41,9 @@ def _ask(place: Address, method: str, path: str, body: Any = None) -> Any:
         answer = httpx.request(method, url, json=body, timeout=_SECONDS, trust_env=False)
         content = answer.json()
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+        reason = printable(str(error))
         raise Unreachable(
-            f"cannot connect to {place}: {printable(str(error))}; is a Cardhall server running there?"
+            f"cannot connect to {place}: {reason}; is a lobby running there?"
         ) from None
     if answer.is_error:
         raise Refused(place, content)

@@ -9,6 +9,7 @@ from typing import Any
 
 from cardhall.core.errors import CardhallError, quoted
 from cardhall.core.game import Game
+from cardhall.core.state import State
 from cardhall.core.table import Table
 from cardhall.core.view import View
 from cardhall.server.house_bot import HouseBot
@@ -198,6 +199,19 @@ class Lobby:
         if table_id.isascii() and (stored := self.store.finished_table(table_id)):
             return stored
         raise Refusal("not_found", f"there is no table {quoted(table_id)}")
+
+    async def finished_hand(
+        self, table_id: str, number: int, token: str | None
+    ) -> tuple[State, list[str], int | None]:
+        """The hand with every card, the players' names, and the seat whose view the token earns."""
+        table = self.described(table_id)
+        seat = None if token is None else seat_of(token, table.holders)
+        hand = self.store.finished_hand(table_id, number) if 0 < number < 2**63 else None
+        if hand is None:
+            raise Refusal("not_found", f"this table has no finished hand {quoted(number)}")
+        game = self.offers.game_of(table.summary)
+        state = await asyncio.to_thread(game.replay, hand.setup, hand.actions)
+        return state, [each["name"] for each in table.summary["seats"]], seat
 
     def insight_view(self, table_id: str, token: str | None) -> View:
         """The present view of a token's seat, if its table allows the AI's opinion of it."""

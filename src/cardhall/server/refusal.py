@@ -30,7 +30,7 @@ def as_refusal(error: CardhallError) -> Refusal:
 
 
 def invalid(problems: Sequence[Mapping[str, Any]]) -> Refusal:
-    """The first of Pydantic's complaints, in one line and without the value, which may be secret."""
+    """Pydantic's first complaint, in one line and without the value, which may be secret."""
     place = ".".join(str(part)[:40] for part in problems[0]["loc"] if part != "body")
     if problems[0]["type"] == "json_invalid" or not place:
         return Refusal("malformed", "the body must be a JSON object, sent as application/json")

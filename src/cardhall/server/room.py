@@ -140,9 +140,7 @@ class Room:
             self.referee.resume()
             self._report_status()
 
-    def sit(
-        self, connection: Connection, name: str, token: str, wanted: int | None = None
-    ) -> None:
+    def sit(self, connection: Connection, name: str, token: str, wanted: int | None = None) -> None:
         free = self.open_seats
         if not free:
             raise Refusal("full", "every seat at this table is taken")
@@ -263,7 +261,7 @@ class Room:
             self.store.add_result(
                 (self.game.name, name, seat.digest is None),
                 unit=self.game.unit,
-                won=number in winners and not seat.left,
+                won=number in winners and not seat.left and len(winners) < len(self.seats),
                 hands=hands,
                 total=total,
                 score=total * self.game.unit_scale,
