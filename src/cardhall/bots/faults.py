@@ -20,6 +20,8 @@ class Fault:
     reason: str
     """One line."""
     traceback: str = ""
+    lost: bool = False
+    """The bot's process is gone, and must be started again."""
 
 
 class BotFailure(Exception):

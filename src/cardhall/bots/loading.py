@@ -34,10 +34,11 @@ def bot(spec: BotLike, /, *, game: str | Game | None = None, seed: int | None = 
 class Entry:
     """One competitor. It can be pickled for a worker if what it was given can."""
 
-    def __init__(self, given: BotLike, name: str | None = None) -> None:
-        given = str(given) if isinstance(given, Path) else given
+    def __init__(self, given: BotLike | Path, name: str | None = None) -> None:
         self.given = given
         self.spec = parse_spec(given) if isinstance(given, str) else None
+        if isinstance(given, Path):
+            self.spec = Spec(str(given), given.stem, "file", str(given))
         self.source: str | None = None
         """A bot file's text, read once, so that an edit during a run changes nothing."""
         if self.spec:

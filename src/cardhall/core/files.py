@@ -66,3 +66,8 @@ def replacing(path: Path) -> Iterator[TextIO]:
             scratch.replace(path)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+def cell_text(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

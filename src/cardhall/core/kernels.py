@@ -25,6 +25,11 @@ class Kernels:
     def __init__(self, rules: Rules) -> None:
         self._record = rules.record_type
 
+    def warm_up(self) -> None:
+        """Load what every hand needs, so that forked copies of this process have it."""
+        for name in ("shuffle", "begin", "step", "view"):
+            getattr(self, name)
+
     @functools.cached_property
     def shuffle(self) -> Callable[..., None]:
         return entry_point(_shuffle, self._record, STREAM_TYPE, types.int64)

@@ -54,6 +54,7 @@ class Layout:
         max_moves: int,
         max_events: int,
     ) -> None:
+        self.tag = tag
         self.declared = {
             name: field if isinstance(field, Field) else hidden(field)
             for name, field in fields.items()

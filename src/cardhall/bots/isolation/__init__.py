@@ -1,0 +1,1 @@
+"""The machinery under bots in their own processes."""
