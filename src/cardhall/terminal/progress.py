@@ -2,9 +2,12 @@
 
 import contextlib
 import sys
+import time
 from collections.abc import Callable, Iterator
 
 from cardhall.core.errors import printable
+
+_REFRESH_SECONDS = 0.1
 
 
 @contextlib.contextmanager
@@ -17,6 +20,15 @@ def progress_bar(label: str) -> Iterator[Callable[[float, float], None]]:
     from rich.markup import escape
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(printable(label)), total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    # Rich's own refreshing takes a thread, which would keep a match from forking its workers.
+    settings = {"auto_refresh": False, "transient": True, "redirect_stdout": False}
+    with Progress(console=Console(stderr=True), **settings) as bar:  # type: ignore[arg-type]
+        task, shown = bar.add_task(escape(printable(label)), total=None), 0.0
+
+        def update(done: float, total: float) -> None:
+            nonlocal shown
+            if time.monotonic() - shown > _REFRESH_SECONDS:
+                shown = time.monotonic()
+                bar.update(task, completed=done, total=total, refresh=True)
+
+        yield update

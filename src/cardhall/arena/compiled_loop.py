@@ -1,0 +1,70 @@
+"""Playing a block without leaving compiled code, when every bot is compiled."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardhall.arena.stats import Floats
+from cardhall.core import engine
+from cardhall.core.game import Game
+from cardhall.core.jit import Record, compiled
+from cardhall.core.policy import CompiledBot, policy_address, policy_move
+from cardhall.core.rules import OVER
+from cardhall.core.streams import STREAM, stream
+
+MAX_ACTIONS = 10_000
+"""After this many in one hand, every seat plays the game's safe action."""
+
+
+def is_compiled(bot: object) -> bool:
+    return getattr(type(bot), "act", None) is CompiledBot.act and not hasattr(bot, "observe")
+
+
+def play_compiled(
+    game: Game, bots: Sequence[Sequence[Any]], seating: NDArray[np.int64], seed: int, first: int
+) -> Floats | None:
+    """Payoffs by deal and player, over all rotations. None if a hand ran too long.
+
+    `bots` is by rotation and player. They are left as they were.
+    """
+    addresses = np.array([[policy_address(bot.policy, game.rules) for bot in row] for row in bots])
+    states = bytearray().join(bot.stream for row in bots for bot in row)
+    streams = np.frombuffer(states, STREAM).reshape(addresses.shape)
+    payoffs = np.zeros((len(seating), game.seats))
+    deals = stream(seed, "deals")
+    ended = _play(game.template, deals, first, seating, addresses, streams, payoffs)
+    return payoffs if ended else None
+
+
+@compiled
+def _play(
+    template: Record,
+    deals: Record,
+    first: int,
+    seating: NDArray[np.int64],
+    addresses: NDArray[np.int64],
+    streams: NDArray[Any],
+    payoffs: Floats,
+) -> bool:
+    dealt = engine.blank_like(template)
+    state = engine.blank_like(template)
+    position = engine.blank_like(template)
+    for row in range(len(seating)):
+        engine.copy_position(template, dealt)
+        engine.shuffle_deal(dealt, deals, first + row)
+        engine.begin(dealt)
+        for rotation in range(seating.shape[1]):
+            engine.copy_position(dealt, state)
+            actions = 0
+            while state.turn != OVER:
+                if actions == MAX_ACTIONS or not 0 <= state.turn < seating.shape[2]:
+                    return False
+                player = seating[row, rotation, state.turn]
+                address, rng = addresses[rotation, player], streams[rotation, player]
+                engine.apply(state, policy_move(state, position, address, rng))
+                actions += 1
+            for seat in range(seating.shape[2]):
+                payoffs[row, seating[row, rotation, seat]] += state.payoffs[seat]
+    return True

@@ -1,0 +1,1 @@
+"""Taking luck out of results, without bias."""

@@ -1,0 +1,108 @@
+"""What comes of playing a block."""
+
+import base64
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from cardhall.arena.plan import Block
+from cardhall.arena.stats import Floats
+from cardhall.bots.faults import FAULT_KINDS
+
+_INCIDENTS_KEPT = 10
+
+
+@dataclass(frozen=True, order=True)
+class Incident:
+    """A fault, with where it happened."""
+
+    deal: int
+    """Counted from 1, as in the log."""
+    rotation: int
+    bot: str
+    kind: str
+    reason: str
+    traceback: str = ""
+    view: str = ""
+    """What the bot was looking at, in words."""
+
+    def details(self) -> str:
+        parts = (self.view and f"It saw:\n{self.view}", self.traceback)
+        return "\n".join(f"    {line}" for part in parts for line in part.splitlines())
+
+
+@dataclass
+class Conduct:
+    """How one entry behaved."""
+
+    faults: dict[str, int] = field(default_factory=lambda: dict.fromkeys(FAULT_KINDS, 0))
+    setbacks: int = 0
+    """Timeouts and lost processes, which count towards forfeiting."""
+    incidents: list[Incident] = field(default_factory=list)
+    """The earliest of each different fault."""
+    start_failure: str | None = None
+    learns: bool = False
+    decisions: int = 0
+    """Those that were timed, which leaves out the compiled loop's."""
+    seconds: float = 0.0
+    slowest: float = 0.0
+
+    def wants(self, deal: int, reason: str) -> bool:
+        """Whether such an incident would be kept."""
+        rivals = [each for each in self.incidents if each.reason == reason]
+        if not rivals and len(self.incidents) < _INCIDENTS_KEPT:
+            return True
+        return deal < (rivals or self.incidents)[-1].deal
+
+    def keep(self, incident: Incident) -> None:
+        if self.wants(incident.deal, incident.reason):
+            others = [each for each in self.incidents if each.reason != incident.reason]
+            self.incidents = sorted([*others, incident])[:_INCIDENTS_KEPT]
+
+    def add(self, other: "Conduct") -> None:
+        for kind, count in other.faults.items():
+            self.faults[kind] += count
+        for incident in other.incidents:
+            self.keep(incident)
+        self.setbacks += other.setbacks
+        self.start_failure = self.start_failure or other.start_failure
+        self.learns |= other.learns
+        self.decisions += other.decisions
+        self.seconds += other.seconds
+        self.slowest = max(self.slowest, other.slowest)
+
+
+@dataclass
+class Outcome:
+    block: Block
+    scores: Floats
+    """By deal, then by each of the block's entries: its mean a seat, in the run's unit."""
+    luck: Floats
+    """By deal, entry and term: quantities whose true mean is zero. No terms unless adjusting."""
+    conduct: list[Conduct]
+    seconds: float
+    log: bytes = b""
+
+    def to_dict(self) -> dict[str, Any]:
+        """All but the log, as JSON from which `from_dict` restores every bit."""
+        numbers = np.concatenate([self.scores[:, :, None], self.luck], axis=2)
+        return {
+            "block": self.block.number,
+            "entries": self.block.entries,
+            "shape": numbers.shape,
+            "numbers": base64.b64encode(numbers.astype("<f8").tobytes()).decode(),
+            "conduct": [asdict(each) for each in self.conduct],
+            "seconds": self.seconds,
+        }
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Outcome":
+        numbers = np.frombuffer(base64.b64decode(stored["numbers"]), "<f8").reshape(stored["shape"])
+        conduct = [
+            Conduct(**{**each, "incidents": [Incident(**kept) for kept in each["incidents"]]})
+            for each in stored["conduct"]
+        ]
+        block = Block(stored["block"], tuple(stored["entries"]))
+        scores, luck = numbers[:, :, 0].copy(), numbers[:, :, 1:].copy()
+        return cls(block, scores, luck, conduct, stored["seconds"])

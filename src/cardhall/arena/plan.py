@@ -1,0 +1,101 @@
+"""Everything that decides a run's result, and the blocks into which it is cut."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from cardhall.arena.seating import Sides
+from cardhall.arena.sequential import SequentialTest
+from cardhall.bots.loading import Entry
+from cardhall.core.game import Game
+
+WIN_RATE = "win rate"
+
+
+class Block(NamedTuple):
+    """The unit of work. Its outcome depends on the plan and on these fields alone."""
+
+    number: int
+    entries: tuple[int, ...]
+    """Who plays, as indices into the plan's entries."""
+    forfeited: frozenset[int] = frozenset()
+    """Those of them that are no longer asked, and play the game's safe action."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    kind: Literal["match", "tournament"]
+    game: Game
+    entries: tuple[Entry, ...]
+    sides: Sides
+    seed: int
+    seed_is_given: bool
+    deals: int
+    """How many deals, or whole games, each meeting lasts."""
+    table: Mapping[str, Any] | None
+    """The table's options, if whole games are the unit."""
+    duplicate: bool
+    block_size: int
+    learning: bool
+    """The user chose the block size, so intervals are over blocks."""
+    adjust: bool
+    test: SequentialTest | None
+    strict: bool
+    isolate: bool
+    clock: float | None
+    restarts: int
+    log: bool
+
+    @property
+    def blocks(self) -> int:
+        return -(-self.deals // self.block_size)
+
+    def deals_in(self, block: Block) -> range:
+        first = block.number * self.block_size
+        return range(first, min(first + self.block_size, self.deals))
+
+    def lineups(self, block: Block) -> list[tuple[int, ...]]:
+        """The entry on each side, for each way in which the block is played."""
+        sides, entries = len(self.sides), block.entries
+        if self.kind == "match":
+            return [entries + entries[-1:] * (sides - len(entries))]
+        # A pair shares the table evenly. If a side is left over, each has it once.
+        orders = (entries, entries[::-1]) if sides % 2 else (entries,)
+        return [(order * sides)[:sides] for order in orders]
+
+    @property
+    def rotations(self) -> int:
+        return len(self.sides) if self.duplicate else 1
+
+    @property
+    def unit(self) -> str:
+        return self.game.unit if self.table is None else WIN_RATE
+
+    @property
+    def scale(self) -> float:
+        return self.game.unit_scale if self.table is None else 1.0
+
+    @property
+    def even(self) -> float:
+        """The score of a bot among its equals."""
+        share = self.game.even_payoff if self.table is None else 1 / len(self.game.teams)
+        return share * self.scale
+
+    @property
+    def needs_supervisor(self) -> bool:
+        """Whether a user's code runs beside the referee, under a clock that another must keep."""
+        return self.clock is not None and not self.isolate and any(map(is_python, self.entries))
+
+
+def is_built_in(entry: Entry) -> bool:
+    return entry.spec is not None and entry.spec.kind == "built-in"
+
+
+def is_remote(entry: Entry) -> bool:
+    """Whether it runs where it cannot be made to forget."""
+    return entry.spec is not None and entry.spec.kind in ("http", "acpc")
+
+
+def is_python(entry: Entry) -> bool:
+    """Whether it is a user's Python code."""
+    return entry.spec is None or entry.spec.kind in ("file", "module")

@@ -1,0 +1,146 @@
+"""From a caller's arguments to a checked plan."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from cardhall.arena.compiled_loop import is_compiled
+from cardhall.arena.plan import Plan, is_built_in, is_python, is_remote
+from cardhall.arena.seating import sides_for
+from cardhall.arena.sequential import SequentialTest
+from cardhall.bots.loading import Entry
+from cardhall.bots.process import CLOCK_SECONDS
+from cardhall.core.errors import CardhallError, printable, quoted, whole_number
+from cardhall.core.game import Game
+from cardhall.core.seeds import checked_seed, fresh_seed
+from cardhall.core.table import Table
+from cardhall.games.catalog import as_game, game_and_table_options
+
+DEALS = 1000
+MAX_DEALS = 10**12
+RESTARTS = 5
+_DEALS_UNTIL_DECIDED = 1_000_000
+_MAX_BLOCK = 100_000
+_FREEZEOUT_DOUBLING = 20
+
+
+def game_and_table(
+    game: str | Game, options: Mapping[str, Any] | None, seats: int | None
+) -> tuple[Game, dict[str, Any]]:
+    """`seats` counts only for a game that is given by name."""
+    options = dict(options or {})
+    if not isinstance(game, Game):
+        return game_and_table_options(game, options, seats)
+    for_table = {key: options.pop(key) for key in game.table_type.accepts if key in options}
+    return as_game(game, **options), for_table
+
+
+def listed(bots: Any) -> list[Any]:
+    if isinstance(bots, str) or not hasattr(bots, "__iter__"):
+        raise CardhallError(f"bots is a list, such as ['mybot.py', 'random'], not {quoted(bots)}")
+    return list(bots)
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """Names that are safe to print, with a suffix on each that is repeated."""
+    names = [printable(name) for name in names]
+    counts, taken, distinct = Counter(names), set(names), []
+    for name in names:
+        if counts[name] > 1:
+            numbered = (f"{name}-{number}" for number in range(1, 2 * len(names)))
+            name = next(each for each in numbered if each not in taken)
+            taken.add(name)
+        distinct.append(name)
+    return distinct
+
+
+def make_plan(
+    kind: Literal["match", "tournament"],
+    game: Game,
+    table: Mapping[str, Any],
+    entries: Sequence[Entry],
+    *,
+    deals: int | None,
+    games: int | None,
+    seed: int | None,
+    duplicate: bool | None,
+    block: int | None,
+    adjust: bool,
+    isolate: bool,
+    clock: float | None,
+    restarts: int,
+    log: bool,
+    test: SequentialTest | None = None,
+    strict: bool = False,
+) -> Plan:
+    for entry, name in zip(entries, distinct_names([e.name for e in entries]), strict=True):
+        entry.name = name
+    if games is not None and deals is not None:
+        raise CardhallError("give a number of deals or a number of whole games, not both")
+    if games is not None and adjust:
+        raise CardhallError("luck can be taken out of deals, but not out of whole games")
+    if games is None and table:
+        raise CardhallError(f"{min(table)} is an option for whole games; add --games N")
+    usual = _DEALS_UNTIL_DECIDED if test else DEALS
+    name, count = (
+        ("deals", usual if deals is None else deals) if games is None else ("games", games)
+    )
+    size = _block_size(game, entries, whole_games=games is not None, adjust=adjust)
+    return Plan(
+        kind=kind,
+        game=game,
+        entries=tuple(entries),
+        sides=sides_for(game, len(entries) if kind == "match" else 2),
+        seed=fresh_seed() if seed is None else checked_seed(seed),
+        seed_is_given=seed is not None,
+        deals=whole_number(name, count, 1, MAX_DEALS),
+        table=None if games is None else _whole_game_options(game, table),
+        duplicate=not any(map(is_remote, entries)) if duplicate is None else duplicate,
+        block_size=size if block is None else whole_number("block", block, 1, _MAX_BLOCK),
+        learning=block is not None,
+        adjust=adjust,
+        test=test,
+        strict=strict,
+        isolate=isolate,
+        clock=_clock(clock, entries, isolate),
+        restarts=whole_number("restarts", restarts, 0, 10**9),
+        log=log,
+    )
+
+
+def positive(name: str, value: Any, below: float = math.inf) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < below:
+        bounds = "above 0" if below == math.inf else f"between 0 and {below:g}"
+        raise CardhallError(f"{name} must be a number {bounds}, not {quoted(value)}")
+    return float(value)
+
+
+def _clock(given: float | None, entries: Sequence[Entry], isolate: bool) -> float | None:
+    if given is not None:
+        return positive("clock", given) if given else None
+    # Keeping time for a bot in this process would take it out of a debugger's reach.
+    return None if any(map(is_python, entries)) and not isolate else CLOCK_SECONDS
+
+
+def _block_size(game: Game, entries: Sequence[Entry], *, whole_games: bool, adjust: bool) -> int:
+    """Long enough to be worth making fresh bots for, short enough to share among workers."""
+    # Making the built-in bots here also refuses a wrong name or argument before any work starts.
+    built_in = [entry.make(game, 0) for entry in entries if is_built_in(entry)]
+    if whole_games:
+        return 5
+    if len(built_in) < len(entries) or adjust:
+        return 100
+    return 2000 if all(map(is_compiled, built_in)) else 20
+
+
+def _whole_game_options(game: Game, given: Mapping[str, Any]) -> dict[str, Any]:
+    if game.table_type.winners is Table.winners:
+        raise CardhallError(f"each deal of {game.name} is a whole game already; use --deals")
+    options = dict(given)
+    if "double_every" in game.table_type.accepts and "schedule" not in options:
+        options.setdefault("double_every", _FREEZEOUT_DOUBLING)
+    checked = game.table(**options).options
+    if checked.get("stacks") == "reset":
+        raise CardhallError("with stacks=reset a game never ends; use --deals")
+    return checked
