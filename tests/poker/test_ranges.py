@@ -90,7 +90,16 @@ def test_refusals(text, words):
         poker.Range(text)
 
 
-PIECES = [*"AKT2xsoh+-:,% .?0♥ſKİ", "10", "top", "chen", ">=", "0.5", "e-9", "random"]
+PIECES = [
+    *"AKT2xsoh+-:,% .?0♥\u017f\u212a\u0130",
+    "10",
+    "top",
+    "chen",
+    ">=",
+    "0.5",
+    "e-9",
+    "random",
+]
 
 
 @settings(max_examples=400, deadline=None, derandomize=True)

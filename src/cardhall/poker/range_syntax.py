@@ -41,7 +41,7 @@ _TOKEN = re.compile(
     )
     (?: \s*:\s* (?P<weight> {_NUMBER} ) (?P<percent> \s*% )? )?
     (?= [\s,;] | $ )""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _RELATIONS: dict[str, Callable[[float, float], bool]] = {
     **dict.fromkeys((">=", "≥"), operator.ge),
@@ -57,7 +57,7 @@ def read_range(given: str) -> NDArray[np.float64]:
     """A weight for each combination. Where two parts name one combination, the later counts."""
     if len(given) > MAX_LENGTH:
         raise CardhallError(f"a range has at most {MAX_LENGTH:,} characters, not {len(given):,}")
-    text, weights, at = plain_suits(given), np.zeros(COMBOS), 0
+    text, weights, at = re.sub(r"\s", " ", plain_suits(given)), np.zeros(COMBOS), 0
     while (at := _GAP.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         token = _TOKEN.match(text, at)
         try:

@@ -39,7 +39,7 @@ class Assumed(NamedTuple):
 
 
 def calling_share(cost: int, pot: int, rivals: int, preflop: bool) -> float:
-    """The best part of the hands, with which a seat pays `cost` for a pot that has the bet in it."""
+    """The best part of the hands, which pays `cost` for a pot that has the bet in it."""
     return math.pow(pot / (pot + (3 if preflop else 5) * cost), 0.35 + 0.45 * math.sqrt(rivals))
 
 
