@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from cardhall.core.cards import Card
 from cardhall.core.errors import CardhallError, printable
 from cardhall.core.events import Event
 from cardhall.core.state import State
@@ -76,7 +77,7 @@ class Replay:
     def as_recorded(self, event: Event) -> Event:
         """The event in the record's money, and without the cards that merely stand in."""
         text, scale = event.text, self.hand.chips_per_unit
-        if isinstance(event.value, tuple):
+        if isinstance(event.value, tuple | Card):
             unknown = self.hand.unknown_cards
             text = " ".join("??" if word in unknown else word for word in text.split(" "))
         elif isinstance(event.value, int) and scale > 1:

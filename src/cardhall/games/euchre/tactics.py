@@ -26,7 +26,7 @@ from cardhall.games.euchre.tricks import following, sits_out
 _WORTH = np.array([0, 1, 3, 6, 15, 50, 55, 57, 61, 67, 76, 88, 112])
 CARD_WORTH = _WORTH[POWER]
 _VOID_WORTH = 13
-BID_STRENGTH, LONE_STRENGTH, LONE_DEFENCE_STRENGTH = 235, 340, 400
+ORDER_STRENGTH, NAME_STRENGTH, LONE_STRENGTH, LONE_DEFENCE_STRENGTH = 235, 210, 340, 400
 
 
 @compiled
@@ -99,10 +99,10 @@ def faces_right_bower(state: Record, seat: int) -> bool:
 @compiled
 def _bid(state: Record, seat: int, hand: int) -> int:
     if state.phase == r.ORDERING:
-        return r.ORDER if order_strength(state, seat, hand) >= BID_STRENGTH else r.PASS
+        return r.ORDER if order_strength(state, seat, hand) >= ORDER_STRENGTH else r.PASS
     if state.phase == r.NAMING:
         best, suit = best_suit(state, hand)
-        return r.PASS if best < BID_STRENGTH - 25 and may_pass(state) else r.TRUMP + suit
+        return r.PASS if best < NAME_STRENGTH and may_pass(state) else r.TRUMP + suit
     if state.phase == r.DISCARDING:
         return r.DISCARD + worst_card(hand, discardable(state), state.trump + 0)
     if state.phase == r.DECLARING:
