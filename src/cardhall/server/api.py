@@ -81,7 +81,7 @@ def routes(lobby: Lobby) -> APIRouter:
     async def hand(table_id: str, number: int, token: Token) -> Any:
         """A finished hand as a spectator saw it, or as the token's seat did."""
         state, players, seat = await lobby.finished_hand(table_id, number, token)
-        seen = await asyncio.to_thread(_as_seen, state, seat)
+        seen = await asyncio.to_thread(as_seen, state, seat)
         return {"number": number, "seat": seat, "players": players, **seen}
 
     @router.get("/leaderboard", response_model=list[schemas.Standing])
@@ -92,7 +92,7 @@ def routes(lobby: Lobby) -> APIRouter:
     return router
 
 
-def _as_seen(hand: State, seat: int | None) -> dict[str, Any]:
+def as_seen(hand: State, seat: int | None) -> dict[str, Any]:
     state = hand.game.replay(hand.setup, ())
     steps, events = [], []
     for action in (None, *hand.actions):

@@ -2,8 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 
 from fastapi import FastAPI, Request, Response, WebSocket
 from fastapi.exceptions import RequestValidationError
@@ -11,7 +9,7 @@ from starlette.exceptions import HTTPException
 
 import cardhall
 from cardhall.core.errors import CardhallError
-from cardhall.server import api
+from cardhall.server import api, site
 from cardhall.server.guard import Guard, address_of, refusal_response
 from cardhall.server.lobby import Lobby
 from cardhall.server.refusal import Refusal, as_refusal, invalid
@@ -40,8 +38,7 @@ def create_app(lobby: Lobby, *, origins: Sequence[str] = (), loopback: bool = Tr
         loopback=loopback,
         body_limits=app.state.body_limits,
     )
-    if find_spec("cardhall.server.site"):
-        import_module("cardhall.server.site").install(app, lobby)
+    site.install(app, lobby)
     return app
 
 

@@ -1,0 +1,92 @@
+"""The pages and their static files."""
+
+import mimetypes
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from string import Template
+from typing import Any, NamedTuple
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+
+STATIC = Path(__file__).parent.parent / "static"
+_POLICY = (
+    "default-src 'self'",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",  # so no text can be parsed as markup, even by mistake
+)
+_HEADERS = {
+    "Content-Security-Policy": "; ".join(_POLICY),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",  # a private table's address is its secret
+    "Cache-Control": "no-cache",  # so that an upgrade never mixes old modules with new
+}
+_TABLES = ("room", "holdem", "euchre", "kariba")
+
+
+class _Page(NamedTuple):
+    name: str
+    title: str
+    styles: tuple[str, ...]
+    sprites: tuple[str, ...] = ("cards", "animals")
+
+
+_PAGES = {
+    "/": _Page("lobby", "Lobby", ("lobby",)),
+    "/calculator": _Page("calculator", "Calculator", ("calculator",), ("cards",)),
+    "/replay": _Page("replay", "Replay", (*_TABLES, "replay")),
+    "/table/{table_id}": _Page("table", "Table", _TABLES),
+}
+
+
+def install(app: FastAPI) -> None:
+    # Windows takes these from its registry, where other programs often leave wrong ones.
+    for suffix, kind in {".js": "text/javascript", ".css": "text/css"}.items():
+        mimetypes.add_type(kind, suffix)
+    mimetypes.add_type("image/svg+xml", ".svg")
+    for path, page in _PAGES.items():
+        app.add_route(path, _serving(_html(page)), include_in_schema=False)
+    app.mount("/static", _Files(directory=STATIC))
+
+
+class _Files(StaticFiles):
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
+        response.headers.update(_HEADERS)
+        return response
+
+
+def _serving(html: str) -> Callable[[Request], Awaitable[Response]]:
+    async def serve(request: Request) -> Response:
+        return HTMLResponse(html, headers=_HEADERS)
+
+    return serve
+
+
+def _html(page: _Page) -> str:
+    """Nothing from a request ever goes into a page's markup."""
+    links = [
+        f'<a href="{path}"{" aria-current=page" * (other == page)}>{other.title}</a>'
+        for path, other in _PAGES.items()
+        if "{" not in path
+    ]
+    styles = [
+        f'<link rel="stylesheet" href="/static/css/{name}.css">'
+        for name in ("base", "cards", *page.styles)
+    ]
+    return Template(_read("pages/shell.html")).substitute(
+        page=page.name,
+        title=page.title,
+        links="".join(links),
+        styles="".join(styles),
+        content=_read(f"pages/{page.name}.html"),
+        sprites="".join(_read(f"art/{name}.svg") for name in page.sprites),
+    )
+
+
+def _read(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")

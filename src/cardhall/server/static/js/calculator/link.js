@@ -1,0 +1,25 @@
+// A spot in the page's address. It lies after the #, so that a long range never meets a URL limit.
+
+/** @type {Spot} */
+const EXAMPLE = { players: ["Ah Kh", "Qs Qd"], board: "", dead: "" };
+export const MOST_PLAYERS = 10;
+
+/** @returns {Spot} */
+export function linkedSpot() {
+  const parts = new URLSearchParams(location.hash.slice(1));
+  if (!parts.has("p")) return EXAMPLE;
+  const [first, second = "", ...rest] = parts.getAll("p").slice(0, MOST_PLAYERS);
+  return {
+    players: [first, second, ...rest],
+    board: parts.get("board") ?? "",
+    dead: parts.get("dead") ?? "",
+  };
+}
+
+/** @param {Spot} spot */
+export function linkTo({ players, board, dead }) {
+  const parts = new URLSearchParams(players.map((text) => ["p", text]));
+  if (board) parts.set("board", board);
+  if (dead) parts.set("dead", dead);
+  return `${location.origin}${location.pathname}#${parts}`;
+}

@@ -1,0 +1,161 @@
+// The equity calculator.
+
+import { api, oneAtATime } from "../lib/api.js";
+import { byId, fill, inputById } from "../lib/dom.js";
+import { copyable, grid } from "../lib/widgets.js";
+import { counted, percent, sentence } from "../lib/words.js";
+import { Field } from "./field.js";
+import { linkedSpot, linkTo, MOST_PLAYERS } from "./link.js";
+import { setUpPicker, showPicker } from "./picker.js";
+import { setUpRange, showRange } from "./range.js";
+
+const ADDRESS_DELAY_MS = 150;
+const Z_95 = 1.96;
+const owner = { edited, selected, removed };
+const [board, dead] = [new Field("board", "", owner), new Field("dead", "", owner)];
+/** @type {Field[]} */
+let players = [];
+let current = board;
+/** @type {Spot | null} The present spot, once the server has found nothing wrong with it. */
+let sound = null;
+let addressTimer = 0;
+
+const fields = () => [...players, board, dead];
+const spot = () => ({
+  players: players.map((field) => field.text),
+  board: board.text,
+  dead: dead.text,
+});
+
+const read = oneAtATime(async () => {
+  const asked = spot();
+  const stale = () => linkTo(asked) !== linkTo(spot());
+  const answer = await api("spot", { json: asked }).catch((error) => ({ error: error.message }));
+  if (stale()) return;
+  const readings = answer.players ? [...answer.players, answer.board, answer.dead] : [];
+  for (const [index, reading] of readings.entries()) fields()[index].show(reading);
+  showEditor();
+  byId("problem").textContent = answer.error;
+  sound = answer.ok ? asked : null;
+  if (sound) calculate();
+  else showEquity(null);
+});
+
+const calculate = oneAtATime(async () => {
+  const asked = sound;
+  if (!asked) return;
+  try {
+    const equity = await api("equity", { json: asked });
+    if (asked === sound) showEquity(equity);
+  } catch (error) {
+    if (asked !== sound) return;
+    byId("problem").textContent = /** @type {Error} */ (error).message;
+    showEquity(null);
+  }
+});
+
+function edited() {
+  const link = linkTo(spot());
+  sound = null;
+  byId("players").ariaBusy = "true";
+  byId("method").textContent = "Working…";
+  fill(byId("link"), copyable("the link", link));
+  // Safari throws if the address changes a hundred times in a few seconds, as in painting.
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", link), ADDRESS_DELAY_MS);
+  showEditor();
+  read();
+}
+
+/** @param {Field} field @param {boolean} reveal Whether to bring the picker on screen. */
+function selected(field, reveal) {
+  current = field;
+  showEditor();
+  if (reveal) byId("picker").scrollIntoView({ block: "nearest", behavior: "smooth" });
+}
+
+/** @param {Field} field */
+function removed(field) {
+  seat(players.filter((each) => each !== field));
+  byId("add").focus();
+}
+
+/** @param {Field[]} lineUp */
+function seat(lineUp) {
+  players = lineUp;
+  for (const [index, field] of players.entries()) {
+    field.rename(`Player ${index + 1}`);
+    field.remove.disabled = players.length <= 2;
+    field.showResult(null, index);
+  }
+  fill(
+    byId("players"),
+    players.map((field) => field.element),
+  );
+  inputById("add").disabled = players.length >= MOST_PLAYERS;
+  if (!fields().includes(current)) current = players[0];
+  edited();
+}
+
+/** @param {Spot} given */
+function load(given) {
+  const lineUp = given.players.map((text) => new Field("player", text, owner));
+  [board.input.value, dead.input.value, current] = [given.board, given.dead, lineUp[0]];
+  seat(lineUp);
+}
+
+function showEditor() {
+  byId("editing").textContent = current.name;
+  for (const field of fields()) field.element.classList.toggle("current", field === current);
+  showPicker(
+    current.reading.cards,
+    fields().flatMap((field) => field.reading.cards),
+  );
+  showRange(current);
+}
+
+/** @param {Equity | null} equity */
+function showEquity(equity) {
+  for (const [index, field] of players.entries()) field.showResult(equity, index);
+  byId("players").ariaBusy = "false";
+  byId("method").textContent = equity && method(equity);
+  fill(byId("endings"), equity && endings(equity.categories));
+}
+
+/** @param {Equity} equity */
+function method({ exact, trials, stderr }) {
+  if (exact) return `Exact, over ${counted(trials, "showdown")}`;
+  return `Sampled from ${counted(trials, "deal")}, to within ±${percent(Z_95 * Math.max(...stderr), 2)}`;
+}
+
+/** @param {Equity["categories"]} chances */
+function endings(chances) {
+  const rows = Object.keys(chances[0]).map((name) => [
+    sentence(name),
+    ...chances.map((each) => (each[name] ? percent(each[name], 2) : "–")),
+  ]);
+  return grid(["By the river", ...players.map((field) => field.name)], rows);
+}
+
+/** @param {string} name */
+function pick(name) {
+  current.toggle(name);
+  const next = fields()
+    .slice(fields().indexOf(current) + 1, -1)
+    .find((field) => !field.text);
+  if (current.full && next) selected(next, false);
+}
+
+board.rename("Board");
+dead.rename("Dead cards");
+fill(byId("shared"), board.element, dead.element);
+setUpPicker(pick);
+setUpRange(() => current);
+byId("add").addEventListener("click", () => {
+  current = new Field("player", "", owner);
+  seat([...players, current]);
+});
+byId("clear").addEventListener("click", () => current.write("", {}));
+byId("reset").addEventListener("click", () => load({ players: ["", ""], board: "", dead: "" }));
+addEventListener("hashchange", () => location.hash.includes("p=") && load(linkedSpot()));
+load(linkedSpot());

@@ -1,0 +1,97 @@
+// A euchre turn: bids as buttons, and the cards that the view lists as legal.
+
+import { card, SUITS, suitChip } from "../lib/cards.js";
+import { classes, h } from "../lib/dom.js";
+import { sentence } from "../lib/words.js";
+import { actionButton } from "./parts.js";
+
+const SWAPPED = 3;
+/** @type {Record<string, string>} */
+const BIDS = {
+  pass: "Pass",
+  alone: "Go alone",
+  together: "Play with my partner",
+  keep: "Keep this hand",
+};
+
+/** @param {EuchreView} view */
+function question({ phase, upcard, led }) {
+  return {
+    swap: "A farmer’s hand: you may pick three cards to swap.",
+    order: `Make ${SUITS[upcard[1]]} trump?`,
+    trump: "Name another suit as trump?",
+    discard: "Pick a card to discard.",
+    alone: "Will you go alone?",
+    play: led ? `${sentence(SUITS[led])} were led.` : "Lead a card.",
+    over: "",
+  }[phase];
+}
+
+/** @param {Scene<EuchreView>} scene @param {string} action */
+function bidButton(scene, action) {
+  const [verb, suit] = action.split(" ");
+  if (verb === "trump")
+    return actionButton(scene, action, [suitChip(suit), ` ${sentence(SUITS[suit])}`]);
+  const dealing = scene.view.dealer === scene.view.seat;
+  if (verb === "order")
+    return actionButton(scene, action, dealing ? "Pick it up" : "Order it up", "primary");
+  return verb in BIDS && actionButton(scene, action, BIDS[verb]);
+}
+
+/** @param {Scene<EuchreView>} scene @param {string} name */
+function playable({ view, play }, name) {
+  const action = view.legal.find((each) => each === name || each === `discard ${name}`);
+  const reneges = action === name && !view.following.includes(name);
+  const asked = view.phase === "play" || view.phase === "discard";
+  const onclick = () => {
+    if (action && (!reneges || confirm("That card does not follow suit. Renege?"))) play?.(action);
+  };
+  const look = classes({ pick: true, barred: asked && (!action || reneges) });
+  return h(
+    "button",
+    { type: "button", class: look, disabled: !action, "data-action": action, onclick },
+    card(name),
+  );
+}
+
+/** @param {Scene<EuchreView>} scene @param {string[]} hand */
+function swapping({ view, play }, hand) {
+  const chosen = () => {
+    const picked = hand.filter((_, place) => cards[place].ariaPressed === "true");
+    return (
+      picked.length === SWAPPED &&
+      view.legal.find((action) => picked.every((name) => action.includes(name)))
+    );
+  };
+  const confirm = h(
+    "button",
+    { type: "button", class: "primary", disabled: true, onclick: () => play?.(chosen() || "") },
+    "Swap",
+  );
+  /** @param {number} place */
+  const toggle = (place) => {
+    cards[place].ariaPressed = String(cards[place].ariaPressed !== "true");
+    confirm.disabled = !chosen();
+  };
+  /** @type {HTMLButtonElement[]} */
+  const cards = hand.map((name, place) =>
+    h(
+      "button",
+      { type: "button", class: "pick", "aria-pressed": false, onclick: () => toggle(place) },
+      card(name),
+    ),
+  );
+  return { cards, confirm };
+}
+
+/** @param {Scene<EuchreView>} scene */
+export function choosing(scene) {
+  const { view } = scene;
+  const hand = /** @type {string[]} */ (view.hand);
+  const swap = view.phase === "swap" ? swapping(scene, hand) : null;
+  const buttons = [...view.legal.map((action) => bidButton(scene, action)), swap?.confirm];
+  return {
+    cards: swap?.cards ?? hand.map((name) => playable(scene, name)),
+    prompt: [h("p", "preview", question(view)), ...buttons],
+  };
+}

@@ -1,0 +1,12 @@
+// Each game's table is a module, loaded when it is first needed.
+
+/** @type {Record<string, () => Promise<GameModule<any>>>} */
+const MODULES = {
+  holdem: () => import("./holdem.js"),
+  euchre: () => import("./euchre.js"),
+  kariba: () => import("./kariba.js"),
+};
+
+/** @param {string} game @returns {Promise<GameModule>} */
+export const gameModule = (game) =>
+  Object.hasOwn(MODULES, game) ? MODULES[game]() : import("./plain.js");

@@ -1,0 +1,131 @@
+// Kariba's waterhole.
+
+import { ANIMALS, animalCard, herd, portrait, TINTS } from "../lib/animals.js";
+import { card } from "../lib/cards.js";
+import { classes, fill, h } from "../lib/dom.js";
+import { counted } from "../lib/words.js";
+import { cardsOf, clockwise, controls, plate } from "./parts.js";
+
+export const rules = [
+  "On your turn, play one or more cards of one animal to the waterhole. You then draw back to five.",
+  "If that animal now numbers three or more there, it chases away the nearest weaker animal present. You score a point for each card chased.",
+  "Animals run from the mouse (1) to the elephant (8). Mice chase elephants, and nothing else.",
+  "The game ends when the pile is empty and a player has no cards. The most points win.",
+];
+
+/** @param {Scene<KaribaView>} scene */
+export function draw(scene) {
+  const { view } = scene;
+  const [own, ...others] = clockwise(view);
+  const banks = ANIMALS.map((_, index) => bank(scene, index));
+  const pool = h("div", "pool", h("strong", {}, view.pile), "to draw");
+  const picker = scene.play && picking(scene, banks);
+  const felt = h(
+    "div",
+    "felt kariba",
+    h(
+      "div",
+      "rivals",
+      others.map((seat) => player(scene, seat)),
+    ),
+    h("div", { class: "waterhole", role: "group", "aria-label": "Waterhole" }, pool, banks),
+    player(scene, own, picker?.cards),
+  );
+  return [felt, controls(picker?.prompt ?? lastTurn(scene))];
+}
+
+/** @param {Scene<KaribaView>} scene @param {number} seat @param {Node[]} [pickable] */
+function player(scene, seat, pickable) {
+  const { view } = scene;
+  const held = cardsOf(scene, seat, view.hand_sizes[seat]);
+  return h(
+    "div",
+    { class: "player", role: "group", "aria-label": scene.names[seat] },
+    h("div", "cards", pickable ?? held.map((name) => (name ? animalCard(name) : card(null)))),
+    plate(scene, seat, counted(view.scores[seat], "point")),
+  );
+}
+
+/** One animal's place at the water. @param {Scene<KaribaView>} scene @param {number} index */
+function bank({ view, fresh }, index) {
+  const [animal, count] = [ANIMALS[index], view.field[index]];
+  const joined = fresh.some(
+    ({ kind, value }) => kind === "play" && value === herd(parseInt(`${value}`, 10), animal),
+  );
+  return h(
+    "div",
+    {
+      class: classes({ bank: true, empty: !count, joined }),
+      role: "img",
+      "aria-label": herd(count, animal),
+      title: `${view.jungle[index]} unseen`,
+      "--place": index,
+      "--tint": TINTS[animal],
+    },
+    portrait(animal),
+    h("span", "name", `${index + 1} ${animal}`),
+    count > 0 && h("strong", "count", `×${count}`),
+  );
+}
+
+/** @param {Scene<KaribaView>} scene */
+function lastTurn({ view, names }) {
+  const start = view.events.findLastIndex(({ kind }) => kind === "play");
+  const deeds = view.events.slice(start).filter(({ kind }) => kind === "play" || kind === "take");
+  if (!deeds.length) return null;
+  const words = deeds.map(({ text }) => text).join(" and ");
+  return h("p", "outcome", h("bdi", {}, names[deeds[0].seat ?? 0]), ` ${words}.`);
+}
+
+/**
+ * The hand as buttons, and a preview of what the picked cards would chase.
+ * @param {Scene<KaribaView>} scene @param {HTMLElement[]} banks
+ */
+function picking({ view, play }, banks) {
+  const hand = /** @type {string[]} */ (view.hand);
+  /** @type {number[]} Places in the hand. */
+  let picked = [];
+  const action = () => `${picked.length} ${hand[picked[0]]}`;
+  const preview = h("p", { class: "preview", "aria-live": "polite" });
+  const confirm = h("button", {
+    type: "button",
+    class: "primary",
+    onclick: () => play?.(action()),
+  });
+  const cards = hand.map((animal, place) =>
+    h(
+      "button",
+      { type: "button", class: "pick", onclick: () => toggle(place) },
+      animalCard(animal),
+    ),
+  );
+
+  /** @param {number} place */
+  function toggle(place) {
+    const alike = picked.filter((other) => other !== place && hand[other] === hand[place]);
+    picked = picked.includes(place) ? alike : [...alike, place];
+    show();
+  }
+
+  function show() {
+    const animal = hand[picked[0]];
+    const prey = view.chases[action()];
+    for (const [place, each] of cards.entries()) each.ariaPressed = `${picked.includes(place)}`;
+    for (const [index, each] of banks.entries()) {
+      each.classList.toggle("chosen", ANIMALS[index] === animal);
+      each.classList.toggle("prey", ANIMALS[index] === prey?.animal);
+    }
+    confirm.disabled = !animal;
+    fill(confirm, animal ? `Play ${herd(picked.length, animal)}` : "Play");
+    if (!animal) fill(preview, "Pick one or more cards of one animal.");
+    else if (!prey) fill(preview, "That would chase nothing yet.");
+    else
+      fill(
+        preview,
+        `That would chase ${herd(prey.count, prey.animal)}: ${counted(prey.count, "point")}.`,
+      );
+  }
+
+  show();
+  return { cards, prompt: [preview, confirm] };
+}

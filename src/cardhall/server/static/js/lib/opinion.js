@@ -1,0 +1,54 @@
+// Drawing the AI's opinion of a position: equity and pot odds, or a search's moves.
+
+import { cardName, withCards } from "./cards.js";
+import { h } from "./dom.js";
+import { grid, meter } from "./widgets.js";
+import { amount, counted, percent, sentence, signed } from "./words.js";
+
+const MOST_MOVES = 8;
+
+/** @param {Odds | Search} insight */
+export const opinion = (insight) =>
+  h("div", "opinion", insight.kind === "odds" ? odds(insight) : search(insight));
+
+/** @param {string} name @param {number} share */
+export const gauge = (name, share) =>
+  h(
+    "div",
+    "gauge",
+    h("p", "row spread", h("span", {}, name), h("strong", {}, percent(share))),
+    meter(share),
+  );
+
+/** @param {Odds} odds */
+function odds({ equity, opponents, to_call, pot_odds, made, outs }) {
+  return [
+    made && h("p", {}, sentence(made)),
+    gauge(`Equity against ${counted(opponents, "random hand")}`, equity),
+    to_call > 0 && gauge(`Pot odds: calling ${amount(to_call)} needs`, pot_odds),
+    outs.length > 0 && h("p", "outs small", `${counted(outs.length, "out")}:`, outs.map(cardName)),
+    to_call > 0 &&
+      h("p", "muted small", "A player who bets tends to hold more than a random hand."),
+  ];
+}
+
+/** @param {Search} search */
+function search({ sims, unit, moves }) {
+  /** @param {number} value */
+  const worth = (value) => (unit === "win rate" ? percent(value) : signed(value));
+  const rows = moves
+    .slice(0, MOST_MOVES)
+    .map(({ action, visits, value }) => [
+      withCards(action),
+      h("div", "visits", meter(visits / sims), amount(visits)),
+      value === null ? "–" : worth(value),
+    ]);
+  return [
+    grid(["Move", "Visits", sentence(unit)], rows),
+    h(
+      "p",
+      "muted small",
+      `${amount(sims)} simulated games, with the unseen cards dealt at random.`,
+    ),
+  ];
+}

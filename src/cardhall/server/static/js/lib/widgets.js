@@ -1,0 +1,73 @@
+// Small parts that several pages use.
+
+import { h } from "./dom.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+/** A bar of one or two parts, each a share of the whole. @param {number[]} shares */
+export const meter = (...shares) =>
+  h(
+    "div",
+    { class: "meter", "aria-hidden": true },
+    shares.map((share) => h("span", { "--share": share })),
+  );
+
+/** @param {string[]} headings @param {Child[][]} rows */
+export const grid = (headings, rows) =>
+  h(
+    "table",
+    {},
+    h("thead", {}, h("tr", {}, ...headings.map((text) => h("th", { scope: "col" }, text)))),
+    h("tbody", {}, ...rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell))))),
+  );
+
+/** Text to pass on, with a button that copies it. @param {string} what @param {string} text */
+export function copyable(what, text) {
+  const code = h("code", {}, text);
+  const button = h(
+    "button",
+    { type: "button", class: "slim", "aria-label": `Copy ${what}` },
+    "Copy",
+  );
+  button.addEventListener("click", async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      button.textContent = "Copied";
+    } catch {
+      // Over plain HTTP on a local network there is no clipboard API.
+      getSelection()?.selectAllChildren(code);
+      button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+    }
+    setTimeout(() => button.replaceChildren("Copy"), 1500);
+  });
+  return h("div", "copyable", code, button);
+}
+
+/**
+ * Make a grid of buttons one tab stop, within which the arrow keys move.
+ * @param {HTMLElement} container @param {number} columns
+ */
+export function arrowKeys(container, columns) {
+  const cells = [...container.querySelectorAll("button")];
+  /** @type {Record<string, number>} */
+  const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns };
+  /** @param {EventTarget | null} current */
+  const stopAt = (current) => {
+    for (const cell of cells) cell.tabIndex = cell === current ? 0 : -1;
+  };
+  stopAt(cells[0]);
+  container.addEventListener("focusin", (event) => stopAt(event.target));
+  container.addEventListener("keydown", (event) => {
+    if (!(event.key in steps)) return;
+    event.preventDefault();
+    cells[
+      cells.indexOf(/** @type {HTMLButtonElement} */ (event.target)) + steps[event.key]
+    ]?.focus();
+  });
+}
+
+/** The command that seats a bot on this server. @param {string} [table] */
+export function joinCommand(table) {
+  const address = table ? `${location.origin}/table/${table}` : location.origin;
+  return `cardhall join ${address} --bot mybot.py`;
+}

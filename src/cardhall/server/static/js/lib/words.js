@@ -1,0 +1,29 @@
+// Numbers and names as people read them.
+
+/** @type {Record<string, string>} */
+const TITLES = { holdem: "Hold’em", kuhn: "Kuhn poker", leduc: "Leduc poker" };
+
+/** @param {string} game */
+export const gameTitle = (game) => TITLES[game] ?? sentence(game);
+
+/** @param {string} text */
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** An option's or field's name as a label. @param {string} name */
+export const label = (name) => sentence(name.replaceAll("_", " "));
+
+/** @param {number} value */
+export const amount = (value) => value.toLocaleString("en", { maximumFractionDigits: 2 });
+
+/** @param {number} value */
+export const signed = (value) => (value > 0 ? "+" : value < 0 ? "−" : "") + amount(Math.abs(value));
+
+/** @param {number} share */
+export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun, plural = `${noun}s`) =>
+  `${amount(count)} ${count === 1 ? noun : plural}`;
+
+/** @param {string[]} items */
+export const listed = (items) => new Intl.ListFormat("en-GB").format(items);

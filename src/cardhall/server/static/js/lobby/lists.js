@@ -1,0 +1,92 @@
+// The lists that change while the lobby is open: the tables and the leaderboard.
+
+import { api, oneAtATime, reporting } from "../lib/api.js";
+import { byId, fill, h, inputById } from "../lib/dom.js";
+import { seatToken } from "../lib/memory.js";
+import { grid } from "../lib/widgets.js";
+import { counted, gameTitle, percent, sentence, signed } from "../lib/words.js";
+
+const REFRESH_MS = 3000;
+const FINISHED_SHOWN = 3;
+const RANKS_SHOWN = 10;
+const rankedGame = inputById("ranked-game");
+/** @type {Map<string, string>} What each list was last drawn from. */
+const drawn = new Map();
+
+/** Redraw only on a change, which leaves the keyboard's focus alone. @param {string} id @param {unknown} data @param {() => Node[]} draw */
+function update(id, data, draw) {
+  if (drawn.get(id) === JSON.stringify(data)) return;
+  drawn.set(id, JSON.stringify(data));
+  fill(byId(id), draw());
+}
+
+/** @param {Table} table */
+function tableRow({ id, game, status, seats, hands }) {
+  const open = seats.filter((seat) => !seat).length;
+  const state = {
+    waiting: counted(open, "open seat"),
+    playing: `hand ${hands + 1}`,
+    finished: "finished",
+  };
+  /** @param {string} words @param {string} href */
+  const link = (words, href, look = "") => h("a", { class: `button slim ${look}`, href }, words);
+  const mine = seatToken(id).get() && status !== "finished";
+  const names = seats.flatMap((seat) => seat?.name ?? []);
+  return h(
+    "li",
+    {},
+    h(
+      "div",
+      {},
+      h("p", "row", h("strong", {}, gameTitle(game)), h("span", "tag", state[status])),
+      h("p", "muted small", names.join(", ") || "Nobody yet"),
+    ),
+    mine && link("Return", `/table/${id}`, "primary"),
+    !mine && status === "waiting" && link("Join", `/table/${id}`, "primary"),
+    !mine && link(status === "finished" ? "See" : "Watch", `/table/${id}?watch`),
+  );
+}
+
+/** @param {Standing[]} standings */
+function leaderboard(standings) {
+  if (!standings.length) return h("p", "muted", "Finish a public table to be the first here.");
+  const { unit } = standings[0];
+  const rows = standings.map(({ name, bot, tables, wins, mean }, index) => [
+    h(
+      "span",
+      "row",
+      h("span", "muted", index + 1),
+      h("bdi", {}, name),
+      bot && h("span", "tag", "bot"),
+    ),
+    wins,
+    tables,
+    unit === "win rate" ? percent(mean) : signed(mean),
+  ]);
+  return grid(["Player", "Wins", "Tables", unit.includes("/") ? unit : sentence(unit)], rows);
+}
+
+const refresh = oneAtATime(() =>
+  reporting(byId("tables-problem"), async () => {
+    const [live, finished, standings] = await Promise.all([
+      api("tables"),
+      api(`tables?status=finished&limit=${FINISHED_SHOWN}`),
+      api(`leaderboard?game=${encodeURIComponent(rankedGame.value)}`),
+    ]);
+    const tables = [...live.toReversed(), ...finished];
+    const none = h("li", "muted", "No tables yet. Start a game above, or create a table.");
+    update("tables", tables, () => (tables.length ? tables.map(tableRow) : [none]));
+    update("leaderboard", standings, () => [leaderboard(standings.slice(0, RANKS_SHOWN))]);
+  }),
+);
+
+/** @param {GameInfo[]} games */
+export function keepListsFresh(games) {
+  fill(
+    rankedGame,
+    games.map(({ name }) => h("option", { value: name }, gameTitle(name))),
+  );
+  rankedGame.addEventListener("change", refresh);
+  setInterval(() => document.hidden || refresh(), REFRESH_MS);
+  refresh();
+}

@@ -1,0 +1,87 @@
+// The table's page: works out whether this visitor plays, is invited or watches.
+
+import { gameModule } from "../games/index.js";
+import { api, reporting } from "../lib/api.js";
+import { byId, fill, h } from "../lib/dom.js";
+import { newSeatToken, seatToken } from "../lib/memory.js";
+import { copyable } from "../lib/widgets.js";
+import { gameTitle } from "../lib/words.js";
+import { doorway, inviteLink, showPlayers } from "./panels.js";
+import { Sitting } from "./sitting.js";
+
+const id = location.pathname.split("/")[2];
+const problem = byId("problem");
+
+/** @param {Table} table @param {GameModule} game @param {string | null} token */
+function enter(table, game, token) {
+  const sitting = new Sitting(table, game, token);
+  problem.textContent = "";
+  sitting.connect((code) => {
+    if (code === "replaced") {
+      const onclick = () => location.reload();
+      fill(
+        problem,
+        "This seat is now open in another window. ",
+        h("button", { class: "slim", onclick }, "Play here"),
+      );
+    } else if (token && sitting.seat === null && code !== "limit") {
+      seatToken(id).set(null);
+      invite(table, game, code === "password");
+    }
+  });
+  byId("leave").onclick = () => {
+    if (sitting.table.status === "playing" && !confirm("Give up your seat for good?")) return;
+    sitting.leave();
+    seatToken(id).set(null);
+    location.assign("/");
+  };
+}
+
+/** @param {Table} table @param {GameModule} game @param {boolean} locked */
+function invite(table, game, locked) {
+  const sit = () => enter(table, game, newSeatToken(id));
+  byId("status").textContent = "You are invited";
+  fill(
+    byId("stage"),
+    doorway(table, locked, sit, () => enter(table, game, null)),
+  );
+}
+
+/** Show how a finished table ended. @param {Table} table @param {GameModule} game */
+async function lookBack(table, game) {
+  const token = seatToken(id).get();
+  const sitting = new Sitting(table, game, token);
+  if (table.hands) {
+    const { seat, steps, events } = await api(`tables/${id}/hands/${table.hands}`, { token });
+    sitting.seat = seat;
+    sitting.showPosition({
+      type: "observe",
+      hand: table.hands,
+      view: { ...steps.at(-1).view, events },
+    });
+  }
+  sitting.showTable(table);
+}
+
+async function open() {
+  /** @type {Table} */
+  const table = await api(`tables/${id}`);
+  const game = await gameModule(table.game);
+  byId("game").textContent = gameTitle(table.game);
+  fill(
+    byId("rules"),
+    game.rules.map((rule) => h("li", {}, rule)),
+  );
+  fill(byId("invite"), copyable("the table's link", inviteLink(table)));
+  showPlayers(table, null);
+  byId("room").hidden = false;
+
+  const token = seatToken(id).get();
+  const watching = new URLSearchParams(location.search).has("watch");
+  if (table.status === "finished") await lookBack(table, game);
+  else if (token || watching || table.status === "playing")
+    enter(table, game, watching ? null : token);
+  else invite(table, game, (await api("health")).password);
+}
+
+reporting(byId("failure"), open);

@@ -1,0 +1,221 @@
+// What the server sends, as docs/server-protocol.md and docs/browser.md describe it.
+
+interface GameEvent {
+  kind: string;
+  seat: number | null;
+  value: unknown;
+  text: string;
+}
+
+/** A card's name, or null for one that is face down or that a record does not give. */
+type Face = string | null;
+
+interface View {
+  game: string;
+  seat: number | null;
+  seats: number;
+  turn: number | null;
+  over: boolean;
+  legal: string[];
+  hand: Face[];
+  payoffs: number[];
+  events: GameEvent[];
+}
+
+interface HoldemView extends View {
+  board: Face[];
+  pot: number;
+  pots: { chips: number; seats: number[] }[];
+  to_call: number;
+  min_raise: number | null;
+  max_raise: number | null;
+  /** Null where a record gives no limit. */
+  stacks: (number | null)[];
+  bets: number[];
+  in_hand: number[];
+  shown: Face[][];
+  showdown: { seat: number; description: string; best: string[] }[];
+  button: number;
+}
+
+interface EuchreView extends View {
+  phase: "swap" | "order" | "trump" | "discard" | "alone" | "play" | "over";
+  dealer: number;
+  upcard: string;
+  upcard_state: "up" | "taken" | "down";
+  trump: string | null;
+  trumps: string[];
+  maker: number | null;
+  alone: number[];
+  sitting_out: number[];
+  trick: [number, string][];
+  led: string | null;
+  winning: number | null;
+  following: string[];
+  last_trick: [number, string][];
+  last_taker: number | null;
+  tricks: number[];
+  hand_sizes: number[];
+  teams: number[][];
+  score: number[];
+  target: number;
+  result: { team: number | null; points: number; reason: string } | null;
+}
+
+interface KaribaView extends View {
+  field: number[];
+  jungle: number[];
+  scores: number[];
+  hand_sizes: number[];
+  pile: number;
+  chases: Record<string, { animal: string; count: number } | null>;
+}
+
+/** All that a game's module needs to draw a position. */
+interface Scene<V extends View = View> {
+  view: V;
+  names: string[];
+  /** The events that have not been drawn before. */
+  fresh: GameEvent[];
+  /** Present while the viewer may act. */
+  play?: (action: string) => void;
+  /** Every seat's cards, in the replay of a record that gives them. */
+  hands?: Face[][];
+  chipsPerUnit?: number;
+}
+
+interface GameModule<V extends View = View> {
+  rules: string[];
+  draw(scene: Scene<V>): Node[];
+}
+
+interface Seat {
+  name: string;
+  bot: boolean;
+  connected: boolean;
+  left: boolean;
+}
+
+interface Table {
+  id: string;
+  game: string;
+  options: Record<string, unknown>;
+  table_options: Record<string, unknown>;
+  status: "waiting" | "playing" | "finished";
+  seats: (Seat | null)[];
+  teams: number[][];
+  hands: number;
+  max_hands: number | null;
+  totals: number[];
+  winners: number[];
+  ending: null | "played" | "left" | "abandoned" | "error";
+  private: boolean;
+  clock: number;
+  insight: boolean;
+  spectators: number;
+}
+
+interface Position {
+  type: "act" | "view" | "observe";
+  id?: number;
+  hand: number;
+  clock?: number | null;
+  view: View;
+}
+
+type Message =
+  | Position
+  | { type: "hello"; seat: number | null; table: Table }
+  | { type: "table" | "end"; table: Table }
+  | { type: "error"; code: string; error: string; fatal: boolean }
+  | { type: "pong" };
+
+interface GameOption {
+  kind: string;
+  default: unknown;
+  help: string;
+  low?: number;
+  high?: number;
+  choices?: string[];
+}
+
+interface GameInfo {
+  name: string;
+  summary: string;
+  seats: number;
+  options: Record<string, GameOption>;
+  table_options: Record<string, GameOption>;
+  bots: { name: string; summary: string }[];
+}
+
+interface Standing {
+  name: string;
+  bot: boolean;
+  tables: number;
+  wins: number;
+  mean: number;
+  unit: string;
+}
+
+interface Odds {
+  kind: "odds";
+  equity: number;
+  opponents: number;
+  to_call: number;
+  pot_odds: number;
+  made: string | null;
+  outs: string[];
+}
+
+interface Search {
+  kind: "search";
+  sims: number;
+  unit: string;
+  moves: { action: string; visits: number; value: number | null }[];
+}
+
+interface Reading {
+  cards: string[];
+  range: { grid: number[][]; combinations: number; share: number } | null;
+  error: string | null;
+}
+
+interface Spot {
+  players: string[];
+  board: string;
+  dead: string;
+}
+
+interface Equity {
+  equities: number[];
+  wins: number[];
+  ties: number[];
+  stderr: number[];
+  categories: Record<string, number>[];
+  exact: boolean;
+  trials: number;
+}
+
+interface Decision {
+  step: number;
+  action: string;
+  grade: "good" | "close" | "poor" | "ungraded";
+  verdict: string;
+  reason: string;
+  insight: Odds | Search | null;
+}
+
+interface Replay {
+  players: string[];
+  seat: number | null;
+  chips_per_unit?: number;
+  note?: string | null;
+  events: GameEvent[];
+  steps: { view: View; seen: number; hands?: Face[][] }[];
+}
+
+interface Upload {
+  first: number;
+  more: boolean;
+  hands: { number: number; error?: string }[];
+}
