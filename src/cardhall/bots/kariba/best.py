@@ -14,11 +14,12 @@ from cardhall.core import engine
 from cardhall.core.jit import Record, compiled
 from cardhall.core.policy import CompiledBot
 from cardhall.core.rules import OVER
-from cardhall.games.kariba.rules import KINDS, ungroup
+from cardhall.games.kariba.rules import DECK_SIZE, HAND_SIZE, HERD, KINDS, ungroup
 
-_STEPS = 72_000  # the work for one decision, in moves played
+_STEPS = 108_000  # the work for one decision, in moves played
 _ROUNDS = 3
 _SWING = 1.5  # how far a lead is likely to move, for the root of the cards left to play
+_USE = np.array([0.14, -0.13, 0.2, 0.3, 0.4, 0.5, 0.6, 0.94])  # of keeping each animal in hand
 
 
 @compiled(forceinline=True)
@@ -26,11 +27,14 @@ def _worth(state: Record, action: int) -> float:
     """In cards. The weights were fitted by self-play between two seats."""
     after = outlook(state, action)
     animal, count = ungroup(action)
-    gain = after.taken + 0.38 * (after.taken > 0)
-    risk = 0.86 * after.worst_threat + 0.42 * after.all_threats
-    hope = 0.58 * after.follow_up + 0.51 * after.draws_to + 0.13 * after.herds + 0.16 * after.pairs
-    spent = 0.33 * count - 0.05 * animal - 0.12 * (state.unplayed[animal] - count)
-    worth: float = gain - risk + hope + spent
+    present, to_come = state.field[animal] + count, state.unplayed[animal] - count
+    ends_game = state.drawn == DECK_SIZE and state.hand_sizes[state.turn] == count
+    gain = after.taken + 1.2 * (after.taken > 0)
+    risk = 0 if ends_game else 0.76 * after.worst_threat + 1.02 * after.all_threats
+    hope = 0.76 * after.follow_up + 1.07 * after.draws_to + 0.52 * after.herds + 0.21 * after.pairs
+    haste = count * (0.59 if DECK_SIZE - state.drawn > HAND_SIZE else -0.19)
+    loss = _USE[animal] + 0.18 * to_come + 0.04 * present + 0.2 * (present < HERD)
+    worth: float = gain - risk + hope + haste - loss + 0.85 * (present + to_come < HERD)
     return worth
 
 

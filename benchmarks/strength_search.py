@@ -1,0 +1,38 @@
+"""The matches behind docs/search.md and docs/kariba.md. Name some groups to play only those."""
+
+import sys
+
+import cardhall
+
+SEARCH = "ismcts:sims=1000"
+GROUPS = {
+    "hands": [
+        ("kariba", f"{SEARCH},branch_on_hands=on", f"{SEARCH},branch_on_hands=off", 150),
+        ("euchre", f"{SEARCH},branch_on_hands=on", f"{SEARCH},branch_on_hands=off", 500),
+        ("leduc", f"{SEARCH},branch_on_hands=on", f"{SEARCH},branch_on_hands=off", 2000),
+        ("holdem", f"{SEARCH},branch_on_hands=on", f"{SEARCH},branch_on_hands=off", 1500),
+    ],
+    "single": [
+        ("kariba", SEARCH, f"{SEARCH},single_tree=on", 100),
+        ("euchre", SEARCH, f"{SEARCH},single_tree=on", 500),
+    ],
+    "budget": [
+        ("kariba", SEARCH, "ismcts:sims=100", 100),
+        ("kariba", "ismcts:sims=10000", SEARCH, 80),
+        ("euchre", SEARCH, "ismcts:sims=100", 500),
+        ("euchre", "ismcts:sims=10000", SEARCH, 500),
+    ],
+    "kariba": [
+        ("kariba", "basic", "random", 5000),
+        ("kariba", "best", "random", 100),
+        ("kariba", "best", "basic", 250),
+    ],
+}
+
+if __name__ == "__main__":
+    for group in sys.argv[1:] or GROUPS:
+        for game, first, second, deals in GROUPS[group]:
+            result = cardhall.match(game, [first, second], deals=deals, seed=1)
+            ours = result.bots[0]
+            figures = f"{ours.mean:.3f} ({ours.low:.3f} to {ours.high:.3f}) {result.unit}"
+            print(f"| {game} | {first} | {second} | {deals:,} | {figures} |", flush=True)
