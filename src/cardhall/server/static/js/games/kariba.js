@@ -63,7 +63,8 @@ function bank({ view, fresh }, index) {
       "--tint": TINTS[animal],
     },
     portrait(animal),
-    h("span", "name", `${index + 1} ${animal}`),
+    h("span", "rank", index + 1),
+    h("span", "name", animal),
     count > 0 && h("strong", "count", `×${count}`),
   );
 }

@@ -3,7 +3,7 @@
 import { cardName, withCards } from "./cards.js";
 import { h } from "./dom.js";
 import { grid, meter } from "./widgets.js";
-import { amount, counted, percent, sentence, signed } from "./words.js";
+import { amount, counted, percent, sentence } from "./words.js";
 
 const MOST_MOVES = 8;
 
@@ -35,7 +35,7 @@ function odds({ equity, opponents, to_call, pot_odds, made, outs }) {
 /** @param {Search} search */
 function search({ sims, unit, moves }) {
   /** @param {number} value */
-  const worth = (value) => (unit === "win rate" ? percent(value) : signed(value));
+  const worth = (value) => (unit === "win rate" ? percent(value) : value.toFixed(2).replace("-", "−"));
   const rows = moves
     .slice(0, MOST_MOVES)
     .map(({ action, visits, value }) => [

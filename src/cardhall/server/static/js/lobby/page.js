@@ -26,6 +26,7 @@ function showCommands(game) {
   );
 }
 
+byId("identity").addEventListener("submit", (event) => event.preventDefault());
 keepTyped("name", playerName);
 keepTyped("password", password);
 reporting(byId("problem"), async () => {

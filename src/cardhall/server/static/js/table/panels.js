@@ -95,10 +95,10 @@ export function doorway(table, locked, sit, watch) {
   const name = h("input", {
     maxlength: 32,
     placeholder: "Guest",
-    autocomplete: "nickname",
+    autocomplete: "username",
     value: playerName.get(),
   });
-  const secret = h("input", { type: "password", required: true, value: password.get() });
+  const secret = h("input", { type: "password", autocomplete: "current-password", required: true, value: password.get() });
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
