@@ -35,7 +35,8 @@ function odds({ equity, opponents, to_call, pot_odds, made, outs }) {
 /** @param {Search} search */
 function search({ sims, unit, moves }) {
   /** @param {number} value */
-  const worth = (value) => (unit === "win rate" ? percent(value) : value.toFixed(2).replace("-", "−"));
+  const worth = (value) =>
+    unit === "win rate" ? percent(value) : value.toFixed(2).replace("-", "−");
   const rows = moves
     .slice(0, MOST_MOVES)
     .map(({ action, visits, value }) => [

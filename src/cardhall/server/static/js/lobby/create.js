@@ -2,33 +2,33 @@
 
 import { byId, fill, h, inputById } from "../lib/dom.js";
 import { gameTitle, label } from "../lib/words.js";
-import { openTable } from "./opening.js";
+import { openTable, usualHands } from "./opening.js";
 
 const [OPEN, ME] = ["", "*"];
 const [gameChoice, seatChoice] = ["create-game", "create-seats"].map(inputById);
 const seating = () => [...byId("seating").querySelectorAll("select")].map((seat) => seat.value);
 
+/** @param {GameOption} option @param {import("../lib/dom.js").Attributes} common */
+function optionInput({ kind, default: usual, choices = [], low, high }, common) {
+  if (kind === "flag") return h("input", { ...common, type: "checkbox", checked: usual });
+  if (kind === "number")
+    return h("input", { ...common, type: "number", min: low, max: high, value: usual });
+  if (kind !== "choice") return h("input", { ...common, value: [usual].flat().join("/") });
+  return h(
+    "select",
+    common,
+    choices.map((choice) => h("option", { selected: choice === usual }, choice)),
+  );
+}
+
 /** @param {string} name @param {GameOption} option */
-function optionField(name, { kind, default: usual, help, choices = [], low, high }) {
-  const text = Array.isArray(usual) ? usual.join("/") : String(usual);
-  const number = kind === "number" && { type: "number", min: low, max: high };
-  if (kind === "flag") {
-    return h(
-      "label",
-      { class: "check", title: help },
-      h("input", { name, type: "checkbox", checked: usual }),
-      label(name),
-    );
-  }
-  const input =
-    kind === "choice"
-      ? h(
-          "select",
-          { name },
-          choices.map((choice) => h("option", { selected: choice === usual }, choice)),
-        )
-      : h("input", { name, value: text, ...number });
-  return h("label", { class: "field", title: help }, label(name), input);
+function optionField(name, option) {
+  const input = optionInput(option, { name, "aria-describedby": `${name}-help` });
+  const field =
+    option.kind === "flag"
+      ? h("label", "check", input, label(name))
+      : h("label", "field", label(name), input);
+  return h("div", {}, field, h("small", { id: `${name}-help` }, option.help));
 }
 
 /** @param {GameInfo} game */
@@ -37,7 +37,7 @@ function showSeats(game) {
   const fields = Array.from({ length: Number(seatChoice.value) }, (_, seat) => {
     const kinds = [
       ...(seat ? [] : [[ME, "You"]]),
-      [OPEN, "Open, for a friend"],
+      [OPEN, "Open seat"],
       ...game.bots.map(({ name }) => [name, `Bot: ${name}`]),
     ];
     const options = kinds.map(([value, words]) =>
@@ -57,6 +57,7 @@ function showGame(game) {
     seatChoice,
     counts.map((count) => h("option", { selected: count === game.seats }, count)),
   );
+  inputById("hands").value = String(usualHands(game.name) ?? "");
   byId("seat-count").hidden = low === high;
   fill(
     byId("options"),

@@ -6,6 +6,7 @@ import { password, playerName } from "../lib/memory.js";
 import { copyable, joinCommand } from "../lib/widgets.js";
 import { offerCreating } from "./create.js";
 import { keepListsFresh } from "./lists.js";
+import { usualHands } from "./opening.js";
 import { showTiles } from "./tiles.js";
 
 /** @param {string} id @param {typeof playerName} memory */
@@ -15,14 +16,20 @@ function keepTyped(id, memory) {
   input.addEventListener("input", () => memory.set(input.value));
 }
 
-/** @param {string} game */
-function showCommands(game) {
+/** @param {string} game @param {boolean} canCreate */
+function showCommands(game, canCreate) {
+  const hands = usualHands(game);
+  const table = `--new ${game}${hands ? ` --hands ${hands}` : ""}`;
   fill(
     byId("commands"),
     h("p", "muted", "A bot is a short Python file. Start one:"),
     copyable("the command that starts a bot", `cardhall new mybot.py --game ${game}`),
-    h("p", "muted", "Create a table with an open seat, and let it sit down:"),
+    h("p", "muted", "Seat it at the table that has waited longest:"),
     copyable("the command that seats a bot", joinCommand()),
+    canCreate && [
+      h("p", "muted", "Or at a new one, against this server’s bots:"),
+      copyable("the command that opens a table", `${joinCommand()} ${table}`),
+    ],
   );
 }
 
@@ -37,7 +44,7 @@ reporting(byId("problem"), async () => {
     offerCreating(games);
   }
   const choice = inputById("create-game");
-  choice.addEventListener("change", () => showCommands(choice.value));
-  showCommands(games[0].name);
+  choice.addEventListener("change", () => showCommands(choice.value, true));
+  showCommands(games[0].name, health.can_create);
   keepListsFresh(games);
 });

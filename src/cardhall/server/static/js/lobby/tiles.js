@@ -4,19 +4,17 @@ import { animalCard } from "../lib/animals.js";
 import { card } from "../lib/cards.js";
 import { byId, fill, h } from "../lib/dom.js";
 import { gameTitle } from "../lib/words.js";
-import { openTable } from "./opening.js";
+import { openTable, usualHands } from "./opening.js";
 
 const PACE = 1;
 const LEISURELY_CLOCK = 600;
-const USUAL_HANDS = 20;
 
-/** @type {Record<string, { pitch: string, art: () => Node[], seats?: number, hands?: number }>} */
+/** @type {Record<string, { pitch: string, art: () => Node[], seats?: number }>} */
 const FEATURED = {
   holdem: {
     pitch: "No-limit at a table of six, with your equity and the pot odds as you go.",
     art: () => ["Ts", "Js", "Qs", "Ks", "As"].map(card),
     seats: 6,
-    hands: USUAL_HANDS,
   },
   euchre: {
     pitch: "Name trump and take tricks with a partner. The first team to 10 wins.",
@@ -30,7 +28,7 @@ const FEATURED = {
 
 /** @param {GameInfo} game @param {boolean} sitting */
 function start(game, sitting) {
-  const { seats = game.seats, hands } = FEATURED[game.name] ?? { hands: USUAL_HANDS };
+  const [seats, hands] = [FEATURED[game.name]?.seats ?? game.seats, usualHands(game.name)];
   const bots = Array.from({ length: seats }, (_, seat) =>
     sitting && !seat ? null : game.bots[0].name,
   );

@@ -11,10 +11,12 @@ import { Sitting } from "./sitting.js";
 
 const id = location.pathname.split("/")[2];
 const problem = byId("problem");
+let server = { password: false, can_create: false };
 
 /** @param {Table} table @param {GameModule} game @param {string | null} token */
 function enter(table, game, token) {
   const sitting = new Sitting(table, game, token);
+  sitting.canFill = server.can_create;
   problem.textContent = "";
   sitting.connect((code) => {
     if (code === "replaced") {
@@ -26,7 +28,7 @@ function enter(table, game, token) {
       );
     } else if (token && sitting.seat === null && code !== "limit") {
       seatToken(id).set(null);
-      invite(table, game, code === "password");
+      invite(table, game);
     }
   });
   byId("leave").onclick = () => {
@@ -37,13 +39,13 @@ function enter(table, game, token) {
   };
 }
 
-/** @param {Table} table @param {GameModule} game @param {boolean} locked */
-function invite(table, game, locked) {
+/** @param {Table} table @param {GameModule} game */
+function invite(table, game) {
   const sit = () => enter(table, game, newSeatToken(id));
   byId("status").textContent = "You are invited";
   fill(
     byId("stage"),
-    doorway(table, locked, sit, () => enter(table, game, null)),
+    doorway(table, server.password, sit, () => enter(table, game, null)),
   );
 }
 
@@ -66,6 +68,7 @@ async function lookBack(table, game) {
 async function open() {
   /** @type {Table} */
   const table = await api(`tables/${id}`);
+  server = await api("health");
   const game = await gameModule(table.game);
   byId("game").textContent = gameTitle(table.game);
   fill(
@@ -81,7 +84,7 @@ async function open() {
   if (table.status === "finished") await lookBack(table, game);
   else if (token || watching || table.status === "playing")
     enter(table, game, watching ? null : token);
-  else invite(table, game, (await api("health")).password);
+  else invite(table, game);
 }
 
 reporting(byId("failure"), open);

@@ -71,7 +71,7 @@ const seatList = (table, own) =>
     table.seats.map((seat, index) => h("li", {}, occupant(seat, index === own, table))),
   );
 
-/** @param {Table} table @param {number | null} own @param {() => void} start */
+/** @param {Table} table @param {number | null} own @param {(() => void) | null} start */
 export function waitingRoom(table, own, start) {
   const open = table.seats.filter((seat) => !seat).length;
   return notice(
@@ -82,6 +82,7 @@ export function waitingRoom(table, own, start) {
     h("p", "muted small", "Or seat your own bot:"),
     copyable("the command", joinCommand(table.id)),
     own !== null &&
+      start &&
       h("button", { type: "button", class: "primary", onclick: start }, "Fill with bots and start"),
   );
 }
@@ -98,7 +99,12 @@ export function doorway(table, locked, sit, watch) {
     autocomplete: "username",
     value: playerName.get(),
   });
-  const secret = h("input", { type: "password", autocomplete: "current-password", required: true, value: password.get() });
+  const secret = h("input", {
+    type: "password",
+    autocomplete: "current-password",
+    required: true,
+    value: password.get(),
+  });
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();

@@ -18,6 +18,8 @@ export class Sitting {
   position = null;
   /** @type {Link | null} */
   link = null;
+  /** Whether the server gives empty seats to bots. One that hosts a single table does not. */
+  canFill = false;
 
   /** @param {Table} table @param {GameModule} game @param {string | null} token Null to watch. */
   constructor(table, game, token) {
@@ -76,7 +78,8 @@ export class Sitting {
     byId("again").hidden = !over;
     if (table.status === "waiting") {
       this.announce("Waiting");
-      this.place([waitingRoom(table, this.seat, () => this.link?.send({ type: "start" }))]);
+      const start = () => this.link?.send({ type: "start" });
+      this.place([waitingRoom(table, this.seat, this.canFill ? start : null)]);
     }
     if (over) this.pause(resultWords(table, this.seat), "over");
   }
