@@ -21,6 +21,7 @@ _HOMES = {
     "join": "server.client",
     "match": "arena.match",
     "tournament": "arena.tournament",
+    "wsgi_app": "bots.http_player",
 }
 _MODULES = ("poker", "rl", "rules", "testing")
 
@@ -39,11 +40,13 @@ __all__ = [
     "join",
     "match",
     "tournament",
+    "wsgi_app",
 ]
 
 if TYPE_CHECKING:
     from cardhall.arena.match import match
     from cardhall.arena.tournament import tournament
+    from cardhall.bots.http_player import wsgi_app
     from cardhall.bots.loading import bot
     from cardhall.core.cards import Card, Deck
     from cardhall.core.errors import CardhallError, IllegalAction

@@ -43,6 +43,7 @@ def command(
     """Host one table, which starts when its players have joined."""
     with contextlib.ExitStack() as stack:
         listener = stack.enter_context(listen(host, port))
+        from cardhall.bots.spec import parse_spec
         from cardhall.games.catalog import game_and_table_options
         from cardhall.server import hosting
         from cardhall.server.running import favour_the_loop
@@ -56,6 +57,8 @@ def command(
                 f"{chosen.name} has {chosen.seats} seats here, too few for {players} "
                 f"to join and {len(bots)} from --bot"
             )
+        if any(parse_spec(spec).kind == "acpc" for spec in bots) and chosen.name == "holdem":
+            for_table.setdefault("stacks", "reset")  # ACPC cannot tell a player its stack
         fill = [(bots or ["best"])[-1]] * (chosen.seats - wanted)
         table = hosting.Host(
             chosen,

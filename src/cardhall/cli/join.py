@@ -3,6 +3,7 @@
 import contextlib
 import json
 import secrets
+import sys
 from typing import Annotated
 
 import typer
@@ -36,27 +37,26 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Take a seat at a table, yourself or with a bot."""
-    from cardhall.server.client import join
+    from cardhall.server.client import is_acpc, join, join_acpc
     from cardhall.terminal.guest import Guest
 
-    if new:
-        from cardhall.server.creating import create_table
-
-        values = option_values(options)
-        table = create_table(address, new, values, players=players, hands=hands, password=password)
-    elif options or hands is not None or players is not None:
-        raise CardhallError("--players, --hands and -o describe a new table; add --new GAME")
-    token = token or secrets.token_hex(16)
-    player = bot or Guest(address, token)
+    values, name = option_values(options), name or (None if bot else "Player")
     with contextlib.suppress(KeyboardInterrupt):
-        result = join(
-            address,
-            player,
-            name=name or (None if bot else "Player"),
-            table=table,
-            seat=seat,
-            password=password,
-            token=token,
-            game=game,
-        )
+        if is_acpc(address):
+            if any(each is not None for each in (table, seat, token, new, players, hands, game)):
+                raise CardhallError("with an ACPC dealer, use only --bot, --name, -o and --json")
+            result = join_acpc(address, bot or Guest(), name=name, options=values)
+        else:
+            if new:
+                from cardhall.server.creating import create_table
+
+                table = create_table(address, new, values, players, hands, password)
+                print(f"Created table {table}", file=sys.stderr, flush=True)
+            elif values or hands is not None or players is not None:
+                raise CardhallError(
+                    "--players, --hands and -o describe a new table; add --new GAME"
+                )
+            token = token or secrets.token_hex(16)
+            seating = {"table": table, "password": password, "token": token, "game": game}
+            result = join(address, bot or Guest(address, token), name=name, seat=seat, **seating)
         print(json.dumps(result.to_dict() | {"seat": result.seat}) if as_json else result)

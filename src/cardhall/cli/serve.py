@@ -8,7 +8,7 @@ import typer
 
 from cardhall.cli.common import Host, Port
 from cardhall.cli.network import Origins, Password
-from cardhall.core.sockets import LOOPBACK, listen
+from cardhall.core.sockets import LOOPBACK, address_to_share, listen
 
 
 def command(
@@ -39,7 +39,7 @@ def command(
         from cardhall.games.catalog import GAMES
         from cardhall.server.lobby import Lobby
         from cardhall.server.offers import Offers
-        from cardhall.server.running import Server, address_to_share, favour_the_loop
+        from cardhall.server.running import Server, favour_the_loop
         from cardhall.server.store import Store
 
         url = f"http://{address_to_share(listener)}"

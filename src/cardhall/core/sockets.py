@@ -1,6 +1,7 @@
 """Listening and connecting, with one clear line when that fails."""
 
 import errno
+import ipaddress
 import os
 import socket
 import time
@@ -43,6 +44,13 @@ def listen(host: str, port: int) -> socket.socket:
         raise CardhallError(f"cannot listen on {host_and_port(host, port)}: {reason}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # its connections inherit it
     return listener
+
+
+def address_to_share(listener: socket.socket) -> str:
+    """Where a client finds a listening socket."""
+    host, port = listener.getsockname()[:2]
+    everywhere = ipaddress.ip_address(host).is_unspecified
+    return host_and_port(socket.gethostname() if everywhere else host, port)
 
 
 def reach(host: str, port: int, what: str, *, patience: float = 0) -> socket.socket:

@@ -25,6 +25,8 @@ class View:
     __slots__ = ("_data", "game", "seat")
     fields: ClassVar[tuple[str, ...] | None] = None
     """The game's own attributes in `to_dict`. None stands for every visible field."""
+    approximate: ClassVar[bool] = False
+    """True where an outside dealer tells so little that the rest was filled in."""
 
     def __init__(self, game: "Game", seat: int | None, data: bytes) -> None:
         self.game = game

@@ -2,12 +2,11 @@
 
 import contextlib
 import functools
-import inspect
 import secrets
 import sys
 import time
-from collections.abc import Callable
-from typing import Any, cast
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 from cardhall.bots import protocol
 from cardhall.bots.faults import Fault, fault_of
@@ -18,23 +17,16 @@ from cardhall.core.errors import IllegalAction, printable, quoted
 from cardhall.core.game import Game
 from cardhall.core.view import View
 from cardhall.games.catalog import as_game, described_game
+from cardhall.server.entrants import MAX_NAME_LENGTH, bot_maker, public_name
 from cardhall.server.line import Address, Line, Refused
 from cardhall.server.result import TableResult
 
-_MAX_NAME_LENGTH = 32
 _MAX_ACTION_LENGTH = 1000
 _SLOW_SECONDS = 0.02  # under the shortest clock
 
 
 def _to_stderr(line: str) -> None:
     print(line, file=sys.stderr, flush=True)
-
-
-def bot_maker(given: BotLike) -> Callable[[Game], Bot]:
-    """What makes the bot for a game. An object plays itself, so its owner can look at it after."""
-    if hasattr(given, "act") and not inspect.isclass(given):
-        return lambda game: cast(Bot, given)
-    return Entry(given).make
 
 
 def join(
@@ -50,10 +42,57 @@ def join(
 ) -> TableResult:
     """Play at a table of `cardhall host` or `cardhall serve` until it ends.
 
-    `address` is `host:port` or a table's link. `game` is needed only for a game of your own.
+    `address` is `host:port`, a table's link or `acpc://host:port`. `game` is needed only for a
+    game of your own, or for an ACPC dealer's game that is not the standard one.
     """
     own = None if game is None else as_game(game)
-    name = name or Entry(bot).name.rpartition("@")[2][:_MAX_NAME_LENGTH]
+    if is_acpc(address):
+        options = own.options if isinstance(game, Game) and own else {}
+        return join_acpc(address, bot, name=name, options=options)
+    with _players(bot) as player_of:
+        # Before sitting down, so that a bot that cannot play does not spoil the others' table.
+        if expected := _game_at(address, table, own):
+            expected.deal(seed=0).view(0).to_dict()  # compile now, while no clock runs
+        follows = hasattr(player_of(expected) if expected else bot, "follow")
+        remote = RemoteSeat(
+            address,
+            name=name or _name_of(bot),
+            table=table,
+            seat=seat,
+            password=password,
+            token=token,
+            game=own,
+            updates=follows,
+        )
+        try:
+            return remote.play(player_of(remote.game))
+        finally:
+            remote.leave()
+
+
+def is_acpc(address: str) -> bool:
+    return isinstance(address, str) and address.strip().lower().startswith("acpc:")
+
+
+def join_acpc(
+    address: str, bot: BotLike, *, name: str | None, options: Mapping[str, Any]
+) -> TableResult:
+    from cardhall.server.acpc_client import play_acpc
+
+    with _players(bot) as player_of:
+        report = _fault_reporter(_to_stderr)
+        return play_acpc(
+            address, player_of, name=name or _name_of(bot), options=options, report=report
+        )
+
+
+def _name_of(bot: BotLike) -> str:
+    return public_name(Entry(bot))[:MAX_NAME_LENGTH]
+
+
+@contextlib.contextmanager
+def _players(bot: BotLike) -> Iterator[Callable[[Game], Bot]]:
+    """The bot for a game, made once and closed at the end."""
     make = bot_maker(bot)
     with contextlib.ExitStack() as stack:
 
@@ -64,22 +103,20 @@ def join(
                 stack.callback(getattr(made, "close", lambda: None))
             return made
 
-        # Before sitting down, so that a bot that cannot play does not spoil the others' table.
-        if expected := _game_at(address, table, own):
-            expected.deal(seed=0).view(0).to_dict()  # compile now, while no clock runs
-            player_of(expected)
-        remote = RemoteSeat(
-            address,
-            name=name,
-            table=table,
-            seat=seat,
-            password=password,
-            token=token,
-            game=own,
-            updates=hasattr(player_of(expected) if expected else bot, "follow"),
-        )
-        stack.callback(remote.leave)
-        return remote.play(player_of(remote.game))
+        yield player_of
+
+
+def _fault_reporter(notify: Callable[[str], None]) -> Callable[[Fault], None]:
+    """Tells the first fault of each kind; a bot that fails at every turn would flood the screen."""
+    told = set()
+
+    def report(fault: Fault) -> None:
+        if fault.kind not in told:
+            told.add(fault.kind)
+            words = f"The bot had a fault ({fault.kind}), and plays on: {fault.reason}"
+            notify(f"{words}\n{fault.traceback}".rstrip())
+
+    return report
 
 
 def _game_at(address: str, table: str | None, own: Game | None) -> Game | None:
@@ -127,7 +164,7 @@ class RemoteSeat:
         self._answer: Message | None = None
         self._observed = 0
         self._behind = True
-        self._faults_told: set[str] = set()
+        self._report = _fault_reporter(notify)
 
     @property
     def names(self) -> list[str]:
@@ -229,10 +266,3 @@ class RemoteSeat:
             if self._strict:
                 raise
             self._report(fault_of(error))
-
-    def _report(self, fault: Fault) -> None:
-        """The first fault of each kind; a bot that fails at every turn would flood the screen."""
-        if fault.kind not in self._faults_told:
-            self._faults_told.add(fault.kind)
-            words = f"The bot had a fault ({fault.kind}), and plays on: {fault.reason}"
-            self._notify(f"{words}\n{fault.traceback}".rstrip())

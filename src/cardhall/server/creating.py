@@ -16,7 +16,6 @@ def create_table(
     address: str,
     game: str,
     options: Mapping[str, str],
-    *,
     players: int | None,
     hands: int | None,
     password: str | None,

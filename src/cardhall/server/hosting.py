@@ -12,11 +12,11 @@ from cardhall.bots.loading import Entry
 from cardhall.core.errors import CardhallError, quoted, whole_number
 from cardhall.core.game import Game
 from cardhall.core.sockets import LOOPBACK, listen
-from cardhall.server.client import bot_maker
+from cardhall.server.entrants import bot_maker, public_name
 from cardhall.server.house_bot import HouseBot
 from cardhall.server.limits import Limits
 from cardhall.server.lobby import Lobby
-from cardhall.server.offers import Offers, public_name, rehearse
+from cardhall.server.offers import Offers, rehearse
 from cardhall.server.result import TableResult
 from cardhall.server.room import Room
 from cardhall.server.running import Background

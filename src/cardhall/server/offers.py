@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -14,15 +13,11 @@ from cardhall.core.game import Game
 from cardhall.core.options import Option
 from cardhall.core.table import Table
 from cardhall.games.catalog import GAMES, described_game, game_type
+from cardhall.server.entrants import public_name
 from cardhall.server.house_bot import HouseBot
 
 _DEFAULT_BOT = "best"
 _NEEDS_A_FILE = "policy"
-
-
-def public_name(entry: Entry) -> str:
-    """A bot's name as clients see it: a URL's password and path stay with the operator."""
-    return re.sub(r"^(\w+://)(?:[^/]*@)?([^/?]*).*", r"\1\2", entry.name)
 
 
 def rehearse(game: Game) -> None:

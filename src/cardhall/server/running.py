@@ -13,7 +13,7 @@ from typing import Any, Self, TypeVar
 
 import uvicorn
 
-from cardhall.core.sockets import LOOPBACK, host_and_port, listen
+from cardhall.core.sockets import LOOPBACK, address_to_share, listen
 from cardhall.server.app import create_app
 from cardhall.server.guard import checked_origin
 from cardhall.server.lobby import Lobby
@@ -24,13 +24,6 @@ _SHUTDOWN_SECONDS = 3
 _FRAME_ALLOWANCE = 4
 
 _T = TypeVar("_T")
-
-
-def address_to_share(listener: socket.socket) -> str:
-    """Where a client finds a listening socket."""
-    host, port = listener.getsockname()[:2]
-    everywhere = ipaddress.ip_address(host).is_unspecified
-    return host_and_port(socket.gethostname() if everywhere else host, port)
 
 
 def favour_the_loop() -> None:

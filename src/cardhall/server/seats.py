@@ -9,10 +9,9 @@ from typing import Any
 
 from cardhall.core.errors import quoted
 from cardhall.server.connection import Connection
+from cardhall.server.entrants import MAX_NAME_LENGTH
 from cardhall.server.house_bot import HouseBot
 from cardhall.server.refusal import Refusal
-
-MAX_NAME_LENGTH = 32
 
 
 @dataclass(eq=False)
