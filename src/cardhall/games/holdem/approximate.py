@@ -57,7 +57,7 @@ class ApproximateHoldem(Holdem):
 
     def _put_chips(self, record: Record, spot: Spot) -> None:
         seats, bettor = self.seats, self.seats - 1
-        pot = max(spot.pot, spot.to_call, 1)
+        pot = max(spot.pot, spot.to_call or seats)  # bots divide by it
         share, odd = divmod(pot - spot.to_call, seats)
         record["bets"] = 0
         record["bets"][bettor] = record["price"] = spot.to_call
