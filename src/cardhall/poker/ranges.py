@@ -120,6 +120,13 @@ def weights_of(hands: Range) -> NDArray[np.float64]:
     return hands._weights
 
 
+def range_of(weights: NDArray[np.float64], text: str) -> Range:
+    """A range that no text spells out. Only the ratios of the weights count."""
+    hands = object.__new__(Range)
+    hands._text, hands._weights = text, weights / weights.max()
+    return hands
+
+
 def short(text: str, limit: int = 44) -> str:
     """A range's text, to fit in a table."""
     return printable(text if len(text) <= limit else text[: limit - 1] + "…")

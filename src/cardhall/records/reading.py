@@ -17,7 +17,7 @@ LOG_NAME = "hands.jsonl"
 
 
 def read_hands(path: str | Path, game: Game | None = None) -> Iterator[RecordedHand | BadHand]:
-    """The hands of a log, a run's folder, a PHH file or a euchre log, one at a time."""
+    """The hands of a log, a run's folder, PHH, a site's history or a euchre log, one by one."""
     path = Path(path)
     path = path / LOG_NAME if path.is_dir() else path
     with open_text(path) as file:
@@ -51,5 +51,6 @@ def _read(file: TextIO, game: Game | None) -> Iterator[RecordedHand | BadHand]:
         yield from read_log(lines, game)
     else:
         from cardhall.records.phh.read import read_phh
+        from cardhall.records.sites import is_site_history, read_site_history
 
-        yield from read_phh(lines)
+        yield from (read_site_history if is_site_history(start) else read_phh)(lines)

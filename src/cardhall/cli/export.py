@@ -1,0 +1,84 @@
+"""`cardhall export`."""
+
+import enum
+import itertools
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cardhall.cli.common import OwnGame
+from cardhall.core.errors import CardhallError, printable
+from cardhall.core.files import replacing
+
+if TYPE_CHECKING:
+    from cardhall.records.selection import Selection
+    from cardhall.records.tables import Columns, Row
+
+
+class Rows(enum.StrEnum):
+    hands = "hands"
+    seats = "seats"
+    decisions = "decisions"
+
+
+def command(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="Hand logs, runs' folders, PHH or other records."),
+    ],
+    out: Annotated[
+        Path | None, typer.Option(help="A .parquet or .csv file; by default, print CSV.")
+    ] = None,
+    rows: Annotated[
+        Rows, typer.Option(case_sensitive=False, help="What each row stands for.")
+    ] = Rows.hands,
+    player: Annotated[str | None, typer.Option(help="Only this player's rows.")] = None,
+    game: OwnGame = None,
+) -> None:
+    """Write recorded hands or decisions as Parquet or CSV."""
+    from cardhall.games.catalog import game as load_game
+    from cardhall.records.selection import Selection
+    from cardhall.records.tables import write_csv, write_parquet
+    from cardhall.terminal.progress import progress_bar
+
+    if out and out.suffix.lower() not in (".parquet", ".csv"):
+        raise CardhallError(f"--out must end in .parquet or .csv, unlike {printable(str(out))}")
+    if out and any(out.resolve() == file.resolve() for file in files):
+        raise CardhallError("--out names a file that is being read; choose another")
+    own = load_game(game) if game else None
+    chosen = Selection(files, lambda line: print(line, file=sys.stderr), player=player, game=own)
+    columns, table = _table(chosen, rows)
+    if out is None:
+        write_csv(sys.stdout, columns, table)
+    else:
+        with replacing(out) as file, progress_bar("exporting"):
+            if out.suffix.lower() == ".csv":
+                count = write_csv(file, columns, table)
+            else:
+                count = write_parquet(file.buffer, columns, table)
+        print(f"Wrote {count:,} row{'s' * (count != 1)} to {printable(str(out))}.")
+    if chosen.skipped:
+        raise typer.Exit(1)
+
+
+def _table(chosen: "Selection", rows: Rows) -> tuple["Columns", Iterator["Row"]]:
+    """The first hand's game decides the columns."""
+    from cardhall.records.export import shape_of
+
+    hands = iter(chosen)
+    first = next(hands, None)
+    if first is None:
+        raise typer.Exit(1)  # each hand has had its warning
+    game = first[0].hand.game
+    shape = shape_of(rows, game)
+
+    def table() -> Iterator["Row"]:
+        for played, seats in itertools.chain([first], hands):
+            if (name := played.hand.game.name) != game.name:
+                raise CardhallError(f"one table holds one game, not both {game.name} and {name}")
+            yield from shape.rows(played, seats)
+
+    return shape.columns, table()
