@@ -122,7 +122,7 @@ def _swap(hand: int, likely_trump: int) -> int:
 
 
 @compiled(forceinline=True)
-def _still_out(state: Record, seat: int, hand: int) -> int:
+def still_out(state: Record, seat: int, hand: int) -> int:
     """The cards that another seat may hold."""
     seen = (
         hand | state.discarded[seat] | state.swapped[seat] | (not state.picked_up) << state.upcard
@@ -135,7 +135,7 @@ def _still_out(state: Record, seat: int, hand: int) -> int:
 
 @compiled
 def _lead(state: Record, seat: int, hand: int) -> int:
-    trump, out = state.trump + 0, _still_out(state, seat, hand)
+    trump, out = state.trump + 0, still_out(state, seat, hand)
     trumps = hand & SUIT_CARDS[trump, trump]
     plain = hand ^ trumps
     if trumps:
@@ -162,7 +162,7 @@ def _lead(state: Record, seat: int, hand: int) -> int:
 def _follow(state: Record, seat: int, hand: int, choices: int) -> int:
     trump, top = state.trump + 0, state.top_card + 0
     winners = choices & BEATERS[trump, top]
-    threats = 0 if state.to_play == 1 else _still_out(state, seat, hand) & state.led
+    threats = 0 if state.to_play == 1 else still_out(state, seat, hand) & state.led
     partner_wins = state.top_seat == seat ^ 2
     if not winners or (partner_wins and count_bits(BEATERS[trump, top] & threats) <= 1):
         return worst_card(hand, choices, trump)

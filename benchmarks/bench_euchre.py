@@ -1,0 +1,68 @@
+"""Random hands of euchre against OpenSpiel's, and how long `best` thinks."""
+
+import random
+import time
+
+import pyspiel
+from harness import at_most, compare, report
+
+import cardhall
+
+GAME = cardhall.game("euchre", stick_the_dealer=True, keep_upcard=True)
+PEER = pyspiel.load_game("euchre")
+
+
+def our_python_loop(hands=3000):
+    choose = random.Random(1).choice
+    for seed in range(hands):
+        state = GAME.deal(seed=seed)
+        while not state.over:
+            state.play(choose(state.view(state.turn).legal))
+    return hands
+
+
+def peer_python_loop(hands=3000):
+    choose = random.Random(1).choice
+    for _ in range(hands):
+        state = PEER.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(choose(state.legal_actions()))
+    return hands
+
+
+def our_compiled_loop(deals=100_000):
+    cardhall.match(GAME, ["random", "random"], deals=deals, seed=1)
+    return 2 * deals  # each is played from both sides
+
+
+def peer_native_loop(hands=15_000):
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
+    for seed in range(hands):
+        pyspiel.evaluate_bots(PEER.new_initial_state(), bots, seed)
+    return hands
+
+
+def slowest_move_of_best(hands=30):
+    bot, slowest = cardhall.bot("best", game=GAME, seed=1), 0.0
+    bot.act(GAME.deal(seed=0).view(0))
+    for seed in range(hands):
+        state = GAME.deal(seed=seed)
+        while not state.over:
+            start = time.process_time()
+            state.play(bot.act(state.view(state.turn)))
+            slowest = max(slowest, time.process_time() - start)
+    return slowest * 1000
+
+
+def rows():
+    for kind, ours, peer, target in (
+        ("Python", our_python_loop, peer_python_loop, 1),
+        ("compiled", our_compiled_loop, peer_native_loop, 15),
+    ):
+        work = f"Random euchre hands, {kind} bots"
+        yield compare(work, ours, peer, peer_name="OpenSpiel", target=target)
+    yield at_most("Euchre's `best`, slowest move in 30 hands", slowest_move_of_best(), 50, "ms")
+
+
+if __name__ == "__main__":
+    report(rows())
