@@ -63,6 +63,8 @@ def _walk_callable(value: object, seen: set[object]) -> Iterator[bytes]:
     seen.add(function)
     if _is_versioned(function.__module__ or ""):
         return
+    if not (function.__module__ or "").startswith("cardhall."):
+        yield f"{function.__module__}".encode()  # cached code imports its module by this name
     names = tuple(_names(function.__code__))
     yield repr(sorted(getattr(value, "targetoptions", {}).items())).encode()
     yield _source_digest(function.__code__.co_filename)

@@ -26,11 +26,11 @@ def read_source(path: Path) -> str:
     return source
 
 
-def run_file(path: Path, source: str | None = None) -> ModuleType:
+def run_file(path: Path, source: str | None = None, *, name: str | None = None) -> ModuleType:
     """Run a file as a new module, so that none of its globals remembers an earlier run."""
     source = read_source(path) if source is None else source
     path = path.absolute()
-    name = f"cardhall_user_{fingerprint(str(path))[:12]}"
+    name = name or f"cardhall_user_{fingerprint(str(path))[:12]}"
     module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, None))
     module.__file__ = str(path)
     sys.modules[name] = module  # dataclasses and Numba look a function's module up by name
