@@ -1,0 +1,83 @@
+"""A trained hold'em policy, and the bot that plays it."""
+
+import functools
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardhall.bots.holdem.blueprint.buckets import Bucketed
+from cardhall.bots.holdem.blueprint.model import Model
+from cardhall.bots.holdem.blueprint.strength import HAND_INDEX, HANDS
+from cardhall.bots.holdem.blueprint.translation import Translator
+from cardhall.bots.holdem.blueprint.tree import BUTTON
+from cardhall.bots.mixed import MixedBot
+from cardhall.core.errors import CardhallError
+from cardhall.core.game import Game
+from cardhall.core.view import View
+from cardhall.search.archive import Archive
+
+_ALL_HANDS = np.arange(len(HANDS))
+_UNLIKELY = 1e-6  # keeps a reading alive for a hand that the policy would never have played so
+
+
+class Strategy:
+    def __init__(self, archive: Archive, game: Game) -> None:
+        self._options = archive.trained_game(game, same_options=False).options
+        model = Model.read(archive)
+        self._tree = model.tree
+        self._shares = model.by_street(archive.array("shares", np.uint8, model.starts()[-1]))
+        self._translator = Translator(model.tree)
+        self._streets = functools.lru_cache(1024)(model.cards.streets)
+
+    def check(self, game: Game) -> None:
+        """Other stacks and blinds will do: bets are read and made as shares of the pot."""
+        betting = self._options["betting"]
+        if game.seats != 2 or game.options["betting"] != betting:
+            raise CardhallError(f"this policy plays heads-up {betting} hold'em, not {game!r}")
+
+    def chances(self, view: View, hands: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
+        """Each action's probability for each of these hands in the seat to act."""
+        if not view.legal:
+            raise CardhallError("there is nothing to choose: it is not this seat's turn")
+        streets = self._streets(view.read("board")[: view.read("board_count")])
+        readings = self._translator.readings(view)
+        at = functools.cache(lambda index: self._at(index, streets, hands))
+        mixed: dict[str, Any] = {}
+        for reading, menu in readings:
+            odds: Any = reading.odds
+            # Our own earlier actions say which reading this hand was following.
+            for node, action in reading.choices if len(readings) > 1 else ():
+                odds = odds * (at(node)[action] + _UNLIKELY)
+            for real, chances in zip(menu, at(reading.node), strict=True):
+                mixed[real] = mixed.get(real, 0) + odds * chances
+        total = sum(mixed.values())
+        return {action: weights / total for action, weights in mixed.items()}
+
+    def _at(self, index: int, streets: list[Bucketed], hands: NDArray[Any]) -> NDArray[Any]:
+        node = self._tree[index]
+        if node["kind"] > BUTTON:
+            return np.ones((1, len(hands)))
+        texture, buckets = streets[node["street"]]
+        rows = self._shares[node["street"]][texture, node["row"] : node["row"] + node["count"]]
+        shares = rows.take(buckets[hands], axis=1, mode="clip").astype(float)
+        # Where training never came, check or call.
+        passive = int(node["count"] > 1 and self._tree[node["first"]]["size"] < 0)
+        shares[passive] += ~shares.any(0)
+        chances: NDArray[Any] = shares / shares.sum(0)
+        return chances
+
+
+class StrategyBot(MixedBot):
+    def __init__(self, strategy: Strategy, resolved: str, seed: int | None) -> None:
+        super().__init__(resolved, seed)
+        self._strategy = strategy
+
+    def probabilities(self, view: View) -> dict[str, float]:
+        hand = HAND_INDEX[view.read("hole")[view.seat or 0]]
+        chances = self._strategy.chances(view, np.array([hand]))
+        return {action: float(chance[0]) for action, chance in chances.items() if chance[0]}
+
+    def range_probabilities(self, view: View) -> dict[str, NDArray[np.float64]]:
+        """The same for every hand of HANDS at once, which local best response asks for."""
+        return self._strategy.chances(view, _ALL_HANDS)

@@ -1,0 +1,110 @@
+"""Training heads-up hold'em."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardhall.bots.holdem.blueprint.buckets import CardAbstraction
+from cardhall.bots.holdem.blueprint.iteration import WORKSPACE, iterate
+from cardhall.bots.holdem.blueprint.model import METHOD, Model, require_plain_heads_up
+from cardhall.bots.holdem.blueprint.tree import BUTTON, Sizes, build_tree
+from cardhall.core.errors import CardhallError
+from cardhall.core.game import Game
+from cardhall.core.jit import Record, compiled
+from cardhall.core.seeds import derive
+from cardhall.core.streams import branch, shuffle, stream
+from cardhall.search.archive import Archive, Arrays
+
+
+@dataclass(frozen=True)
+class Design:
+    sizes: Sizes = (
+        ((50, 100, 300), (100, 200), (100,)),
+        ((33, 75, 150), (100,)),
+        ((33, 75, 150), (100,)),
+        ((33, 75, 150, 300), (100,)),
+    )
+    textures: tuple[int, ...] = (1, 24, 16, 16)
+    buckets: int = 64
+    """On the flop and on the turn."""
+    boards: tuple[int, ...] = (0, 1200, 3000, 8000)
+    """How many are sampled to find the clusters."""
+
+
+DESIGN = Design()
+_SHARES = 20  # a stored probability is a whole number of these
+_POOLED = np.float32(0.002)
+
+
+@compiled
+def _draw_board(boards: Record, number: int, rng: Record) -> Any:
+    branch(boards, number, rng)
+    deck = np.arange(52)
+    shuffle(rng, deck)
+    return deck[:5]
+
+
+class HoldemTrainer:
+    method = METHOD
+    seeded = True
+    usual_iterations = 250_000
+    batch = 50
+
+    def __init__(
+        self, game: Game, seed: int, saved: Archive | None, report: Callable[[float, float], None]
+    ) -> None:
+        require_plain_heads_up(game, "training")
+        if saved:
+            self.model = Model.read(saved)
+            size = self.model.starts()[-1]
+            self.regrets = saved.numbers("regrets", np.float32, size).copy()
+            self.sums = saved.numbers("sums", np.float32, size).copy()
+        else:
+            tree, rng = build_tree(game, DESIGN.sizes), random.Random(derive(seed, "clusters"))
+            if tree[0]["kind"] != BUTTON:
+                raise CardhallError("the blinds put a seat all-in, so there is nothing to train")
+            cards = CardAbstraction.fit(DESIGN.textures, DESIGN.buckets, DESIGN.boards, rng, report)
+            self.model = Model(tree, cards)
+            self.regrets, self.sums = np.zeros((2, self.model.starts()[-1]), np.float32)
+        self._boards, self._rng = stream(seed, "boards"), stream(0)
+        self._work = np.zeros(1, WORKSPACE)[0]
+        self._work["width"] = self.model.cards.widths
+        self._starts = np.array(self.model.starts()[:-1])
+        self._strides = np.array([rows * width for _, rows, width in self.model.shapes()])
+
+    def advance(self, done: int, until: int) -> None:
+        tables = (self.model.tree, self.regrets, self.sums)
+        for number in range(done + 1, until + 1):
+            board = _draw_board(self._boards, number, self._rng).tolist()
+            textures, buckets = zip(*self.model.cards.streets(board), strict=True)
+            self._work["start"] = self._starts + self._strides * textures
+            iterate(self._work, *tables, self._rng, np.array(buckets), number)
+
+    def checkpoint(self) -> Arrays:
+        return {**self.model.arrays(), "regrets": self.regrets, "sums": self.sums}
+
+    def policy(self) -> Arrays:
+        """The average strategy, rounded, which also drops the noise of its rarest actions."""
+        shares = np.zeros(len(self.sums), np.uint8)
+        sums, stored = self.model.by_street(self.sums), self.model.by_street(shares)
+        tree = self.model.tree
+        for node in tree[tree["kind"] <= BUTTON]:
+            rows = slice(node["row"], node["row"] + node["count"])
+            stored[node["street"]][:, rows] = _rounded(sums[node["street"]][:, rows])
+        return {**self.model.arrays(), "shares": shares}
+
+    def figures(self) -> dict[str, float]:
+        tree, cards = self.model.tree, self.model.cards
+        per_decision = np.multiply(cards.textures, cards.widths)
+        return {"information_sets": int(per_decision[tree["street"][tree["kind"] <= BUTTON]].sum())}
+
+
+def _rounded(sums: NDArray[np.float32]) -> NDArray[Any]:
+    """A bucket that one texture has hardly met borrows from the other textures."""
+    weights = sums + _POOLED * sums.cumsum(0)[-1]
+    totals = weights.cumsum(1)[:, -1:]  # unlike `sum`, this adds in one order on every machine
+    return np.rint(_SHARES * weights / np.where(totals > 0, totals, 1))
