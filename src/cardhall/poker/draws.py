@@ -35,7 +35,7 @@ def chances(
     weights, totals = spot.all_ranges()[0], [0.0] * len(CATEGORIES)
     for combo in np.flatnonzero(weights).tolist():
         cards = (*shown, CARDS[HIGH_CARDS[combo]], CARDS[LOW_CARDS[combo]])
-        totals[_category(cards)] += float(weights[combo])
+        totals[category_of(cards)] += float(weights[combo])
     return category_shares(totals)
 
 
@@ -75,13 +75,13 @@ def _leads(own: tuple[Card, ...], rivals: list[tuple[Card, ...]], board: tuple[C
 
 
 def _improves(own: tuple[Card, ...], board: tuple[Card, ...], card: Card) -> bool:
-    after = _category((*own, *board, card))
-    if after <= max(_category(own + board), _category((*board, card))):
+    after = category_of((*own, *board, card))
+    if after <= max(category_of(own + board), category_of((*board, card))):
         return False
     return after > scoring.TRIPS or card.rank in (own[0].rank, own[1].rank)
 
 
-def _category(cards: tuple[Card, ...]) -> int:
+def category_of(cards: tuple[Card, ...]) -> int:
     if len(cards) >= 5:
         return category_index(scoring.score_mask(mask_of(cards)))
     repeats = tuple(count for count in Counter(card.rank for card in cards).values() if count > 1)

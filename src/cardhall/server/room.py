@@ -148,7 +148,8 @@ class Room:
             listed = ", ".join(map(str, sorted(free)))
             raise Refusal("full", f"seat {wanted} is not free; the free seats are {listed}")
         number = free[0] if wanted is None else wanted
-        seat = Seat(distinct_name(name, self.seats), digest_of(token), connection=connection)
+        name = distinct_name(name or f"Player {number + 1}", self.seats)
+        seat = Seat(name, digest_of(token), connection=connection)
         self.seats[number], connection.seat = seat, number
         self.connections.append(connection)
         self.notice(f"{seat.name} took seat {number}")

@@ -50,7 +50,8 @@ def seat_held(token: str, holders: Sequence[dict[str, Any] | None]) -> int | Non
 
 
 def checked_name(given: str | None) -> str:
-    name = " ".join(unicodedata.normalize("NFC", given or "").split()) or "Player"
+    """The name tidied; empty if none was given."""
+    name = " ".join(unicodedata.normalize("NFC", given or "").split())
     if len(name) > MAX_NAME_LENGTH:
         raise Refusal("malformed", f"a name has at most {MAX_NAME_LENGTH} characters")
     # Persian and emoji need the two joiners.

@@ -10,6 +10,8 @@ from cardhall.terminal.person import Person
 class Guest(Person):
     """Also tells who comes and goes, and where each hand starts."""
 
+    instructions = "Type ? for help, quit to leave."
+
     def __init__(self, address: str | None = None, token: str | None = None) -> None:
         super().__init__()
         self._way_back = address and token and f"cardhall join {address} --token {token}"
@@ -18,6 +20,7 @@ class Guest(Person):
         self._in_hand = False
 
     def follow_table(self, table: Mapping[str, Any], seat: int) -> None:
+        self.names = [each["name"] if each else "" for each in table["seats"]]
         states = {each["name"]: _state(each) for each in table["seats"] if each}
         if self._states is None:
             self._welcome(table, seat)
@@ -30,7 +33,7 @@ class Guest(Person):
     def _welcome(self, table: Mapping[str, Any], seat: int) -> None:
         names = ", ".join(each["name"] if each else "(open)" for each in table["seats"])
         self.screen.show(f"{table['game']}: {names}. You are {table['seats'][seat]['name']}.")
-        self.screen.show(f"A turn lasts {table['clock']:g} s. Type ? for help, quit to leave.")
+        self.screen.show(f"A turn lasts {table['clock']:g} s. {self.instructions}")
         if self._way_back:
             self.screen.show(f"If this window closes, return with: {self._way_back}", "dim")
         if table["status"] == "waiting":
