@@ -1,0 +1,1 @@
+"""Each game's observation and menu of actions, compiled."""

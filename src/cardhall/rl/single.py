@@ -1,0 +1,120 @@
+"""One seat against any bots, as a Gymnasium environment. An episode is one hand."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from cardhall.bots.interface import Bot, BotLike
+from cardhall.bots.loading import Entry
+from cardhall.core.errors import CardhallError, IllegalAction, whole_number
+from cardhall.core.state import State
+from cardhall.rl import spaces
+from cardhall.rl.encodings import Encoding, Mask
+from cardhall.rl.tables import MAX_IDLE_DEALS, nobody_acts
+
+
+class _Drawn(int):
+    """An action that nobody chose. Gymnasium's checker draws one, resets, and then plays it."""
+
+
+class _LegalActions(gymnasium.spaces.Discrete):  # type: ignore[type-arg]
+    legal: Mask | None = None
+
+    def sample(self, mask: Any = None, *others: Any, **named: Any) -> Any:
+        """Without a mask or probabilities, any action that is legal now."""
+        if any(given is not None for given in (mask, *others, *named.values())):
+            return super().sample(mask, *others, **named)
+        return _Drawn(super().sample(self.legal))
+
+
+class SeatEnv(gymnasium.Env[dict[str, Any], Any]):
+    metadata = {"render_modes": spaces.RENDER_MODES, "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        code: Encoding,
+        bots: BotLike | Sequence[BotLike],
+        seat: int | None,
+        forgive: bool,
+        render_mode: str | None,
+    ) -> None:
+        self.encoding, self.game = code, code.game
+        self.render_mode = spaces.checked_render_mode(render_mode)
+        self.observation_space = spaces.observation_space(code)
+        self.action_space = self._actions = _LegalActions(len(code.actions))
+        others = self.game.seats - 1
+        specs = list(bots) if isinstance(bots, list | tuple) else [bots]
+        if not 1 <= len(specs) <= max(others, 1):
+            raise CardhallError(f"this table takes 1 to {others} bots, not {len(specs)}")
+        entries = [Entry(spec) for spec in specs]  # type: ignore[arg-type]
+        self._entries = [*entries, *[entries[-1]] * others][:others]
+        self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, others)
+        self._forgive = forgive
+        self._bots: list[Bot] = []
+        self._state: State | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        """A seed also starts the bots afresh."""
+        super().reset(seed=seed)
+        if seed is not None or not self._bots:
+            self.close()
+            self._bots = [entry.make(self.game, self._draw(2**62)) for entry in self._entries]
+        for _ in range(MAX_IDLE_DEALS):
+            fixed = self._fixed_seat
+            self._seat = self._draw(self.game.seats) if fixed is None else fixed
+            self._state = state = self.game.deal(seed=self._draw(2**62))
+            self._let_bots_play(state)
+            if not state.over:
+                return self._observe(state), {"seat": self._seat}
+        raise nobody_acts()
+
+    def step(self, action: Any) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
+        state = self._state
+        if state is None or state.over:
+            raise CardhallError("call reset() before step()")
+        info = {"seat": self._seat}
+        try:
+            text = self.encoding.text_of(self._codes, action)
+        except IllegalAction:
+            if not (self._forgive or isinstance(action, _Drawn)):
+                raise
+            text, info["illegal"] = self.game.default_action(state.view(self._seat)), True
+        state.play(text)
+        self._let_bots_play(state)
+        return self._observe(state), float(state.payoffs[self._seat]), state.over, False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The present mask, where libraries that mask actions look for it."""
+        return np.array(self._actions.legal, np.bool_)
+
+    def render(self) -> Any:
+        if self._state is None:
+            raise CardhallError("call reset() before render()")
+        return spaces.rendered(self._state.view(self._seat), self.render_mode)
+
+    def close(self) -> None:
+        while self._bots:
+            getattr(self._bots.pop(), "close", lambda: None)()
+
+    def _draw(self, count: int) -> int:
+        return int(self.np_random.integers(count))
+
+    def _let_bots_play(self, state: State) -> None:
+        seats = self.game.seats
+        while (turn := state.turn) is not None and turn != self._seat:
+            state.play(self._bots[(turn - self._seat - 1) % seats].act(state.view(turn)))
+        for place, bot in enumerate(self._bots if state.over else (), 1):
+            if observe := getattr(bot, "observe", None):
+                observe(state.view((self._seat + place) % seats))
+
+    def _observe(self, state: State) -> dict[str, Any]:
+        observation, mask, self._codes = self.encoding.encode_with_codes(state.view(self._seat))
+        self._actions.legal = mask.copy()
+        if self.render_mode == "human":
+            self.render()
+        return {"observation": observation, "action_mask": mask}

@@ -1,0 +1,118 @@
+"""Many tables at once, compiled."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardhall.core import engine
+from cardhall.core.errors import CardhallError
+from cardhall.core.jit import Record, compiled
+from cardhall.core.policy import policy_move
+from cardhall.core.rules import OVER
+from cardhall.core.streams import branch
+from cardhall.rl.encoders.design import MASKED, Ints
+
+LEARNER = 0
+"""In place of a policy's address."""
+MAX_IDLE_DEALS = 10_000
+NOBODY_ACTS = -1
+TABLE = np.dtype(
+    [
+        ("deals", np.int64),  # how many it has dealt
+        ("shift", np.int64),  # how far the line-up has moved round
+        ("acted", np.bool_),  # whether the learner has acted in this hand
+    ],
+    align=True,
+)
+
+
+class Tables(NamedTuple):
+    states: NDArray[Any]
+    progress: NDArray[Any]
+    streams: NDArray[Any]
+    """One a table, for its bots."""
+    logs: Ints
+    used: Ints
+    """How many events each log holds."""
+
+
+def nobody_acts() -> CardhallError:
+    return CardhallError(f"{MAX_IDLE_DEALS:,} hands ended before any of your seats could act")
+
+
+@compiled
+def first_illegal(actions: Ints, codes: Ints, chosen: Ints) -> int:
+    """Look up each table's action in the rules. Gives a table whose action is masked, or -1."""
+    for table in range(len(actions)):
+        if not 0 <= actions[table] < codes.shape[1] or codes[table, actions[table]] == MASKED:
+            return table
+        chosen[table] = codes[table, actions[table]]
+    return -1
+
+
+@compiled
+def _deal(state: Record, template: Record, deals: Record, table: int, number: int) -> None:
+    own = engine.blank_like(deals)
+    branch(deals, table, own)
+    engine.copy_position(template, state)
+    engine.shuffle_deal(state, own, number)
+    engine.begin(state)
+
+
+@compiled
+def advance(
+    states: NDArray[Any],
+    progress: NDArray[Any],
+    streams: NDArray[Any],
+    logs: Ints,
+    used: Ints,
+    template: Record,
+    deals: Record,
+    addresses: Ints,
+    rotate: bool,
+    chosen: Ints,
+    seats: Ints,
+    rewards: NDArray[np.float32],
+    done: NDArray[np.bool_],
+    start: int,
+) -> int:
+    """Play each table's chosen action, then its bots and new deals until the learner is to act.
+
+    Gives the table at which to go on with longer logs, the number of tables if all are ready, or
+    NOBODY_ACTS.
+    """
+    position, seat_count = engine.blank_like(template), template.seats
+    for table in range(start, len(states)):
+        state, own, idle = states[table], progress[table], 0
+        while True:
+            if used[table] + len(state.events) > logs.shape[1]:
+                return table
+            if state.turn == OVER:
+                if own.acted:
+                    done[table] = True
+                    for seat in range(seat_count):
+                        rewards[table, seat] = state.payoffs[seat]
+                idle += 1
+                if idle > MAX_IDLE_DEALS:
+                    return NOBODY_ACTS
+                _deal(state, template, deals, table, own.deals)
+                own.shift = (own.deals + table) % seat_count if rotate else 0
+                own.deals, own.acted, used[table] = own.deals + 1, False, 0
+            else:
+                action, address = chosen[table], addresses[state.turn + seat_count - own.shift]
+                if action != MASKED:
+                    chosen[table], own.acted = MASKED, True
+                elif address != LEARNER:
+                    action = policy_move(state, position, address, streams[table])
+                else:
+                    break
+                engine.apply(state, action)
+            if not OVER <= state.turn < seat_count:
+                raise IndexError("the rules set state.turn to a seat that is not at the table")
+            for index in range(state.event_count):
+                logs[table, used[table] + index, 0] = state.events[index, 0]
+                logs[table, used[table] + index, 1] = state.events[index, 1]
+            used[table] += state.event_count
+        seats[table] = state.turn
+    return len(states)

@@ -1,0 +1,172 @@
+import runpy
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from support import ROOT, needs
+
+from cardhall import CardhallError, IllegalAction, rl
+from cardhall.core.seeds import MAX_SEED
+from cardhall.core.streams import STREAM, branch, stream, stream_bytes
+
+GAMES = ["holdem", "euchre", "kariba", "kuhn", "leduc", str(ROOT / "examples" / "goofspiel.py")]
+
+
+def any_legal(mask, rng):
+    return (rng.random(mask.shape) * mask + mask).argmax(axis=-1)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
+@pytest.mark.parametrize("name", GAMES)
+def test_pettingzoo_s_own_tests(name):
+    checks = needs("pettingzoo.test")
+    checks.api_test(rl.env(name), num_cycles=100)
+    checks.seed_test(lambda: rl.env(name))
+    checks.render_test(lambda render_mode: rl.env(name, render_mode=render_mode))
+
+
+@pytest.mark.filterwarnings("ignore:.*not having a spec")
+@pytest.mark.parametrize("name", GAMES)
+def test_gymnasium_s_own_check(name):
+    needs("gymnasium.utils.env_checker").check_env(rl.gym_env(name, render_mode="ansi"))
+
+
+def test_every_agent_collects_its_payoff():
+    needs("pettingzoo")
+    env, collected = rl.env("holdem"), {}
+    env.reset(seed=1)
+    with pytest.raises(IllegalAction, match="cannot play 3"):
+        env.step(3)  # half the pot is the minimum raise here
+    for agent in env.agent_iter():
+        _, collected[agent], over, _, _ = env.last()
+        env.step(None if over else 0)
+    assert collected == {"player_0": 1, "player_1": -1}
+    with pytest.raises(CardhallError, match="call reset"):
+        env.step(0)
+
+
+def test_one_seat_plays_any_bots():
+    needs("gymnasium")
+    seen = []
+
+    class Caller:
+        def act(self, view):
+            return "call"
+
+        def observe(self, view):
+            seen.append(view.payoffs[view.seat])
+
+    env, rewards, seats = rl.gym_env("holdem", Caller), [], set()
+    for hand in range(20):
+        seats.add(env.reset(seed=hand)[1]["seat"])
+        over = False
+        while not over:
+            _, reward, over, _, _ = env.step(1)
+        rewards.append(-reward)
+    assert rewards == seen
+    assert seats == {0, 1}
+    assert {-2, 2} <= set(rewards)
+
+
+def test_an_illegal_action_raises_unless_it_is_forgiven():
+    needs("gymnasium")
+    strict, lenient = (rl.gym_env("kuhn", seat=0, forgive=forgive) for forgive in (False, True))
+    strict.reset(seed=1), lenient.reset(seed=1)
+    assert strict.action_masks().tolist() == [True, True, False, False]
+    assert {strict.action_space.sample() for _ in range(50)} == {0, 1}
+    with pytest.raises(IllegalAction):
+        strict.step(2)
+    assert lenient.step(2)[4]["illegal"]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_vector_environment_agrees_with_the_referee(name):
+    env, rng = rl.vector_env(name, 3, seed=5), np.random.default_rng(1)
+    code, hands = env.encoding, [0, 0, 0]
+
+    def deal(table):
+        deals = stream_bytes(0)
+        branch(stream(5, "tables"), table, np.frombuffer(deals, STREAM)[0])
+        hands[table] += 1
+        return env.game.deal_from(deals, hands[table] - 1)
+
+    step, states = env.reset(), [deal(table) for table in range(3)]
+    for _ in range(120):
+        actions = any_legal(step.mask, rng)
+        before, step = step, env.step(actions)
+        for table, state in enumerate(states):
+            view = state.view(state.turn)
+            observation, mask = code.encode(view)
+            assert before.seat[table] == state.turn
+            assert np.array_equal(before.observation[table], observation)
+            assert np.array_equal(before.mask[table], mask)
+            state.play(code.action(view, actions[table]))
+            assert (step.done[table], *step.reward[table]) == (state.over, *state.payoffs)
+            states[table] = deal(table) if state.over else state
+    assert min(hands) > 2
+
+
+def test_bots_keep_their_seats_or_rotate():
+    for rotate, seats in ((False, {0}), (True, {0, 1})):
+        env = rl.vector_env("holdem", 8, seed=1, bots={1: "raise"}, rotate=rotate)
+        step = env.reset()
+        assert set(step.seat) == seats
+        folded = env.step(np.zeros(8, int))
+        assert folded.done.all()
+        assert np.array_equal(folded.reward[range(8), step.seat], step.seat - 2)
+        assert np.array_equal(folded.seat != step.seat, [rotate] * 8)
+
+
+def test_a_seed_repeats_a_run_and_a_refusal_changes_nothing():
+    def run(env, seed, stumble):
+        step, rng, rewards = env.reset(seed=seed), np.random.default_rng(1), []
+        for _ in range(30):
+            actions = any_legal(step.mask, rng)
+            if stumble:
+                with pytest.raises(IllegalAction, match="cannot play 99 at table 3"):
+                    env.step([*actions[:3], 99])
+            step = env.step(actions)
+            rewards.append(step.reward.tolist())
+        return rewards
+
+    env = rl.vector_env("leduc", 4, bots={0: "random"})
+    assert run(env, 1, False) == run(env, 1, True) != run(env, MAX_SEED, False)
+
+
+@pytest.mark.parametrize(
+    ("make", "reason"),
+    [
+        (lambda: rl.vector_env("kuhn", 0), "n must be"),
+        (lambda: rl.vector_env("kuhn", 1, bots={1: "ismcts"}), "not a compiled bot"),
+        (lambda: rl.vector_env("kuhn", 1, bots={2: "random"}), "a bot's seat must be"),
+        (lambda: rl.vector_env("kuhn", 1, bots=["random"]), "bots maps seats"),
+        (lambda: rl.vector_env("kuhn", 1, bots={0: "random", 1: "random"}), "every seat"),
+        (lambda: rl.vector_env("kuhn", 1).step([0]), "call reset"),
+        (lambda: rl.vector_env("holdem", 1, bots={1: "fold"}).reset(), "hands ended before"),
+    ],
+)
+def test_refusals(make, reason):
+    with pytest.raises(CardhallError, match=reason):
+        make()
+
+
+def test_only_the_standard_environments_need_the_extra():
+    code = """
+import sys
+sys.modules["gymnasium"] = sys.modules["pettingzoo"] = None
+import cardhall
+print(cardhall.rl.vector_env("kuhn", 2).reset().seat)
+try:
+    cardhall.rl.env("kuhn")
+except cardhall.CardhallError as error:
+    print(error)
+"""
+    seats, refusal = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+    assert seats == "[0 0]"
+    assert 'pip install ".[rl]"' in refusal
+
+
+def test_the_example_learns_to_beat_random():
+    example = runpy.run_path(str(ROOT / "examples" / "learn.py"))
+    assert example["main"]("euchre", rounds=10).bots[0].low > 0
