@@ -33,9 +33,9 @@ class Dealer:
         self._lines: list[tuple[int, str]] = []
         self._luck: Any = None
         if plan.adjust:
-            from cardhall.arena.luck.terms import luck_meter
+            from cardhall.arena.luck.book import meter_type
 
-            self._luck = luck_meter(plan.game, plan.seed)
+            self._luck = meter_type(plan)(plan.game, plan.seed)
         self._terms: int = self._luck.terms if self._luck else 0
 
     def play(self, block: Block, *, isolate: bool = False) -> Outcome:
@@ -44,6 +44,8 @@ class Dealer:
         seating = seatings(plan.sides, plan.seed, deals, duplicate=plan.duplicate)
         conduct = {entry: Conduct() for entry in block.entries}
         self._lines = []
+        if self._luck:
+            self._luck.habits = np.array(block.habits)
         # By deal and entry: the payoffs, then the terms of luck.
         totals = np.zeros((len(deals), len(block.entries), 1 + self._terms))
         hands = np.zeros(len(block.entries))
@@ -126,7 +128,7 @@ class Dealer:
             self._referee.play(state, players)
             self._log(state, players, deal)
             return state.payoffs
-        terms = self._luck.play(self._referee, state, players, deal)
+        terms = self._luck.play(self._referee, state, players)
         self._log(state, players, deal)
         return np.column_stack([state.payoffs, terms])
 

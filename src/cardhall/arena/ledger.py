@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Generic, Literal, TypeAlias, TypeVar
 
-from cardhall.arena.luck.fit import LuckFit
 from cardhall.arena.outcome import Conduct, Outcome
 from cardhall.arena.plan import Block, Plan
 from cardhall.arena.stats import Floats
@@ -19,10 +18,14 @@ class Ledger(Generic[Result]):
         self.forfeits: dict[int, str] = {}
         """Why each entry that is out had to leave."""
         self.stopped: Stop | None = None
-        self._fits: dict[tuple[int, ...], LuckFit] = {}
+        self._luck = None
+        if plan.adjust:
+            from cardhall.arena.luck.book import LuckBook
+
+            self._luck = LuckBook(plan)
 
     def pending(self) -> Iterator[Block]:
-        """The blocks still to play, if nobody else forfeits."""
+        """Blocks to play next, if nobody else forfeits. Ask again when they are done."""
         raise NotImplementedError
 
     def progress(self) -> float:
@@ -47,8 +50,14 @@ class Ledger(Generic[Result]):
                 self.forfeits.setdefault(entry, reason)
 
     def _adjusted(self, outcome: Outcome) -> Floats:
-        if not self.plan.adjust:
-            return outcome.scores
-        if outcome.block.entries not in self._fits:
-            self._fits[outcome.block.entries] = LuckFit(self.plan.game, len(outcome.block.entries))
-        return self._fits[outcome.block.entries].adjust(outcome.scores, outcome.luck)
+        return self._luck.adjusted(outcome) if self._luck else outcome.scores
+
+    def _blocks_from(self, first: int) -> range:
+        """The numbers of the blocks that can be played without waiting for one another."""
+        return range(
+            first, min(self.plan.blocks, self._luck.horizon(first) if self._luck else 2**62)
+        )
+
+    def _block(self, number: int, entries: tuple[int, ...]) -> Block:
+        habits = self._luck.habits(number, entries) if self._luck else ()
+        return Block(number, entries, frozenset(self.forfeits).intersection(entries), habits)

@@ -44,8 +44,8 @@ class MatchLedger(Ledger[MatchResult]):
         self._decision: Decision | None = None
 
     def pending(self) -> Iterator[Block]:
-        everyone, out = tuple(range(len(self.plan.entries))), frozenset(self.forfeits)
-        return (Block(number, everyone, out) for number in range(self._blocks, self.plan.blocks))
+        everyone = tuple(range(len(self.plan.entries)))
+        return (self._block(number, everyone) for number in self._blocks_from(self._blocks))
 
     def progress(self) -> float:
         return self._raw.deals
@@ -79,11 +79,11 @@ class MatchLedger(Ledger[MatchResult]):
         return moments.sample(weights, by_blocks=self._by_blocks)
 
     def _lead(self, bot: int, rival: int) -> Sample:
-        """Of two bots, how far one is above even. Among more, how far it is above the other."""
+        """Of two bots, how far one is above the table's mean. Among more, above the other."""
         if len(self.plan.entries) > 2:
             return self._sample(self._best, self._alone[bot] - self._alone[rival])
-        own = self._sample(self._best, self._alone[bot])
-        return Sample(own.mean - self.plan.even, own.error, own.count)
+        share = 1 / len(self.plan.sides)
+        return self._sample(self._best, self._alone[bot] - [share, 1 - share])
 
     def _estimate(self, sample: Sample) -> Estimate:
         """An ordinary interval is too narrow for a match that stops when it likes the look."""

@@ -47,6 +47,8 @@ class Conduct:
     """Those that were timed, which leaves out the compiled loop's."""
     seconds: float = 0.0
     slowest: float = 0.0
+    moves: list[int] = field(default_factory=list)
+    """One block's, for learning the bot's habits when adjusting for luck."""
 
     def wants(self, deal: int, reason: str) -> bool:
         """Whether such an incident would be kept."""

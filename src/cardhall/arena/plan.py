@@ -20,6 +20,8 @@ class Block(NamedTuple):
     """Who plays, as indices into the plan's entries."""
     forfeited: frozenset[int] = frozenset()
     """Those of them that are no longer asked, and play the game's safe action."""
+    habits: tuple[Any, ...] = ()
+    """A model of each, for taking out luck."""
 
 
 @dataclass(frozen=True)

@@ -17,17 +17,16 @@ from cardhall.core.view import View
 class Player:
     """A bot in a seat. Without a bot, the game's safe action is played."""
 
-    __slots__ = ("act", "allowance", "bot", "conduct", "name", "observe")
+    __slots__ = ("act", "allowance", "bot", "conduct", "name", "observe", "place")
 
     def __init__(
-        self, name: str, bot: Any, game: Game, conduct: Conduct, allowance: float = math.inf
+        self, name: str, place: int, bot: Any, game: Game, conduct: Conduct, allowance: float
     ) -> None:
+        self.place = place
+        """Its entry's place among the block's."""
         self.name, self.bot, self.conduct, self.allowance = name, bot, conduct, allowance
         self.act: Callable[[View], str] = game.default_action if bot is None else bot.act
         self.observe: Callable[[View], Any] | None = getattr(bot, "observe", None)
-
-    def dismiss(self, game: Game) -> None:
-        self.act, self.observe = game.default_action, None
 
 
 class Referee:
@@ -98,10 +97,12 @@ class Referee:
             story = (fault.kind, fault.reason, fault.traceback, str(state.view(seat)))
             conduct.keep(Incident(self.deal, self.rotation, name, *story))
         conduct.setbacks += fault.lost or fault.kind == "timeout"
-        if conduct.setbacks > self._restarts:
-            for player in players:
-                if player.conduct is conduct:
-                    player.dismiss(state.game)
+        for player in players:
+            self.dismiss_if_due(player, state.game)
+
+    def dismiss_if_due(self, player: Player, game: Game) -> None:
+        if player.conduct.setbacks > self._restarts:
+            player.bot, player.act, player.observe = None, game.default_action, None
 
 
 def _late(player: Player) -> Fault:

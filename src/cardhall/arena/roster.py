@@ -52,7 +52,11 @@ class Roster:
                     stack.callback(self._close, bot)
                 timed = plan.clock and is_python(entry) and not isolate
                 allowance = plan.clock if timed and plan.clock else math.inf
-                players.append(Player(entry.name, bot, plan.game, record, allowance))
+                players.append(
+                    Player(
+                        entry.name, block.entries.index(owner), bot, plan.game, record, allowance
+                    )
+                )
                 record.learns |= bool(players[-1].observe) and not is_remote(entry)
             yield players
 

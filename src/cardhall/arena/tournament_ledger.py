@@ -43,9 +43,11 @@ class TournamentLedger(Ledger[TournamentResult]):
         self._staged = np.zeros((1 + self.plan.adjust, deals, len(self._columns)))
 
     def pending(self) -> Iterator[Block]:
-        pairs, rounds = self._pairs(), range(self._round + 1, self.plan.blocks)
-        now = [Block(self._round, pair) for pair in self._waiting]
-        later = (Block(number, pair) for number in (rounds if pairs else ()) for pair in pairs)
+        pairs, rounds = self._pairs(), self._blocks_from(self._round)[1:]
+        now = [self._block(self._round, pair) for pair in self._waiting]
+        later = (
+            self._block(number, pair) for number in (rounds if pairs else ()) for pair in pairs
+        )
         return itertools.chain(now, later)
 
     def progress(self) -> float:

@@ -12,7 +12,7 @@ from cardhall.games.holdem.pots import next_seat, return_uncalled, settle
 
 
 @compiled(forceinline=True)
-def _draw(rng: Record, gone: int) -> tuple[int, int]:
+def draw_card(rng: Record, gone: int) -> tuple[int, int]:
     card = below(rng, 52)
     while has_bit(gone, card):
         card = below(rng, 52)
@@ -33,10 +33,10 @@ def resample(state: Record, seat: int, rng: Record) -> None:
                 gone |= 1 << int(state.hole[each, place])
     for each in range(state.seats):
         if has_bit(state.dealt_in & ~known, each):
-            state.hole[each, 0], gone = _draw(rng, gone)
-            state.hole[each, 1], gone = _draw(rng, gone)
+            state.hole[each, 0], gone = draw_card(rng, gone)
+            state.hole[each, 1], gone = draw_card(rng, gone)
     for place in range(state.board_count, 5):
-        state.runout[place], gone = _draw(rng, gone)
+        state.runout[place], gone = draw_card(rng, gone)
 
 
 @compiled

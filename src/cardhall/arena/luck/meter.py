@@ -1,0 +1,131 @@
+"""Measuring the luck of a hand, in any game."""
+
+import copy
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardhall.arena.compiled_loop import MAX_ACTIONS, is_compiled
+from cardhall.arena.referee import Player, Referee
+from cardhall.arena.stats import Floats
+from cardhall.bots.faults import BotFailure, Fault
+from cardhall.core import engine
+from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.game import Game
+from cardhall.core.jit import Record, compiled
+from cardhall.core.policy import DeterministicBot, policy_address, policy_move
+from cardhall.core.rules import OVER
+from cardhall.core.state import State
+from cardhall.core.streams import stream
+from cardhall.core.view import View
+
+DEAL, CHOICES = range(2)
+FRESH_DEAL, NO_ACTION = -2, -1
+"""In place of the first action of a play-out."""
+
+
+class LuckMeter:
+    """A compiled bot stands in for itself, and the game's rollout policy for any other."""
+
+    terms = 2
+    play_outs = 64
+
+    def __init__(self, game: Game, seed: int) -> None:
+        self.game, self._seed = game, seed
+        self.habits: Any = None
+        """Those of the block being played, by entry."""
+
+    def play(self, referee: Referee, state: State, players: Sequence[Player]) -> Floats:
+        """Have the hand played. Returns each seat's terms of luck."""
+        replay, stated = state.copy(), dict[int, dict[int, float]]()
+        referee.play(state, [_stating(player, state, stated) for player in players])
+        for player in players:
+            referee.dismiss_if_due(player, self.game)
+        for fault in referee.faults:
+            stated.pop(fault["step"], None)
+        self._rng = stream(self._seed, "luck", referee.deal, referee.rotation)
+        self._addresses = np.array([self._address(player.bot) for player in players])
+        self._players = players
+        luck = np.zeros((self.terms, len(players)))
+        luck[DEAL] = self._value(replay, NO_ACTION) - self._value(replay, FRESH_DEAL)
+        for step, action in enumerate(state.actions):
+            before, code = replay.copy(), self.game.read_action(action)
+            replay.play(action)
+            if len(chances := stated.get(step, {})) > 1 and code in chances:
+                for other, chance in chances.items():
+                    luck[CHOICES] += ((other == code) - chance) * self._value(before, other)
+            self._after(before, code, replay, luck)
+        return luck.T
+
+    def _address(self, bot: Any) -> int:
+        return policy_address(bot.policy, self.game.rules) if is_compiled(bot) else 0
+
+    def _after(self, before: State, action: int, after: State, luck: Floats) -> None:
+        """A hook, for the luck that an action reveals."""
+
+    def _value(self, state: State, action: int) -> Floats:
+        start = self.game.template if action == FRESH_DEAL else state.record
+        total = np.zeros(self.game.seats)
+        _play_outs(start, action, self._addresses, self.play_outs, self._rng, total)
+        return total / self.play_outs
+
+
+def _stating(player: Player, state: State, stated: dict[int, dict[int, float]]) -> Player:
+    """The player, asked for its probabilities before each move if it has any."""
+    probabilities = getattr(player.bot, "probabilities", None)
+    if probabilities is None or isinstance(player.bot, DeterministicBot):
+        return player
+
+    def act(view: View) -> str:
+        stated[len(state.actions)] = _by_code(probabilities(view), state)
+        return player.act(view)
+
+    twin = copy.copy(player)
+    twin.act = act
+    return twin
+
+
+def _by_code(given: Any, state: State) -> dict[int, float]:
+    chances: dict[int, float] = {}
+    try:
+        for action, chance in dict(given).items() if isinstance(given, Mapping) else ():
+            if float(chance):
+                trial = state.copy()
+                trial.play(action)
+                code = state.game.read_action(trial.actions[-1])
+                chances[code] = chances.get(code, 0.0) + float(chance)
+    except (CardhallError, TypeError, ValueError) as error:
+        raise BotFailure(Fault("illegal", f"in its probabilities: {error}")) from None
+    total = sum(chances.values())
+    if not math.isclose(total, 1, abs_tol=1e-4) or min(chances.values()) < 0:
+        reason = (
+            f"probabilities(view) must map actions to chances that add to 1, not {quoted(given)}"
+        )
+        raise BotFailure(Fault("illegal", reason))
+    return {code: chance / total for code, chance in chances.items()}
+
+
+@compiled
+def _play_outs(
+    start: Record, action: int, addresses: NDArray[np.int64], count: int, rng: Record, total: Floats
+) -> None:
+    state, position = engine.blank_like(start), engine.blank_like(start)
+    for number in range(count):
+        engine.copy_position(start, state)
+        if action == FRESH_DEAL:
+            engine.shuffle_deal(state, rng, number)
+            engine.begin(state)
+        elif action != NO_ACTION:
+            engine.apply(state, action)
+        for _ in range(MAX_ACTIONS):
+            if state.turn == OVER:
+                break
+            if addresses[state.turn]:
+                engine.apply(state, policy_move(state, position, addresses[state.turn], rng))
+            else:
+                engine.apply(state, engine.rollout_move(state, rng))
+        for seat in range(len(total)):
+            total[seat] += state.payoffs[seat]
