@@ -14,7 +14,7 @@ from cardhall.arena.results import BotResult, RunResult
 from cardhall.arena.run_folder import result_file
 from cardhall.arena.sequential import Decision
 from cardhall.arena.stats import Batches, Estimate, Floats, Moments, Sample
-from cardhall.core.errors import CardhallError
+from cardhall.core.user_code import UserCodeError
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,7 +52,7 @@ class MatchLedger(Ledger[MatchResult]):
 
     def add(self, outcome: Outcome) -> None:
         if not len(outcome.scores):
-            raise CardhallError(next(c.start_failure for c in outcome.conduct if c.start_failure))
+            raise UserCodeError(next(c.start_failure for c in outcome.conduct if c.start_failure))
         super().add(outcome)
         self._blocks += 1
         self._raw.add(outcome.scores)
