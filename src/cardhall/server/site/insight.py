@@ -1,6 +1,6 @@
 """The AI's opinion of a position. It is given a view, so it cannot know a hidden card."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from fastapi import APIRouter
 
@@ -10,8 +10,11 @@ from cardhall.server.api import Token
 from cardhall.server.lobby import Lobby
 from cardhall.server.site.desk import Desk
 
+if TYPE_CHECKING:
+    from cardhall.games.holdem.view import HoldemView
+
 SIMS = 4000
-_TRIALS = 40_000
+_TRIALS = 20_000
 
 
 def routes(lobby: Lobby) -> APIRouter:
@@ -34,11 +37,17 @@ def opinion_of(view: View) -> dict[str, Any]:
 
 
 def _odds(view: View) -> dict[str, Any]:
+    from cardhall.bots.holdem.assumed import assumed_ranges
+    from cardhall.poker.ranges import range_of
+
+    assumed = assumed_ranges(cast("HoldemView", view))
+    ranges = {seat: range_of(each.weights, "assumed") for seat, each in assumed.items()}
     hand, board = view.hand, view.board
     drawing = len(board) in (3, 4)
     return {
         "kind": "odds",
-        "equity": view.equity(trials=_TRIALS),
+        "equity": view.equity(ranges, trials=_TRIALS),
+        "against_random": view.equity(trials=_TRIALS),
         "opponents": len(view.in_hand) - 1,
         "to_call": view.to_call,
         "pot_odds": view.pot_odds,

@@ -51,7 +51,7 @@ def routes(lobby: Lobby) -> APIRouter:
         if seat is None:
             raise Refusal("refused", "a review needs the token of a seat")
         hand = RecordedHand(number, state.game, tuple(players), state.setup, state.actions, None)
-        return await reviewing.run(decisions, hand, seat)
+        return await reviewing.run(decisions, hand, seat, hindsight=False)
 
     return router
 
@@ -63,4 +63,4 @@ def _steps(asked: Viewing) -> dict[str, Any]:
 
 def _review(asked: Viewing) -> list[dict[str, Any]]:
     hand = asked.hand.played().hand
-    return decisions(hand, seat_to_follow(hand, asked.seat))
+    return decisions(hand, seat_to_follow(hand, asked.seat), hindsight=True)

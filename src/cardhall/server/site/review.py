@@ -1,55 +1,97 @@
 """One seat's decisions in a hand, each judged from the view that the seat then had."""
 
-import itertools
-from typing import Any
+import dataclasses
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from cardhall.core.view import View
 from cardhall.records.hand import RecordedHand
 from cardhall.server.site.insight import opinion_of
-from cardhall.server.site.steps import positions
 
 MAX_DECISIONS = 60
-# How far below the search's choice a move's value may lie and still be close, by unit.
-_CLOSE = {"win rate": 0.05}
-_CLOSE_IN_POINTS = 0.25
+# How far below the search's choice a move's value may lie and still be close.
+_CLOSE_IN_WIN_RATE, _CLOSE_IN_POINTS = 0.05, 0.25
 
 
-def decisions(hand: RecordedHand, seat: int) -> list[dict[str, Any]]:
-    """`step` counts the actions before a decision. One with a single legal action is left out."""
-    turns = (
-        (step, state.view(seat), action)
-        for step, (state, action) in enumerate(zip(positions(hand), hand.actions, strict=False))
-        if state.turn == seat and len(state.view(seat).legal) > 1
-    )
+class _Turn(NamedTuple):
+    step: int
+    """How many actions came before."""
+    view: View
+    action: str
+
+
+class _Judgement(NamedTuple):
+    grade: str
+    verdict: str
+    reason: str
+    insight: dict[str, Any] | None
+
+
+def decisions(hand: RecordedHand, seat: int, *, hindsight: bool) -> list[dict[str, Any]]:
+    """`hindsight` adds what a poker decision was worth against the cards that others held."""
+    turns = _turns(hand, seat)
+    if not turns:
+        return []
+    if hand.game.name == "holdem":
+        judgements = _by_pot_odds(hand, turns, hindsight)
+    else:
+        judgements = map(_by_search, turns)
     return [
-        {"step": step, "action": action, **_judged(hand, view, action)}
-        for step, view, action in itertools.islice(turns, MAX_DECISIONS)
+        {"step": turn.step, "action": turn.action, "words": _words(turn, hand), **judged._asdict()}
+        for turn, judged in zip(turns, judgements, strict=True)
     ]
 
 
-def _judged(hand: RecordedHand, view: View, action: str) -> dict[str, Any]:
-    if not hand.unknown_cards.isdisjoint(map(str, (*view.hand, *getattr(view, "board", ())))):
-        return _verdict("ungraded", "unknown", "The record does not give the cards.", None)
-    insight = opinion_of(view)
-    if insight["kind"] == "odds":
-        insight["to_call"] /= hand.chips_per_unit
-        return _verdict("ungraded", "not graded", "", insight)
-    return _by_search(insight, view.game.action_text(view.game.read_action(action)))
+def _turns(hand: RecordedHand, seat: int) -> list[_Turn]:
+    """Those at which the seat had a choice."""
+    state, turns = hand.start(), []
+    for step, action in enumerate(hand.actions):
+        view = state.view(seat)
+        state.play(action)
+        if len(view.legal) > 1:
+            turns.append(_Turn(step, view, state.actions[-1]))
+    return turns[:MAX_DECISIONS]
 
 
-def _by_search(insight: dict[str, Any], action: str) -> dict[str, Any]:
-    best, unit = insight["action"], insight["unit"]
-    values = {move["action"]: move["value"] for move in insight["moves"]}
-    if action == best:
-        return _verdict("good", "best", "The search chooses this too.", insight)
-    if values.get(action) is None:
-        return _verdict("ungraded", "not searched", f"The search chooses {best}.", insight)
-    loss = values[best] - values[action]
-    if loss <= _CLOSE.get(unit, _CLOSE_IN_POINTS):
-        return _verdict("close", "close", f"The search chooses {best}, by little.", insight)
-    gap = f"{loss:.0%} more in win rate" if unit == "win rate" else f"{loss:.2f} {unit} more"
-    return _verdict("poor", "doubtful", f"The search chooses {best}, for {gap}.", insight)
+def _words(turn: _Turn, hand: RecordedHand) -> str:
+    if hand.game.name != "holdem":
+        return turn.action
+    verb, _, chips = turn.action.replace("allin", "all-in").partition(" ")
+    if chips:
+        total = f"{int(chips) / hand.chips_per_unit:,.2f}".removesuffix(".00")
+        verb = f"{'raise to' if any(turn.view.bets) else 'bet'} {total}"
+    return f"{turn.view.street}: {verb}"
 
 
-def _verdict(grade: str, verdict: str, reason: str, insight: Any) -> dict[str, Any]:
-    return {"grade": grade, "verdict": verdict, "reason": reason, "insight": insight}
+def _by_pot_odds(hand: RecordedHand, turns: list[_Turn], hindsight: bool) -> Iterator[_Judgement]:
+    from cardhall.arena.review import review_hand
+
+    part = dataclasses.replace(hand, actions=hand.actions[: turns[-1].step + 1])
+    found = review_hand(part, turns[0].view.seat, hindsight=hindsight)
+    graded = {decision.index: decision for decision in found}
+    for step, view, _ in turns:
+        if not hand.unknown_cards.isdisjoint(map(str, view.hand + view.board)):
+            yield _Judgement("ungraded", "unknown", "The record does not give the cards.", None)
+            continue
+        odds = opinion_of(view) | {"to_call": view.to_call / hand.chips_per_unit}
+        if decision := graded.get(step):
+            odds |= {"equity": decision.equity, "pot_odds": decision.needed}
+            grade = "poor" if decision.verdict == "mistake" else decision.verdict
+            yield _Judgement(grade, decision.verdict, f"{decision.text}.", odds)
+        else:
+            yield _Judgement("ungraded", "not graded", "Pot odds judge calls and folds.", odds)
+
+
+def _by_search(turn: _Turn) -> _Judgement:
+    found = opinion_of(turn.view)
+    best, unit = found["action"], found["unit"]
+    values = {move["action"]: move["value"] for move in found["moves"]}
+    if turn.action == best:
+        return _Judgement("good", "best", "The search chooses this too.", found)
+    if values.get(turn.action) is None:
+        return _Judgement("ungraded", "not searched", f"The search chooses {best}.", found)
+    loss, rate = values[best] - values[turn.action], unit == "win rate"
+    if loss <= (_CLOSE_IN_WIN_RATE if rate else _CLOSE_IN_POINTS):
+        return _Judgement("close", "close", f"The search chooses {best}, narrowly.", found)
+    gap = f"{100 * loss:.0f} points of win rate" if rate else f"{loss:.2f} {unit}"
+    return _Judgement("poor", "doubtful", f"The search finds {best} better by {gap}.", found)

@@ -11,7 +11,7 @@ from cardhall.records.replay import Replay
 from cardhall.server.api import as_seen
 
 
-def positions(hand: RecordedHand) -> Iterator[State]:
+def _positions(hand: RecordedHand) -> Iterator[State]:
     """The one state, as it stands at the deal and after each action."""
     state = hand.start()
     yield state
@@ -34,7 +34,7 @@ def seat_to_follow(hand: RecordedHand, asked: int | str | None) -> int:
 def stepped(played: Replay, seat: int) -> dict[str, Any]:
     hand = played.hand
     steps = as_seen(played.state, seat)["steps"]
-    for step, state in zip(steps, positions(hand), strict=True):
+    for step, state in zip(steps, _positions(hand), strict=True):
         step["hands"] = [jsonable(state.view(each).hand) for each in range(hand.game.seats)]
         if hand.game.name == "holdem":
             _keep_to_the_record(step["view"], played)

@@ -160,6 +160,7 @@ interface Standing {
 interface Odds {
   kind: "odds";
   equity: number;
+  against_random: number;
   opponents: number;
   to_call: number;
   pot_odds: number;
@@ -198,7 +199,7 @@ interface Equity {
 
 interface Decision {
   step: number;
-  action: string;
+  words: string;
   grade: "good" | "close" | "poor" | "ungraded";
   verdict: string;
   reason: string;

@@ -2,7 +2,7 @@
 
 import { cardRow } from "../lib/cards.js";
 import { classes, h } from "../lib/dom.js";
-import { amount, listed, signed } from "../lib/words.js";
+import { listed, money } from "../lib/words.js";
 import { bettingControls } from "./holdem-controls.js";
 import { cardsOf, clockwise, controls, markCards, markFresh, plate } from "./parts.js";
 
@@ -55,7 +55,7 @@ export function draw(scene) {
 }
 
 /** @param {Scene} scene @param {number} count */
-const chips = ({ chipsPerUnit = 1 }, count) => amount(count / chipsPerUnit);
+const chips = ({ chipsPerUnit = 1 }, count) => money(count, chipsPerUnit);
 
 /** @param {Scene<HoldemView>} scene */
 function pots(scene) {
@@ -75,7 +75,7 @@ function drawSeat(scene, seat, place) {
   const playing = view.in_hand.includes(seat);
   const known = seat === view.seat || scene.hands;
   const cards = view.shown[seat].length ? view.shown[seat] : cardsOf(scene, seat, 2);
-  const gain = view.payoffs[seat] / (scene.chipsPerUnit ?? 1);
+  const gain = view.payoffs[seat];
   const note = lastWord(view, seat);
   return h(
     "div",
@@ -91,7 +91,7 @@ function drawSeat(scene, seat, place) {
       h("span", { class: "dealer", role: "img", "aria-label": "has the button" }, "D"),
     view.bets[seat] > 0 &&
       h("span", "bet chip", h("span", "unseen", "bet "), chips(scene, view.bets[seat])),
-    gain > 0 && h("span", "bet gain", signed(gain)),
+    gain > 0 && h("span", "bet gain", `+${chips(scene, gain)}`),
   );
 }
 

@@ -5,6 +5,8 @@ const MODULES = {
   holdem: () => import("./holdem.js"),
   euchre: () => import("./euchre.js"),
   kariba: () => import("./kariba.js"),
+  kuhn: () => import("./kuhn.js"),
+  leduc: () => import("./leduc.js"),
 };
 
 /** @param {string} game @returns {Promise<GameModule>} */

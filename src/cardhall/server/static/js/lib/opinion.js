@@ -12,23 +12,27 @@ export const opinion = (insight) =>
   h("div", "opinion", insight.kind === "odds" ? odds(insight) : search(insight));
 
 /** @param {string} name @param {number} share */
-export const gauge = (name, share) =>
+const gauge = (name, share, look = "") =>
   h(
     "div",
-    "gauge",
+    `gauge ${look}`,
     h("p", "row spread", h("span", {}, name), h("strong", {}, percent(share))),
     meter(share),
   );
 
 /** @param {Odds} odds */
-function odds({ equity, opponents, to_call, pot_odds, made, outs }) {
+function odds({ equity, against_random, opponents, to_call, pot_odds, made, outs }) {
+  const versus = `${percent(against_random)} against ${counted(opponents, "random hand")}`;
   return [
     made && h("p", {}, sentence(made)),
-    gauge(`Equity against ${counted(opponents, "random hand")}`, equity),
-    to_call > 0 && gauge(`Pot odds: calling ${amount(to_call)} needs`, pot_odds),
+    gauge("Equity", equity),
+    to_call > 0 && gauge(`Pot odds: calling ${amount(to_call)} needs`, pot_odds, "price"),
     outs.length > 0 && h("p", "outs small", `${counted(outs.length, "out")}:`, outs.map(cardName)),
-    to_call > 0 &&
-      h("p", "muted small", "A player who bets tends to hold more than a random hand."),
+    h(
+      "p",
+      "muted small",
+      `Equity is against the hands that the betting suggests. It is ${versus}.`,
+    ),
   ];
 }
 

@@ -15,6 +15,12 @@ export const label = (name) => sentence(name.replaceAll("_", " "));
 /** @param {number} value */
 export const amount = (value) => value.toLocaleString("en", { maximumFractionDigits: 2 });
 
+/** A record's chips, in its own money. @param {number} chips @param {number} perUnit */
+export function money(chips, perUnit) {
+  const places = chips % perUnit ? Math.ceil(Math.log10(perUnit)) : 0;
+  return (chips / perUnit).toLocaleString("en", { minimumFractionDigits: places });
+}
+
 /** @param {number} value */
 export const signed = (value) => (value > 0 ? "+" : value < 0 ? "−" : "") + amount(Math.abs(value));
 

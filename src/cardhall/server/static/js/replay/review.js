@@ -21,7 +21,7 @@ export function reviewList(decisions, step, go) {
         "data-step": decision.step,
         onclick: () => go(decision.step),
       },
-      h("span", {}, withCards(sentence(decision.action))),
+      h("span", {}, withCards(sentence(decision.words))),
       h("span", `tag grade-${decision.grade}`, decision.verdict),
     );
     const details = open && [

@@ -63,12 +63,21 @@ export function showPlayers(table, own) {
 /** @param {import("../lib/dom.js").Child[]} children */
 const notice = (...children) => h("div", "felt notice", h("div", "panel", ...children));
 
+/** @param {Table} table @param {number} seat */
+function partners({ teams }, seat) {
+  const others = teams.find((team) => team.includes(seat))?.filter((each) => each !== seat) ?? [];
+  const words = `with seat ${listed(others.map((each) => `${each + 1}`))}`;
+  return others.length > 0 && h("span", "partners muted small", words);
+}
+
 /** @param {Table} table @param {number | null} own */
 const seatList = (table, own) =>
   h(
     "ol",
     "seat-list",
-    table.seats.map((seat, index) => h("li", {}, occupant(seat, index === own, table))),
+    table.seats.map((seat, index) =>
+      h("li", {}, occupant(seat, index === own, table), partners(table, index)),
+    ),
   );
 
 /** @param {Table} table @param {number | null} own @param {(() => void) | null} start */

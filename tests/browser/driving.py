@@ -1,0 +1,97 @@
+"""Using the site as a person does. Live tables shuffle afresh, so nothing here assumes a deal."""
+
+import os
+import re
+
+# Generous, as a first table or search waits for the compiler. Passing tests never wait it out.
+PATIENCE_MS = int(os.environ.get("BROWSER_PATIENCE_MS", 240_000))
+PHONE = {"width": 360, "height": 740}
+MOVE_OR_END = "#stage :is([data-action], .pick):enabled, #status.over"
+
+
+def expect(target):
+    from playwright.sync_api import expect
+
+    return expect(target)
+
+
+class Visitors:
+    """Each has a browser profile of its own."""
+
+    def __init__(self, browser, url):
+        self._browser, self._url = browser, url
+        self._contexts, self._errors, self._allowed = [], [], []
+
+    def new(self, **options):
+        options = {"base_url": self._url, "reduced_motion": "reduce", **options}
+        context = self._browser.new_context(**options)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("console", self._note)
+        context.on("weberror", lambda thrown: self._errors.append(str(thrown.error)))
+        self._contexts.append(context)
+        return context.new_page()
+
+    def _note(self, message):
+        if message.type in ("error", "warning"):
+            self._errors.append(message.text)
+
+    def allow(self, pattern):
+        """Chromium logs every refused request, however well the page handles it."""
+        self._allowed.append(pattern)
+
+    def close(self):
+        errors = [e for e in self._errors if not any(re.search(p, e) for p in self._allowed)]
+        for context in self._contexts:
+            context.close()
+        return errors
+
+
+def new_table(http, game, bots, **terms):
+    body = {"game": game, "bots": bots, "clock": 3600, **terms}
+    return http.post("/api/tables", json=body).raise_for_status().json()["id"]
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+
+def sit(page, table, name="Ada"):
+    page.goto(f"/table/{table}")
+    page.get_by_label("Your name").fill(name)
+    button(page, "Take a seat").click()
+
+
+def my_turn(page):
+    """Wait for a turn. False if the table ends instead."""
+    page.locator(MOVE_OR_END).first.wait_for()
+    return not page.locator("#status.over").count()
+
+
+def call(page):
+    page.locator("[data-action=call], [data-action=check]").click()
+
+
+def first_move(page):
+    page.locator("#stage [data-action]:enabled").first.click()
+
+
+def play_out(page, move):
+    """Make every move until the table ends, and return how many that was."""
+    moves = 0
+    while my_turn(page):
+        move(page)
+        moves += 1
+    return moves
+
+
+def cards(locator):
+    """The names of the face-up cards within an element."""
+    return locator.locator("[data-card]").evaluate_all("all => all.map(c => c.dataset.card)")
+
+
+def seat_of(page, name):
+    return page.locator("#stage").get_by_role("group", name=name, exact=True)
+
+
+def fits_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

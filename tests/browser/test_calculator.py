@@ -1,0 +1,121 @@
+"""The equity calculator's page."""
+
+import random
+
+import pytest
+
+from browser.driving import PHONE, button, expect, fits_the_screen
+from cardhall import poker
+
+
+@pytest.fixture
+def page(page):
+    page.goto("/calculator")
+    return page
+
+
+def box(page, name):
+    return page.get_by_role("textbox", name=name, exact=True)
+
+
+def equities(page):
+    return page.locator(".result strong")
+
+
+def test_typed_cards_give_the_known_answers(page):
+    box(page, "Player 1").clear()
+    box(page, "Player 1").press_sequentially("ah A♠")
+    box(page, "Player 2").fill("KdKc")
+    expect(equities(page)).to_have_text(["81.26%", "18.74%"])
+    expect(page.locator(".result").first).to_contain_text("win 81.1% · tie 0.4%")
+    expect(page.locator("#method")).to_have_text("Exact, over 1,712,304 showdowns")
+    box(page, "Player 2").fill("KK")
+    box(page, "Board").fill("2c 7d 9h")
+    expect(equities(page)).to_have_text(["91.62%", "8.38%"])
+
+
+def test_picked_cards_and_a_link_that_restores_them(visitors, page):
+    button(page, "Clear all").click()
+    for name in ("ace of hearts", "king of hearts", "queen of spades", "queen of diamonds"):
+        button(page, name).click()
+    expect(button(page, "ace of hearts")).to_be_disabled()
+    button(page, "Pick cards: Dead cards").click()
+    button(page, "queen of clubs").click()
+    expect(equities(page)).to_have_text(["50.61%", "49.39%"])
+
+    link = page.locator("#link code").inner_text()
+    expect(page).to_have_url(link)
+    phone = visitors.new(viewport=PHONE)
+    phone.goto(link)
+    expect(equities(phone)).to_have_text(["50.61%", "49.39%"])
+    expect(box(phone, "Dead cards")).to_have_value("Qc")
+    assert fits_the_screen(phone)
+
+
+def test_painting_sliding_and_the_keyboard_make_ranges(page):
+    first = box(page, "Player 1")
+    for cell, press in (("AA", page.mouse.down), ("KK", None), ("QQ", page.mouse.up)):
+        button(page, cell).hover()
+        if press:
+            press()
+    expect(first).to_have_value("QQ+")
+    button(page, "AA").focus()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Space")
+    expect(first).to_have_value("QQ+, AKs")
+    expect(page.locator("#range-size")).to_contain_text("22 combinations")
+
+    page.locator("#chen").fill("9")
+    page.locator("#chen").press("ArrowLeft")
+    expect(page.locator("#range-size")).to_contain_text("142 combinations")
+    box(page, "Player 2").fill("KK")
+    expect(equities(page)).to_have_text(["25.90%", "74.10%"])
+    page.locator("#top").fill("10")
+    expect(box(page, "Player 2")).to_have_value("top 10%")
+
+    first.fill("JJ:0.5")
+    expect(button(page, "JJ")).to_have_attribute("aria-pressed", "mixed")
+    button(page, "22").click()
+    expect(first).to_have_value("JJ:0.5, 22")
+
+
+def test_any_painted_grid_reads_back_as_the_same_hands(page):
+    rng = random.Random(1)
+    grids = [rng.sample(poker.STARTING_HANDS, size) for size in range(1, 170, 4)]
+    script = """async (grids) => {
+        const { rangeText } = await import("/static/js/calculator/notation.js");
+        return grids.map((names) => rangeText(new Set(names)));
+    }"""
+    for names, text in zip(grids, page.evaluate(script, grids), strict=True):
+        assert poker.Range(text) == poker.Range(",".join(names))
+
+
+def test_ten_players_and_no_more(page):
+    for _ in range(8):
+        button(page, "Add a player").click()
+    expect(button(page, "Add a player")).to_be_disabled()
+    expect(page.locator("#method")).to_contain_text("Sampled")
+    shares = [float(text.rstrip("%")) for text in equities(page).all_inner_texts()]
+    assert len(shares) == 10
+    assert sum(shares) == pytest.approx(100, abs=0.5)
+    button(page, "Remove Player 1").click()
+    expect(box(page, "Player 1")).to_have_value("Qs Qd")
+
+
+def test_bad_input_shows_its_cause_beside_it_and_stays(page):
+    typed = {"Player 2": ("<b>x</b>", "cannot read '<b>x</b>'"), "Board": ("2c 3c Ah", "Ah")}
+    for name, (text, _) in typed.items():
+        box(page, name).fill(text)
+    for name, (text, cause) in typed.items():
+        line = page.locator(".holding", has=box(page, name))
+        expect(line.locator(".problem")).to_contain_text(cause)
+        expect(box(page, name)).to_have_value(text)
+    expect(equities(page)).to_have_text(["–", "–"])
+    assert page.locator("b").count() == 0
+
+    box(page, "Board").fill("As Ad Ac")
+    box(page, "Player 2").fill("AA")
+    expect(page.locator("#problem")).to_contain_text("leave nothing of the range 'AA'")
+    box(page, "Board").clear()
+    expect(page.locator("#method")).to_contain_text("Exact")
+    expect(page.locator(".problem:visible")).to_have_count(0)

@@ -1,0 +1,109 @@
+"""The replay page."""
+
+import pytest
+
+from browser.driving import (
+    PHONE,
+    button,
+    call,
+    cards,
+    expect,
+    fits_the_screen,
+    new_table,
+    play_out,
+    seat_of,
+    sit,
+)
+from browser.records import EXAMPLE, PARTLY_KNOWN, random_log
+
+
+def upload(page, content):
+    file = {"name": "hands", "mimeType": "text/plain", "buffer": content}
+    page.get_by_label("Open a file").set_input_files(file)
+
+
+def test_stepping_through_the_example_with_its_review(page):
+    page.goto("/replay")
+    button(page, "Show an example").click()
+    pot = page.locator(".pot")
+    expect(pot).to_have_text("Pot 3")
+    assert cards(seat_of(page, "South")) == ["Ks", "Kd"]
+    button(page, "Next").click()
+    expect(pot).to_have_text("Pot 9")
+    page.keyboard.press("ArrowRight")
+    expect(pot).to_have_text("Pot 15")
+    button(page, "Back").click()
+    expect(pot).to_have_text("Pot 9")
+
+    page.get_by_role("button", name="Turn: call").click()
+    expect(pot).to_have_text("Pot 100")
+    expect(page.locator(".decisions .open")).to_contain_text("60 to win 100 needs 38%")
+    page.get_by_label("Review for").select_option(label="South")
+    expect(page.get_by_role("button", name="Flop: bet 10")).to_be_visible()
+    expect(pot).to_have_text("Pot 100")
+    button(page, "Last step").click()
+    expect(page.locator(".outcome")).to_have_text("North wins 408 with a flush, ace high.")
+
+
+def test_a_finished_hand_shows_a_player_no_more_than_the_table_did(visitors, page, http):
+    table = new_table(http, "holdem", [None, "call"], hands=1)
+    sit(page, table)
+    play_out(page, call)
+    held = cards(seat_of(page, "Ada"))
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Replay hand 1").click()
+    replay = opened.value
+    expect(replay.locator(".decisions li")).to_have_count(4)
+    assert cards(replay.locator("#stage")) == held
+
+    stranger = visitors.new()
+    stranger.goto(replay.url)
+    expect(stranger.locator("#review")).to_contain_text("Only a player")
+    assert cards(stranger.locator("#stage")) == []
+
+
+@pytest.mark.parametrize("game", ["euchre", "kariba"])
+def test_an_uploaded_log_hand_by_hand_on_a_phone(visitors, game):
+    page = visitors.new(viewport=PHONE)
+    text, states = random_log(game, 2)
+    page.goto("/replay")
+    upload(page, text.replace("\n", "\r\n").encode("utf-16"))
+    button(page, "Next hand").click()
+    expect(page.locator("#hand")).to_have_text("Hand 2")
+    expect(button(page, "Next hand")).to_be_disabled()
+    for _ in states[1].actions:
+        page.keyboard.press("ArrowRight")
+        assert fits_the_screen(page)
+    expect(button(page, "Next")).to_be_disabled()
+    expect(page.locator("#log li")).to_have_count(len(states[1].view(0).events))
+    expect(page.locator(".decisions .open")).to_contain_text("The search")
+
+
+def test_a_record_with_cents_and_unknown_cards(page):
+    page.goto("/replay")
+    upload(page, PARTLY_KNOWN.encode())
+    expect(page.locator(".pot")).to_have_text("Pot 0.75")
+    expect(seat_of(page, "<b>x</b>")).to_contain_text("∞")
+    button(page, "Last step").click()
+    assert sorted(cards(page.locator("#stage"))) == ["2c", "3s", "7d", "9h", "As", "Ks", "Th"]
+    expect(seat_of(page, "Bea").locator(".about")).to_have_text("17.50")
+    expect(page.locator("#note")).to_contain_text("does not decide")
+    expect(page.locator(".winner, .winning, b")).to_have_count(0)
+
+
+def test_a_bad_upload_shows_its_cause_and_loses_nothing(visitors, page):
+    visitors.allow("status of 400")
+    page.goto("/replay")
+    upload(page, EXAMPLE.encode())
+    expect(page.locator(".pot")).to_have_text("Pot 3")
+    problem = page.locator("#problem")
+    upload(page, b"\x89PNG\0\0")
+    expect(problem).to_have_text("this is not a text file")
+
+    page.get_by_text("Or paste its text").click()
+    wrong = EXAMPLE.replace("p3 cbr 6", "p3 cbr 3", 1)
+    page.get_by_role("textbox").fill(wrong)
+    button(page, "Replay this text").click()
+    expect(problem).to_contain_text("the minimum raise is to 4")
+    expect(page.get_by_role("textbox")).to_have_value(wrong)
+    expect(page.locator(".pot")).to_have_text("Pot 3")
