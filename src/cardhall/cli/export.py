@@ -49,7 +49,13 @@ def command(
     if out and any(out.resolve() == file.resolve() for file in files):
         raise CardhallError("--out names a file that is being read; choose another")
     own = load_game(game) if game else None
-    chosen = Selection(files, lambda line: print(line, file=sys.stderr), player=player, game=own)
+    chosen = Selection(
+        files,
+        lambda line: print(line, file=sys.stderr),
+        player=player,
+        game=own,
+        trusting=rows is Rows.hands,
+    )
     columns, table = _table(chosen, rows)
     if out is None:
         write_csv(sys.stdout, columns, table)
@@ -72,13 +78,13 @@ def _table(chosen: "Selection", rows: Rows) -> tuple["Columns", Iterator["Row"]]
     first = next(hands, None)
     if first is None:
         raise typer.Exit(1)  # each hand has had its warning
-    game = first[0].hand.game
+    game = first[0].game
     shape = shape_of(rows, game)
 
     def table() -> Iterator["Row"]:
-        for played, seats in itertools.chain([first], hands):
-            if (name := played.hand.game.name) != game.name:
+        for hand, seats in itertools.chain([first], hands):
+            if (name := hand.game.name) != game.name:
                 raise CardhallError(f"one table holds one game, not both {game.name} and {name}")
-            yield from shape.rows(played, seats)
+            yield from shape.rows(hand, seats)
 
     return shape.columns, table()

@@ -58,8 +58,7 @@ def command(
 def _decisions(chosen: "Selection", against: "poker.Range | None") -> Iterator["Decision"]:
     from cardhall.arena.review import review_hand
 
-    for played, seats in chosen:
-        hand = played.hand
+    for hand, seats in chosen:
         try:
             for seat in [None] if len(seats) == hand.game.seats else seats:
                 yield from review_hand(hand, seat, against=against)

@@ -9,7 +9,6 @@ from cardhall.core.game import Game
 from cardhall.core.view import View
 from cardhall.games.holdem.game import Holdem
 from cardhall.records.hand import RecordedHand
-from cardhall.records.replay import Replay
 from cardhall.records.tables import Columns, Row
 
 _HAND: Columns = {"game": str, "hand": int, "deal": int, "rotation": int, "chips_per_unit": int}
@@ -20,29 +19,26 @@ _CARD = re.compile("[2-9TJQKA][cdhs]")
 _as_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def _hand_rows(played: Replay, seats: Sequence[int]) -> Iterator[Row]:
-    hand, state = played.hand, played.state
-    payoffs = state.payoffs if played.decided else None
+def _hand_rows(hand: RecordedHand, seats: Sequence[int]) -> Iterator[Row]:
     setup = _as_known(_as_json(hand.setup), hand)
-    yield *_place(hand), hand.players, payoffs, state.actions, setup
+    yield *_place(hand), hand.players, hand.payoffs, hand.actions, setup
 
 
-def _seat_rows(played: Replay, seats: Sequence[int]) -> Iterator[Row]:
-    start, place = played.hand.start(), _place(played.hand)
+def _seat_rows(hand: RecordedHand, seats: Sequence[int]) -> Iterator[Row]:
+    start, place = hand.start(), _place(hand)
     for seat in seats:
-        yield *place, *_seat(played, seat, start.view(seat))
+        yield *place, *_seat(hand, seat, start.view(seat))
 
 
-def _decision_rows(played: Replay, seats: Sequence[int]) -> Iterator[Row]:
-    hand = played.hand
+def _decision_rows(hand: RecordedHand, seats: Sequence[int]) -> Iterator[Row]:
     state, place, faults = hand.start(), _place(hand), _faults(hand)
-    for step, action in enumerate(played.state.actions):
+    for step, action in enumerate(hand.actions):
         seat = state.turn
         if seat is not None and seat in seats:
             view = state.view(seat)
             seen = _as_known(_as_json(view.to_dict()), hand)
             choice = step, view.legal, action, faults.get(step), seen
-            yield *place, *_seat(played, seat, view), *choice, *_betting(view, hand)
+            yield *place, *_seat(hand, seat, view), *choice, *_betting(view, hand)
         state.play(action)
 
 
@@ -52,10 +48,10 @@ def _place(hand: RecordedHand) -> Row:
     return hand.game.name, hand.number, *counts, hand.chips_per_unit
 
 
-def _seat(played: Replay, seat: int, view: View) -> Row:
-    cards = _as_known(" ".join(map(str, view.hand)), played.hand)
-    payoff = played.state.payoffs[seat] if played.decided else None
-    return seat, played.hand.players[seat], cards, payoff
+def _seat(hand: RecordedHand, seat: int, view: View) -> Row:
+    cards = _as_known(" ".join(map(str, view.hand)), hand)
+    payoff = hand.payoffs[seat] if hand.payoffs else None
+    return seat, hand.players[seat], cards, payoff
 
 
 def _betting(view: View, hand: RecordedHand) -> Row:
@@ -84,7 +80,7 @@ def _as_known(text: str, hand: RecordedHand) -> str:
 
 class Shape(NamedTuple):
     columns: Columns
-    rows: Callable[[Replay, Sequence[int]], Iterator[Row]]
+    rows: Callable[[RecordedHand, Sequence[int]], Iterator[Row]]
     """Of one hand, for these seats."""
 
 

@@ -16,7 +16,7 @@ Row: TypeAlias = tuple[Any, ...]
 
 VERSION = 1
 _BATCH_ROWS = 2048
-_GROUP_BYTES = 32 * 2**20  # the file's footer, which waits in memory, grows with each group
+_GROUP_BYTES = 12 * 2**20  # the file's footer, which waits in memory, grows with each group
 
 
 def write_csv(file: TextIO, columns: Columns, rows: Iterable[Row]) -> int:
@@ -42,7 +42,10 @@ def write_parquet(file: BinaryIO, columns: Columns, rows: Iterable[Row]) -> int:
     stamp = {"format": "cardhall-export", "version": str(VERSION)}
     schema = arrow.schema([(name, kinds[kind]) for name, kind in columns.items()], stamp)
     rows, count, size, group = iter(rows), 0, 0, []
-    with parquet.ParquetWriter(file, schema, compression="zstd") as writer:
+    numbers = [name for name, kind in columns.items() if kind in (int, float)]
+    with parquet.ParquetWriter(
+        file, schema, compression="zstd", write_statistics=numbers
+    ) as writer:
         while batch := list(itertools.islice(rows, _BATCH_ROWS)):
             group.append(_record_batch(arrow, schema, batch))
             count, size = count + len(batch), size + group[-1].nbytes

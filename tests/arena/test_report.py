@@ -1,0 +1,126 @@
+import json
+import re
+import shutil
+from html.parser import HTMLParser
+
+import pytest
+from support import missing, needs, real_hands
+from typer.testing import CliRunner
+
+import cardhall
+from cardhall import CardhallError
+from cardhall.arena.report.styles import Styles
+from cardhall.cli.main import app
+from cardhall.records.hand import RecordedHand
+from cardhall.records.reading import read_hands
+
+NAME = "my<img src=x onerror=alert(1)>bot"
+
+
+def report(folder):
+    done = CliRunner().invoke(app, ["report", str(folder)], catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return (folder / "report.html").read_text("utf-8")
+
+
+def style_of(hands, name):
+    styles = Styles([name])
+    styles.count(hands, lambda done: None)
+    return {measure.name: styles.ratio(name, measure) for measure in styles.measures()}
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    def shaky(view):
+        if view.street == "river":
+            raise ValueError("</pre><script>alert(1)</script>")
+        return "call"
+
+    shaky.name = NAME
+    folder = tmp_path_factory.mktemp("run")
+    bots = ["tight", "raise", shaky]
+    cardhall.tournament(
+        "holdem", bots, deals=60, seed=1, jobs=1, isolate=False, clock=None, out=folder
+    )
+    return folder
+
+
+def test_holdem_style_by_hand():
+    game = cardhall.game("holdem")
+
+    def hand(*actions):
+        state = game.replay({"hands": ["AhAs", "7c2d"], "board": "KdQs3c8h9d"}, actions)
+        return RecordedHand(1, game, ("a", "b"), state.setup, actions, state.payoffs)
+
+    hands = [
+        hand("fold"),
+        hand("call", "check", "raise 2", "raise 6", "fold"),
+        *[hand("raise 6", "allin", "call")] * 2,
+    ]
+    assert style_of(hands, "a") == {
+        "VPIP": (2, 4),
+        "PFR": (2, 4),
+        "Aggression": (1, 2),
+        "Showdowns": (2, 3),
+        "Showdowns won": (2, 2),
+    }
+    assert list(style_of(hands, "b").values()) == [(3, 4), (2, 4), (1, 1), (2, 3), (0, 2)]
+
+
+def test_euchre_style_of_a_real_log():
+    found = style_of(read_hands(real_hands("euchre.log")), "User")
+    assert [found[name] for name in ("Loners", "Marches", "Euchred")] == [(0, 1), (1, 1), (0, 1)]
+
+
+def test_the_page_holds_the_results_and_nothing_that_runs_or_loads(run):
+    page, tags = report(run), set()
+    parser = HTMLParser()
+    parser.handle_starttag = lambda name, attributes: tags.update([name, *dict(attributes)])
+    parser.feed(page)
+    assert tags.isdisjoint(["script", "img", "link", "src", "href", "onerror"])
+    best = json.loads((run / "result.json").read_text())["bots"][0]
+    assert f">{best['mean']:+,.0f}<" in page and "ValueError" in page and "VPIP" in page
+
+
+def test_the_page_in_a_browser(run):
+    report(run)
+    with needs("playwright.sync_api").sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        except Exception as error:
+            missing(f"Chromium does not start: {error}")
+        page = browser.new_page(viewport={"width": 380, "height": 700})
+        page.goto((run / "report.html").as_uri())
+        assert page.locator("h2").count() == 5
+        assert page.locator("h3").inner_text() == NAME
+        assert page.locator(".on-phones polyline").first.is_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 380
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "words"),
+    [
+        ("euchre", {"deals": 20}, "Loners"),
+        ("euchre", {"games": 10}, "The win rate so far"),
+        ("kariba", {"deals": 12}, "Captures"),
+        ("kuhn", {"deals": 1}, "commonest actions"),
+        ("holdem", {"deals": 20, "log": False}, "kept no hand log"),
+    ],
+)
+def test_other_runs(tmp_path, game, options, words):
+    cardhall.match(game, ["random", "random"], seed=1, jobs=1, out=tmp_path, **options)
+    page = report(tmp_path)
+    assert words in page and not re.search(r"\b(nan|inf|None)\b", page)
+
+
+def test_a_torn_log_and_a_damaged_result(run, tmp_path):
+    copy = shutil.copytree(run, tmp_path / "copy")
+    (copy / "hands.jsonl").write_bytes((run / "hands.jsonl").read_bytes()[:-9])
+    assert "359 logged hands. 1 more could not be read" in report(copy)
+    result = json.loads((run / "result.json").read_text())
+    result["bots"][1]["mean"] = "many"
+    (copy / "result.json").write_text(json.dumps(result))
+    with pytest.raises(CardhallError, match=r"damaged at bots\.1\.mean"):
+        report(copy)
+    with pytest.raises(CardhallError, match="not a folder"):
+        report(tmp_path / "absent")
