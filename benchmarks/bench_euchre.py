@@ -10,23 +10,25 @@ import cardhall
 
 GAME = cardhall.game("euchre", stick_the_dealer=True, keep_upcard=True)
 PEER = pyspiel.load_game("euchre")
+TERMINAL = int(pyspiel.PlayerId.TERMINAL)
+choose = random.Random(1).choice
 
 
 def our_python_loop(hands=3000):
-    choose = random.Random(1).choice
-    for seed in range(hands):
-        state = GAME.deal(seed=seed)
-        while not state.over:
-            state.play(choose(state.view(state.turn).legal))
+    bots = [lambda view: choose(view.legal)] * 4
+    for _ in range(hands):
+        state = GAME.deal()
+        while (seat := state.turn) is not None:
+            state.play(bots[seat](state.view(seat)))
     return hands
 
 
 def peer_python_loop(hands=3000):
-    choose = random.Random(1).choice
+    bots = [lambda state: choose(state.legal_actions())] * 4
     for _ in range(hands):
         state = PEER.new_initial_state()
-        while not state.is_terminal():
-            state.apply_action(choose(state.legal_actions()))
+        while (seat := state.current_player()) != TERMINAL:
+            state.apply_action(choose(state.legal_actions()) if seat < 0 else bots[seat](state))
     return hands
 
 

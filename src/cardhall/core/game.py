@@ -52,12 +52,15 @@ class Game:
         self.layout = self.rules.layout
         self.kernels = kernels_of(self.rules)
         self.visible_words = self.layout.visible_size // 8
-        self.step_words = 2 * self.rules.max_events
         self.codes: dict[str, int] = {}
         self.event = functools.lru_cache(_MAX_REMEMBERED)(
             functools.partial(decode_event, self.events)
         )
-        self._menus: dict[bytes, tuple[str, ...]] = {}
+        self.menus: dict[bytes, tuple[str, ...]] = {}
+        self.menu_part = slice(self.layout.menu_size)
+        self._read_menu = struct.Struct(f"{self.layout.menu_size // 8}q").unpack
+        listed = type(self).action_text is Game.action_text
+        self._text_of = list(self.actions).__getitem__ if listed else self.action_text
         self._payoffs = struct.Struct(f"{self.layout.offset('payoffs')}x{self.seats}d")
         self.template: Record = np.zeros(1, self.layout.dtype)[0]
         """The record before the shuffle. Copy it; never change it."""
@@ -119,6 +122,11 @@ class Game:
 
     # What every game gets.
 
+    @functools.cached_property
+    def calls(self) -> tuple[Any, type[View], Any]:
+        """What a state needs at each decision, to spare it the looking up."""
+        return self.kernels.view, self.view_type, self.kernels.step
+
     def deal(self, *, seed: int | None = None, **setup: Any) -> State:
         """A new hand, with any chosen cards. Without a seed, the operating system shuffles."""
         return self.deal_from(stream_bytes(seed, "deals"), 0, setup)
@@ -175,13 +183,14 @@ class Game:
         return code
 
     def menu(self, view_data: bytes) -> tuple[str, ...]:
-        key = view_data[: self.layout.menu_size]
-        menu = self._menus.get(key)
-        if menu is None:
-            if len(self._menus) > _MAX_REMEMBERED:
-                self._menus.clear()
-            count, *codes = memoryview(key).cast("q")
-            menu = self._menus[key] = tuple(map(self.action_text, codes[:count]))
+        key = view_data[self.menu_part]
+        return self.menus.get(key) or self.new_menu(key)
+
+    def new_menu(self, key: bytes) -> tuple[str, ...]:
+        words = self._read_menu(key)  # a count, then the actions
+        menu = tuple(map(self._text_of, words[1 : words[0] + 1]))
+        if len(self.menus) < _MAX_REMEMBERED:  # the common ones come early
+            self.menus[key] = menu
         return menu
 
     def payoffs_in(self, data: bytes | bytearray) -> tuple[float, ...]:

@@ -7,23 +7,20 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from numba import types
-from numpy.typing import NDArray
 
 from cardhall.core import engine
 from cardhall.core.jit import Record, compiled, entry_point, intrinsic
+from cardhall.core.pybytes import WORDS, BytesOf, grown, new_bytes, record_in, words_of
 from cardhall.core.rules import OVER, REFUSED, Rules, may_hear
 from cardhall.core.streams import STREAM_TYPE
-
-_LOG = types.int64[::1]
 
 
 class Kernels:
     """One game's kernels, each compiled or loaded when it is first needed."""
 
     def __init__(self, rules: Rules) -> None:
-        self._record = rules.record_type
+        self._record, self._held = rules.record_type, BytesOf(rules.record_type)
 
     def warm_up(self) -> None:
         """Load what every hand needs, so that forked copies of this process have it."""
@@ -35,16 +32,16 @@ class Kernels:
         return entry_point(_shuffle, self._record, STREAM_TYPE, types.int64)
 
     @functools.cached_property
-    def begin(self) -> Callable[..., tuple[int, int]]:
-        return entry_point(_begin, self._record, _LOG)
+    def begin(self) -> Callable[..., int]:
+        return entry_point(_begin, self._held, WORDS)
 
     @functools.cached_property
-    def step(self) -> Callable[..., tuple[int, int, int]]:
-        return entry_point(_step, self._record, _LOG, types.int64, types.int64)
+    def step(self) -> Callable[..., tuple[int, int]]:
+        return entry_point(_step, self._held, WORDS, types.int64)
 
     @functools.cached_property
-    def view(self) -> Callable[..., NDArray[np.int64]]:
-        return entry_point(_view, self._record, _LOG, types.int64, types.int64, types.int64)
+    def view(self) -> Callable[..., bytes]:
+        return entry_point(_view, self._held, WORDS, types.int64)
 
     @functools.cached_property
     def resample(self) -> Callable[..., None]:
@@ -64,58 +61,62 @@ def _resample(state: Record, seat: int, rng: Record) -> None:
     engine.resample(state, seat, rng)
 
 
-@compiled
-def _write_log(state: Record, log: NDArray[np.int64], used: int) -> int:
-    for index in range(state.event_count):
-        log[used], log[used + 1] = state.events[index, 0], state.events[index, 1]
+@compiled(nogil=False)
+def _write_log(state: Record, log: bytearray) -> int:
+    """Add the step's events to the log, and return whose turn it is."""
+    count = min(max(state.event_count, 0), len(state.events))
+    words, used = grown(log, 2 * count)
+    for index in range(count):
+        words[used], words[used + 1] = state.events[index, 0], state.events[index, 1]
         used += 2
     if not OVER <= state.turn < state.seats:
         raise IndexError("the rules set state.turn to a seat that is not at the table")
-    return used
+    turn: int = state.turn
+    return turn
 
 
 @compiled(nogil=False)
-def _begin(state: Record, log: NDArray[np.int64]) -> tuple[int, int]:
+def _begin(record: bytearray, log: bytearray) -> int:
+    state = record_in(record)
     engine.begin(state)
-    return state.turn, _write_log(state, log, 0)
+    return _write_log(state, log)
 
 
 @compiled(nogil=False)
-def _step(state: Record, log: NDArray[np.int64], used: int, action: int) -> tuple[int, int, int]:
+def _step(record: bytearray, log: bytearray, action: int) -> tuple[int, int]:
+    state = record_in(record)
     played = REFUSED if state.turn == OVER else engine.accept(state, action)
-    if played != REFUSED:
-        engine.apply(state, played)
-        used = _write_log(state, log, used)
-    return played, state.turn, used
+    if played == REFUSED:
+        return played, state.turn
+    engine.apply(state, played)
+    return played, _write_log(state, log)
 
 
 @intrinsic
-def _word(typing_context: Any, record: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        words = builder.bitcast(args[0], args[1].type.as_pointer())
-        return builder.load(builder.gep(words, [args[1]]))
-
-    return types.int64(record, types.int64), generate
+def _visible_words(typing_context: Any, record: Any) -> Any:
+    count = record.offset("first_hidden") // 8
+    return types.int64(record), lambda context, *_: context.get_constant(types.int64, count)
 
 
 @compiled(nogil=False)
-def _view(
-    state: Record, log: NDArray[np.int64], used: int, seat: int, visible_words: int
-) -> NDArray[np.int64]:
+def _view(record: bytearray, log: bytearray, seat: int) -> Any:
     """The visible part of the record, then the events that the seat heard."""
+    state = record_in(record)
     position = engine.blank_like(state)
     engine.conceal(state, seat, position)
     if seat == state.turn and seat != OVER:
         engine.list_moves(position)
+    history, used = grown(log, 0)
+    visible_words = _visible_words(position)
     size = visible_words
     for index in range(0, used, 2):
-        size += 2 * may_hear(log[index], seat)
-    view = np.empty(size, np.int64)
+        size += 2 * may_hear(history[index], seat)
+    view, words = new_bytes(size)
     for index in range(visible_words):
-        view[index] = _word(position, index)
+        words[index] = words_of(position)[index]
     size = visible_words
     for index in range(0, used, 2):
-        if may_hear(log[index], seat):
-            view[size], view[size + 1] = log[index], log[index + 1]
+        if may_hear(history[index], seat):
+            words[size], words[size + 1] = history[index], history[index + 1]
             size += 2
     return view

@@ -4,7 +4,6 @@ import struct
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cardhall.core.errors import CardhallError, IllegalAction, quoted, whole_number
 from cardhall.core.events import Event
@@ -16,9 +15,11 @@ from cardhall.core.view import View
 if TYPE_CHECKING:
     from cardhall.core.game import Game
 
+_blank = object.__new__
+
 
 class State:
-    __slots__ = ("_dealt", "_log", "_played", "_record", "_used", "game", "over", "turn")
+    __slots__ = ("_calls", "_dealt", "_log", "_played", "_record", "game", "over", "turn")
     turn: int | None
     """The seat to act. None once the hand is over."""
     over: bool
@@ -27,37 +28,39 @@ class State:
         """Begin a hand that is laid out in `record`, or take one up after its `history`."""
         self.game = game
         self._record = record
+        self._calls = game.calls
         self._played: list[int] = []
+        self._log = bytearray(history or b"")
         if history is None:
             self._dealt: bytes | None = bytes(record)
-            self._log: NDArray[np.int64] = np.empty(2 * game.step_words, np.int64)
-            turn, self._used = game.kernels.begin(record, self._log)
+            turn = game.kernels.begin(record, self._log)
         else:
             self._dealt = None
-            self._log = np.frombuffer(bytearray(history), np.int64)
-            turn, self._used = int(self.record["turn"]), len(self._log)
+            turn = int(self.record["turn"])
         self.over = turn == OVER
         self.turn = None if self.over else turn
 
     def view(self, seat: int | None) -> View:
         """What a seat may know. `None` gives a spectator's view."""
-        game = self.game
-        if seat is not None and (type(seat) is not int or not 0 <= seat < game.seats):
-            seat = whole_number("seat", seat, 0, game.seats - 1)
-        viewer = SPECTATOR if seat is None else seat
-        data = game.kernels.view(self._record, self._log, self._used, viewer, game.visible_words)
-        return game.view_type(game, seat, data.tobytes())
+        if seat is None:
+            viewer = SPECTATOR
+        elif seat is self.turn:  # the usual call needs no check
+            viewer = seat
+        else:
+            viewer = seat = whole_number("seat", seat, 0, self.game.seats - 1)
+        look, kind, _ = self._calls
+        view: View = _blank(kind)  # a third of the cost of calling the class
+        view.game, view.seat, view._data = self.game, seat, look(self._record, self._log, viewer)
+        return view
 
     def play(self, action: str) -> None:
         """Play an action for the seat to act. IllegalAction says why not, and changes nothing."""
-        game = self.game
         try:
-            code = game.codes[action]
+            code = self.game.codes[action]
         except (KeyError, TypeError):
             code = self._read(action)
-        if self._used + game.step_words > len(self._log):
-            self._log = np.resize(self._log, 2 * (self._used + game.step_words))
-        played, turn, self._used = game.kernels.step(self._record, self._log, self._used, code)
+        _, _, step = self._calls
+        played, turn = step(self._record, self._log, code)
         if played == REFUSED:
             raise self._refusal(action, code)
         self._played.append(played)
@@ -100,7 +103,7 @@ class State:
     @property
     def events(self) -> tuple[Event, ...]:
         """Everything that happened, whatever its audience."""
-        log = struct.iter_unpack("2q", self._log[: self._used].tobytes())
+        log = struct.iter_unpack("2q", bytes(self._log))
         return tuple(self.game.event(head, code) for head, code in log)
 
     @property
@@ -111,12 +114,19 @@ class State:
     def copy(self) -> "State":
         twin = object.__new__(State)
         twin.game, twin.turn, twin.over = self.game, self.turn, self.over
-        twin._dealt, twin._used = self._dealt, self._used
+        twin._dealt, twin._calls = self._dealt, self._calls
         twin._record = RecordBytes(self._record)
         twin._log, twin._played = self._log.copy(), self._played.copy()
         return twin
 
     __copy__ = copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in State.__slots__ if name != "_calls"}
+
+    def __setstate__(self, slots: dict[str, Any]) -> None:
+        for name, value in {**slots, "_calls": slots["game"].calls}.items():
+            setattr(self, name, value)
 
     def __repr__(self) -> str:
         return f"<{self.game.name} state, {'over' if self.over else f'seat {self.turn} to act'}>"

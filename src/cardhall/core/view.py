@@ -36,7 +36,9 @@ class View:
     @property
     def legal(self) -> tuple[str, ...]:
         """The actions on offer. Empty unless it is this seat's turn."""
-        return self.game.menu(self._data)
+        game = self.game
+        key = self._data[game.menu_part]
+        return game.menus.get(key) or game.new_menu(key)
 
     @property
     def seats(self) -> int:

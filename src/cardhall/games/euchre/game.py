@@ -16,7 +16,7 @@ from cardhall.games.euchre.deck import ALL_CARDS, DECK, LOW_CARDS, cards_in, num
 from cardhall.games.euchre.record import HAND_SIZE, SEATS
 from cardhall.games.euchre.rules import RULES
 from cardhall.games.euchre.table import EuchreTable
-from cardhall.games.euchre.view import TEAMS, EuchreView
+from cardhall.games.euchre.view import TEAMS, EuchreView, PenalizingView
 
 _MAX_TARGET = 1000
 
@@ -48,6 +48,8 @@ class Euchre(Game):
         super().configure(record)
         record["penalize"] = self.options["renege"] == "penalize"
         record["dealer"] = SEATS - 1
+        if record["penalize"]:
+            self.view_type = PenalizingView  # type: ignore[misc]
 
     def arrange(
         self,

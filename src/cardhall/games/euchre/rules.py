@@ -4,9 +4,9 @@ The menu never holds a renege, so no search or compiled bot plays one. Where ren
 penalized, `accept` admits them.
 """
 
-from cardhall.core.bits import has_bit, lowest_bit
+from cardhall.core.bits import count_bits, has_bit, lowest_bit
 from cardhall.core.jit import Record, compiled
-from cardhall.core.rules import REFUSED, Rules, offer
+from cardhall.core.rules import REFUSED, Rules
 from cardhall.games.euchre import record as r
 from cardhall.games.euchre.bidding import begin, bid, discardable, offer_bids
 from cardhall.games.euchre.deck import ALL_CARDS, DECK_SIZE, draw
@@ -26,18 +26,20 @@ def shuffle(state: Record, rng: Record) -> None:
 
 
 @compiled(forceinline=True)
-def _offer_cards(state: Record, cards: int, first_action: int) -> None:
-    while cards:
-        offer(state, first_action + lowest_bit(cards))
+def _offer_cards(state: Record, cards: int, most: int, first_action: int) -> None:
+    """As `offer` would, but in a loop of fixed length, which leaves nothing to mispredict."""
+    state.move_count = count_bits(cards)
+    for index in range(most):
+        state.moves[index] = (first_action + lowest_bit(cards)) & -(cards != 0)
         cards &= cards - 1
 
 
 @compiled(forceinline=True)
 def legal(state: Record) -> None:
     if state.phase == r.PLAYING:
-        _offer_cards(state, following(state.hands[state.turn] + 0, state.led + 0), 0)
+        _offer_cards(state, following(state.hands[state.turn] + 0, state.led + 0), r.HAND_SIZE, 0)
     elif state.phase == r.DISCARDING:
-        _offer_cards(state, discardable(state), r.DISCARD)
+        _offer_cards(state, discardable(state), r.HAND_SIZE + 1, r.DISCARD)
     else:
         offer_bids(state)
 

@@ -20,7 +20,7 @@ def sits_out(state: Record, seat: int) -> bool:
 @compiled(forceinline=True)
 def following(hand: int, led: int) -> int:
     """The cards of a hand that are no renege."""
-    return hand & led if hand & led else hand
+    return hand & (led | -(hand & led == 0))
 
 
 @compiled
@@ -49,7 +49,7 @@ def play_card(state: Record, card: int) -> None:
     on_top = (led == 0) | (BEATERS[state.trump, state.top_card] & bit != 0)
     state.top_card += (card - state.top_card) * on_top
     state.top_seat += (seat - state.top_seat) * on_top
-    state.led = led if led else suit
+    state.led = led | suit & -(led == 0)
     announce(state, r.PLAYS, seat, card)
     state.to_play -= 1
     state.turn = state.next_seat[seat]

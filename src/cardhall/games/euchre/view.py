@@ -40,14 +40,6 @@ class EuchreView(View):
     maker: int | None = _seat_field("maker", "The seat that chose trump.")
 
     @property
-    def legal(self) -> tuple[str, ...]:
-        """The actions on offer. Where reneges are penalized, they come last."""
-        menu = self.game.menu(self._data)
-        if _READ["penalize"](self._data) and menu and self.phase == "play":
-            return (*menu, *(str(card) for card in self.hand if str(card) not in menu))
-        return menu
-
-    @property
     def hand(self) -> tuple[Card, ...]:
         """Trumps first, each suit from the top."""
         if self.seat is None:
@@ -203,3 +195,14 @@ class EuchreView(View):
                 self.seat in self.sitting_out
             )
         return "\n".join(f"{label:8}{text}" for label, text in rows.items())
+
+
+class PenalizingView(EuchreView):
+    __slots__ = ()
+
+    @property
+    def legal(self) -> tuple[str, ...]:
+        """Any held card may be played. Those that are reneges come last."""
+        if safe := self.following:
+            return (*safe, *(str(card) for card in self.hand if str(card) not in safe))
+        return super().legal
