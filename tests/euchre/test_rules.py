@@ -3,6 +3,7 @@ import os
 import random
 
 import pytest
+from openspiel_euchre import peer_code, peer_deal
 from support import needs
 
 import cardhall
@@ -25,13 +26,6 @@ def finish(state):
     return state
 
 
-def peer_code(action, upcard):
-    verb, _, rest = action.partition(" ")
-    if verb in ("order", "trump"):
-        return 25 + "cdhs".index(rest or upcard[1])
-    return {"pass": 24, "alone": 29, "together": 30}.get(verb) or Card(rest or verb).id - 28
-
-
 @pytest.mark.parametrize(("stuck", "lone_defender"), [(True, False), (False, False), (True, True)])
 def test_legal_actions_and_payoffs_agree_with_openspiel(stuck, lone_defender):
     """EUCHRE_ORACLE_HANDS=100000 runs the long form."""
@@ -44,11 +38,8 @@ def test_legal_actions_and_payoffs_agree_with_openspiel(stuck, lone_defender):
     rng, results = random.Random(1), set()
     for seed in range(int(os.environ.get("EUCHRE_ORACLE_HANDS", 1500))):
         dealer = seed % 4
-        ours, theirs = game.deal(seed=seed, dealer=dealer), peer.new_initial_state()
-        hands, upcard = [hand.split() for hand in ours.setup["hands"]], ours.setup["upcard"]
-        theirs.apply_action(dealer)
-        for card in [*(hands[(dealer + i) % 4][i // 4] for i in range(20)), upcard]:
-            theirs.apply_action(Card(card).id - 28)
+        ours = game.deal(seed=seed, dealer=dealer)
+        theirs, upcard = peer_deal(peer, ours.setup), ours.setup["upcard"]
         while not ours.over:
             legal = ours.view(ours.turn).legal
             assert theirs.current_player() == ours.turn
