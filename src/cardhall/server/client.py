@@ -160,6 +160,8 @@ class RemoteSeat:
         except BaseException:
             self.leave()
             raise
+        self.hand = 0
+        """The number of the hand that the latest view belongs to."""
         self._strict = False
         self._answer: Message | None = None
         self._observed = 0
@@ -196,7 +198,7 @@ class RemoteSeat:
         self._line.close()
 
     def _take(self, message: Message, bot: Bot) -> None:
-        kind = message["type"]
+        kind, self.hand = message["type"], message.get("hand", self.hand)
         if kind == "act":
             self._act(message, bot)
         elif kind == "view":

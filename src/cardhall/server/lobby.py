@@ -54,7 +54,7 @@ class Lobby:
         for stored in self.store.unfinished_tables():
             try:
                 self._restore(stored)
-            except CardhallError as error:
+            except (ValueError, LookupError, TypeError) as error:  # it stays in the store
                 _log.warning("a table of %s cannot go on: %s", stored.summary["game"], error)
         for game in {room.game.name: room.game for room in self.rooms.values()}.values():
             rehearse(game)

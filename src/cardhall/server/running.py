@@ -74,7 +74,7 @@ class Server(uvicorn.Server):
         self.should_exit = True
 
     def run_until_stopped(self) -> None:
-        _allow_open_files(2 * self._lobby.limits.connections)
+        allow_open_files(2 * self._lobby.limits.connections)
         try:
             self.run([self._listener])
         finally:
@@ -84,7 +84,7 @@ class Server(uvicorn.Server):
             raise self._lobby.store.failure
 
 
-def _allow_open_files(wanted: int) -> None:
+def allow_open_files(wanted: int) -> None:
     """macOS starts at 256, and Linux often at 1,024."""
     if sys.platform != "win32":
         import resource
