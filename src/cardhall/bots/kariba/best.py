@@ -1,7 +1,8 @@
 """Kariba's `best`: it tries each move in the same sampled worlds, and plays three rounds on.
 
 A move changes the chance of winning by a percent or two, which whole random games bury in noise.
-Shared worlds, skilled rollouts and a short horizon each remove some of that noise.
+Shared worlds, skilled rollouts and a short horizon each remove some of that noise. At the end
+little is hidden, and the tree search finds the exact line.
 """
 
 import math
@@ -9,15 +10,18 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.bots.ismcts import SearchBot
 from cardhall.bots.kariba.outlook import outlook
 from cardhall.core import engine
 from cardhall.core.jit import Record, compiled
 from cardhall.core.policy import CompiledBot
 from cardhall.core.rules import OVER
+from cardhall.core.view import View
 from cardhall.games.kariba.rules import DECK_SIZE, HAND_SIZE, HERD, KINDS, ungroup
 
 _STEPS = 108_000  # the work for one decision, in moves played
 _ROUNDS = 3
+_ENDGAME_PILE, _ENDGAME_SIMS = 2, 20_000
 _SWING = 1.5  # how far a lead is likely to move, for the root of the cards left to play
 _USE = np.array([0.14, -0.13, 0.2, 0.3, 0.4, 0.5, 0.6, 0.94])  # of keeping each animal in hand
 
@@ -97,5 +101,14 @@ def _lowest(totals: NDArray[np.float64]) -> int:
     return lowest
 
 
-def make_best(*, seed: int | None = None) -> CompiledBot:
-    return CompiledBot(_choose, seed=seed)
+class BestBot:
+    def __init__(self, seed: int | None) -> None:
+        self._early = CompiledBot(_choose, seed=seed)
+        self._late = SearchBot(sims=_ENDGAME_SIMS, seed=seed, branch_on_hands=True)
+
+    def act(self, view: View) -> str:
+        return (self._late if view.pile <= _ENDGAME_PILE else self._early).act(view)
+
+
+def make_best(*, seed: int | None = None) -> BestBot:
+    return BestBot(seed)

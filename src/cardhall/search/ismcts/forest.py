@@ -135,6 +135,12 @@ def _move_for(forest: Forest, infoset: Record, action: int, after: int) -> int:
 
 
 @compiled(forceinline=True)
+def upper_bound(total: float, visits: int, log_available: float, reach: float) -> float:
+    share = 1.0 / visits
+    return total * share + reach * math.sqrt(log_available * share)
+
+
+@compiled(forceinline=True)
 def select(forest: Forest, node: int, state: Record, reach: float, rng: Record) -> int:
     """Choose among `state.moves`: any that is untried, or else by UCB with availability counts.
 
@@ -155,8 +161,7 @@ def select(forest: Forest, node: int, state: Record, reach: float, rng: Record) 
         elif untried == 0:
             if move.available != logged:
                 logged, logarithm = move.available, math.log(move.available)
-            share = 1.0 / move.visits
-            bound = move.total * share + reach * math.sqrt(logarithm * share)
+            bound = upper_bound(move.total, move.visits, logarithm, reach)
             if bound > best_bound:
                 best, best_bound = row, bound
     return best

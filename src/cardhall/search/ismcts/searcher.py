@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeAlias
 
 import numba
 import numpy as np
@@ -26,12 +27,16 @@ from cardhall.search.ismcts.tree import Growth
 
 DEFAULT_SIMS = 2000
 MAX_SIMS = 10**9
+EXPLORATION = 0.5
 _MAX_SIMS_A_MS = 10_000  # sizes the trees of a timed search; no game is this quick
 _BATCH_SECONDS = 0.05  # Ctrl-C is noticed between batches
 _FIRST_BATCH = 16
 _ROLLOUTS = {"game": simulation.GAME_ROLLOUT, "random": simulation.RANDOM_ROLLOUT}
 _ROLLOUT = Choice("game", "Who plays beyond the trees.", tuple(_ROLLOUTS))
 _SWITCH = Flag(False, "")
+
+Progress: TypeAlias = Callable[[float, float], None]
+"""Called now and then with the work done and the work in all."""
 
 
 class Searcher:
@@ -49,7 +54,7 @@ class Searcher:
         seed: int | None = None,
         threads: int = 1,
         memory: int = 350,
-        exploration: float = 0.5,
+        exploration: float = EXPLORATION,
         rollout: str | Policy = "game",
         single_tree: bool = False,
         branch_on_hands: bool = False,
@@ -66,7 +71,7 @@ class Searcher:
         self.single_tree: bool = _SWITCH.read("single_tree", single_tree)
         self.branch_on_hands: bool = _SWITCH.read("branch_on_hands", branch_on_hands)
 
-    def search(self, view: View) -> SearchResult:
+    def search(self, view: View, *, progress: Progress | None = None) -> SearchResult:
         """Search from the view of the seat to act. With a seed, equal views give equal results."""
         if not isinstance(view, View):
             raise CardhallError(f"search takes a view, such as state.view(0), not {quoted(view)}")
@@ -77,7 +82,7 @@ class Searcher:
         kernel, method = _kernel(rules), self._method(rules)  # compiling is not on the clock
         deadline = time.perf_counter() + (math.inf if self.ms is None else self.ms / 1000)
         stop = threading.Event()
-        grow = functools.partial(self._grow, view, kernel, method, deadline, stop)
+        grow = functools.partial(self._grow, view, kernel, method, deadline, stop, progress)
         if self.threads == 1:
             return SearchResult(view, [grow(0)])
         with ThreadPoolExecutor(self.threads) as pool:
@@ -99,6 +104,7 @@ class Searcher:
         method: RecordBytes,
         deadline: float,
         stop: threading.Event,
+        progress: Progress | None,
         thread: int,
     ) -> Growth:
         """One thread's share. Each grows trees of its own, so timing cannot change the result."""
@@ -112,6 +118,8 @@ class Searcher:
         while done < share and batch > 0 and not stop.is_set():
             start, done = done, min(done + batch, share)
             kernel(*arguments, start, done)
+            if progress and thread == 0:
+                progress(done, share)
             now = time.perf_counter()
             seconds = min(_BATCH_SECONDS, (deadline - now) / 2)
             batch = math.ceil(min(done * seconds / max(now - began, 1e-6), 16 * done))

@@ -1,0 +1,163 @@
+"""Kariba as vectors of counts, a step at a time.
+
+Programs read and change the vectors freely, so each step copies them into a record, runs the
+compiled rule, and copies them back.
+"""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardhall.core.errors import CardhallError, IllegalAction, quoted, unknown, whole_number
+from cardhall.core.jit import Record, RecordBytes
+from cardhall.core.state import State
+from cardhall.core.view import View
+from cardhall.games.kariba import game, rules
+from cardhall.games.kariba.animals import ANIMALS, GROUPS
+from cardhall.games.kariba.rules import COPIES, DECK_SIZE, HAND_SIZE, KINDS
+
+Counts: TypeAlias = NDArray[np.int64]
+Event: TypeAlias = dict[str, Any]
+
+PLAYERS = ("player0", "player1")
+GAME = game.Kariba()
+
+
+class Kariba:
+    def __init__(self) -> None:
+        self.deck: Counts = np.full(KINDS, COPIES)
+        self.field: Counts = np.zeros(KINDS, np.int64)
+        self.hands = {player: np.zeros(KINDS, np.int64) for player in PLAYERS}
+        self.scoreboard = dict.fromkeys(PLAYERS, 0)
+        self.whose_turn = PLAYERS[0]
+
+    @property
+    def is_final(self) -> bool:
+        record = record_of(self)
+        return any(rules.has_run_out(record, seat) for seat in range(len(PLAYERS)))
+
+    @property
+    def leading_player(self) -> str:
+        """The first player on a tie."""
+        return max(PLAYERS, key=self.scoreboard.__getitem__)
+
+    def jungle(self, player: str) -> Counts:
+        """The cards that a player has not seen."""
+        return np.array(view_of(record_of(self), seat_of(player)).jungle)
+
+    def allowed_actions(self, player: str) -> list[Event]:
+        view = view_of(record_of(self), seat_of(player))
+        return [action_event(player, action) for action in view.legal]
+
+    def random_card_draw(self) -> Event:
+        """The event that would fill the hand of the player to act. `np.random.seed` fixes it."""
+        record = record_of(self)
+        cards = draw_at_random(self.deck, max(0, rules.cards_due(record, int(record["turn"]))))
+        return {"kind": "deck_draw", "who": self.whose_turn, "cards": cards}
+
+    def apply_event(self, event: Mapping[str, Any]) -> None:
+        """Draw or play cards. The turn does not pass."""
+        if not isinstance(event, Mapping) or not event.keys() >= {"kind", "who", "cards"}:
+            raise CardhallError(f"an event is a dict of kind, who and cards, not {quoted(event)}")
+        if event["kind"] not in ("deck_draw", "action"):
+            raise unknown("kind of event", event["kind"], ("deck_draw", "action"))
+        seat, cards = seat_of(event["who"]), _counts("an event's cards", event["cards"])
+        record = record_of(self)
+        (_play if event["kind"] == "action" else _draw)(record, seat, cards)
+        hands = record["hands"].astype(np.int64)
+        self.field = record["field"].astype(np.int64)
+        self.deck = record["unplayed"] - hands.sum(axis=0)
+        self.hands[PLAYERS[seat]] = hands[seat]
+        self.scoreboard[PLAYERS[seat]] = int(record["scores"][seat])
+
+    def next_turn(self) -> None:
+        record = record_of(self)
+        rules.pass_turn(record)
+        self.whose_turn = PLAYERS[record["turn"]]
+
+    def __repr__(self) -> str:
+        rows = {"turn": self.whose_turn, "deck": self.deck, "field": self.field}
+        lines = [f"{name}: {value}" for name, value in rows.items()]
+        hands = [f"  {player}: {self.hands[player]}" for player in PLAYERS]
+        return "\n".join([*lines, "hands:", *hands])
+
+
+def seat_of(player: object) -> int:
+    if not isinstance(player, str) or player not in PLAYERS:
+        raise unknown("player", player, PLAYERS)
+    return PLAYERS.index(player)
+
+
+def record_of(state: Kariba) -> Record:
+    """The position as the rules keep it, but for the order of the deck."""
+    if not isinstance(state, Kariba):
+        raise CardhallError(f"{quoted(state)} is not a Kariba()")
+    hands = np.array([_counts(f"{player}'s hand", state.hands[player]) for player in PLAYERS])
+    deck, field = _counts("deck", state.deck), _counts("field", state.field)
+    unplayed, sizes = deck + hands.sum(axis=0), hands.sum(axis=1)
+    if (unplayed + field).max() > COPIES or sizes.max() > HAND_SIZE:
+        raise CardhallError(
+            f"a hand holds at most {HAND_SIZE} cards, and the deck, the field and the hands "
+            f"together at most {COPIES} of an animal; they have {unplayed + field}"
+        )
+    record = GAME.template.copy()
+    record["turn"], record["drawn"] = seat_of(state.whose_turn), DECK_SIZE - deck.sum()
+    record["field"], record["unplayed"] = field, unplayed
+    record["hands"][:2], record["hand_sizes"][:2] = hands, sizes
+    record["scores"][:2] = [
+        whole_number(f"{player}'s score", state.scoreboard[player], 0, DECK_SIZE - 1)
+        for player in PLAYERS
+    ]
+    return record
+
+
+def view_of(record: Record, seat: int) -> View:
+    """What a seat sees, were it to act."""
+    record["turn"] = seat
+    return State(GAME, RecordBytes(record.tobytes()), b"").view(seat)
+
+
+def action_event(player: str, action: str) -> Event:
+    animal, count = GROUPS[GAME.read_action(action)]
+    return {"kind": "action", "who": player, "cards": count * (np.arange(KINDS) == animal)}
+
+
+def draw_at_random(cards: Counts, count: int) -> Counts:
+    return np.bincount(np.random.permutation(_laid_out(cards))[:count], minlength=KINDS)
+
+
+def _laid_out(cards: Counts) -> Counts:
+    return np.repeat(np.arange(KINDS), np.asarray(cards, np.int64))
+
+
+def _counts(what: str, given: Any) -> Counts:
+    try:
+        counts = [whole_number(what, count, 0, COPIES) for count in np.asarray(given).tolist()]
+    except (TypeError, ValueError):
+        counts = []
+    if len(counts) != KINDS:
+        raise CardhallError(
+            f"{what} must be {KINDS} counts from 0 to {COPIES}, not {quoted(given)}"
+        )
+    return np.array(counts, np.int64)
+
+
+def _draw(record: Record, seat: int, cards: Counts) -> None:
+    deck, due = record["unplayed"] - record["hands"].sum(axis=0), rules.cards_due(record, seat)
+    if cards.sum() > due or (cards > deck).any():
+        raise IllegalAction(
+            f"apply_event: {PLAYERS[seat]} cannot draw {cards}, only up to {due} cards of {deck}"
+        )
+    top, count = int(record["drawn"]), int(cards.sum())
+    record["deck"][top : top + count] = _laid_out(cards)
+    rules.draw(record, seat, count)
+
+
+def _play(record: Record, seat: int, cards: Counts) -> None:
+    animal, count, legal = int(cards.argmax()), int(cards.sum()), view_of(record, seat).legal
+    if cards[animal] != count or f"{count} {ANIMALS[animal]}" not in legal:
+        menu = ", ".join(legal) or "none"
+        raise IllegalAction(f"apply_event: {PLAYERS[seat]} cannot play {cards} (legal: {menu})")
+    rules.place(record, seat, animal, count)
