@@ -124,7 +124,7 @@ class Matchups:
 
 def _count_matchups(spot: Spot) -> float:
     """Exact but for the clashes between ranges, which are estimated."""
-    count = float(math.prod(np.count_nonzero(weights) for weights in spot.ranges))
+    count = math.prod(float(np.count_nonzero(weights)) for weights in spot.ranges)
     count *= _survey(draws_of([np.sign(weights) for weights in spot.ranges]))[0]
     left = spot.deck.bit_count() - 2 * len(spot.ranges)
     for hand in spot.hands:
