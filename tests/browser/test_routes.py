@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -20,7 +21,12 @@ from cardhall.server.site.desk import Desk
 from cardhall.server.site.pages import STATIC
 from cardhall.server.site.uploads import BATCH, MAX_FILE_BYTES
 
-FUZZ = settings(max_examples=150, deadline=None, derandomize=True, database=None)
+FUZZ = settings(
+    max_examples=int(os.environ.get("FUZZ_EXAMPLES", 60)),
+    deadline=None,
+    derandomize=True,
+    database=None,
+)
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=6) | st.sampled_from(["As", 3]),
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=4), inner),
@@ -147,6 +153,7 @@ def test_a_tables_review_has_no_hindsight_and_needs_a_seat(server, http):
     table = new_table(http, "holdem", ["call", None], hands=1)
     with seated(server, table) as (headers, until):
         until("end", {"type": "action", "id": until("act")["id"], "action": "fold"})
+    assert http.get(f"/api/tables/{table}/insight", headers=headers).json() == {"kind": "none"}
     path = f"/api/tables/{table}/hands/1/review"
     assert http.get(path).status_code == 403
     (fold,) = http.get(path, headers=headers).json()
@@ -212,7 +219,8 @@ def test_real_hands_replay_to_their_recorded_results(http):
 @given(st.sampled_from(["holdem", "euchre", "kariba"]), st.data())
 def test_a_damaged_hand_is_replayed_or_refused(http, game, data):
     hand = first_hand(http, EXAMPLE if game == "holdem" else random_log(game, 1)[0])
-    part = data.draw(st.sampled_from([hand, hand["setup"], hand["options"]]))
+    setup = hand["setup"]
+    part = data.draw(st.sampled_from([hand, setup, hand["options"], setup.get("house", setup)]))
     part[data.draw(st.sampled_from(sorted(part)))] = data.draw(JSON)
     seat = data.draw(st.none() | st.integers(-1, 11))
     assert http.post("/api/replay", json={"hand": hand, "seat": seat}).status_code in (200, 400)

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+import cardhall
 from browser.driving import (
     PHONE,
     button,
@@ -63,6 +64,23 @@ def test_raising_by_shortcut_slider_and_typing(page, http):
     expect(raising).to_have_text("Bet 37")
 
 
+def test_a_double_click_plays_one_turn(page, http):
+    sit(page, new_table(http, "holdem", [None, "call"]))
+    log = page.get_by_role("log")
+    call(page)
+    expect(log).to_contain_text("Flop")
+    page.locator("[data-action=raise]").dispatch_event("click", {"detail": 2})
+    call(page)
+    expect(log).to_contain_text("Turn")
+    expect(log).not_to_contain_text("bets")
+
+
+def test_a_clock_that_runs_out_says_so(page, http):
+    sit(page, new_table(http, "holdem", ["call", None], hands=1, clock=0.05))
+    expect(page.get_by_role("status")).to_have_text("call wins")
+    expect(page.locator("#problem")).to_contain_text("your clock ran out")
+
+
 def test_short_stacks_make_a_side_pot(page, http):
     options = {"stack": [200, 10, 200]}
     sit(page, new_table(http, "holdem", ["call", "call", None], options=options))
@@ -98,6 +116,38 @@ def test_euchre_to_its_end_with_only_legal_cards_active(page, http):
     )
     ours, theirs = map(int, page.locator(".score strong").all_inner_texts())
     assert (ours >= 5, theirs >= 5) == (won, not won)
+
+
+def show_euchre_turn(page, state):
+    """Draw a position that a shuffle seldom gives. The page's title becomes the action played."""
+    page.goto("/replay")
+    script = """async (view) => {
+        const { draw } = await import("/static/js/games/euchre.js");
+        const play = (action) => { document.title = action; };
+        const scene = { view, names: ["a", "b", "c", "d"], fresh: [], play };
+        document.getElementById("stage").replaceChildren(...draw(scene));
+    }"""
+    page.evaluate(script, state.view(state.turn).to_dict())
+
+
+def test_a_farmer_swaps_and_a_renege_is_confirmed(page):
+    game = cardhall.game("euchre", farmers_hand=True, renege="penalize")
+    state = game.deal(seed=1, hands=["9c 9d 9h Tc Td", "Ac Kc As Ks Qs"], upcard="Jh")
+    show_euchre_turn(page, state)
+    for name in ("10 of clubs", "9 of hearts", "9 of clubs"):
+        expect(button(page, "Swap")).to_be_disabled()
+        button(page, name).click()
+    button(page, "Swap").click()
+    assert page.title() == "swap 9c 9h Tc"
+
+    for action in ("keep", "order", "discard Jh", "together", "9c"):
+        state.play(action)
+    show_euchre_turn(page, state)
+    button(page, "ace of spades").click()  # Playwright dismisses a question that nobody answers
+    assert page.title() != "As"
+    page.once("dialog", lambda dialog: dialog.accept())
+    button(page, "ace of spades").click()
+    assert page.title() == "As"
 
 
 def test_kariba_to_its_end_on_a_phone_and_each_preview_comes_true(visitors, http):

@@ -23,16 +23,16 @@ def routes(lobby: Lobby) -> APIRouter:
     @router.get("/tables/{table_id}/insight")
     async def insight(table_id: str, token: Token) -> dict[str, Any]:
         """On the token's turn: equity and pot odds in hold'em, and otherwise a search's moves."""
-        return await desk.run(opinion_of, lobby.insight_view(table_id, token))
+        # No refusal for asking late: a quick player has often moved, and even ended the game.
+        finished = lobby.described(table_id).summary["status"] == "finished"
+        view = None if finished else lobby.insight_view(table_id, token)
+        return await desk.run(opinion_of, view) if view and view.legal else {"kind": "none"}
 
     return router
 
 
 def opinion_of(view: View) -> dict[str, Any]:
-    """`kind` is `odds`, `search`, or `none` when it is not the viewer's turn."""
-    # No refusal: a quick player has often moved by the time that the question arrives.
-    if not view.legal:
-        return {"kind": "none"}
+    """Of a view whose seat is to act."""
     return _odds(view) if view.game.name == "holdem" else _search(view)
 
 

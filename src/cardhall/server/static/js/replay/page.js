@@ -67,6 +67,10 @@ viewer.addEventListener("change", () => {
   chosenSeat = Number(viewer.value);
   show();
 });
+// Emptied first, so that choosing a file again after mending it counts as a change.
+byId("file").addEventListener("click", () => {
+  inputById("file").value = "";
+});
 byId("file").addEventListener("change", () => useFile(inputById("file").files?.[0]));
 byId("paste").addEventListener("submit", (event) => {
   event.preventDefault();

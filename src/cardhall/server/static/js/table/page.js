@@ -54,7 +54,9 @@ async function lookBack(table, game) {
   const token = seatToken(id).get();
   const sitting = new Sitting(table, game, token);
   if (table.hands) {
-    const { seat, steps, events } = await api(`tables/${id}/hands/${table.hands}`, { token });
+    const path = `tables/${id}/hands/${table.hands}`;
+    // A token that never got its seat earns a spectator's view.
+    const { seat, steps, events } = await api(path, { token }).catch(() => api(path));
     sitting.seat = seat;
     sitting.showPosition({
       type: "observe",

@@ -6,6 +6,7 @@ import { copyable, grid, joinCommand } from "../lib/widgets.js";
 import { counted, gameTitle, listed, signed } from "../lib/words.js";
 
 const MOST_REPLAYS = 12;
+const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 const ENDINGS = {
   played: "The game is over",
   left: "The players have left",
@@ -88,6 +89,14 @@ export function waitingRoom(table, own, start) {
     seatList(table, own),
     h("p", "muted small", "Send this link to a friend:"),
     copyable("the link", inviteLink(table)),
+    LOOPBACK.includes(location.hostname) &&
+      h(
+        "p",
+        "muted small",
+        "It works on this computer only. For others, serve with ",
+        h("code", {}, "--host 0.0.0.0"),
+        " and use this computer’s name.",
+      ),
     h("p", "muted small", "Or seat your own bot:"),
     copyable("the command", joinCommand(table.id)),
     own !== null &&

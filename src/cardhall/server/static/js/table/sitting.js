@@ -11,6 +11,18 @@ import { namesAt, resultWords, showPlayers, waitingRoom } from "./panels.js";
 
 const [stage, status, problem] = ["stage", "status", "problem"].map(byId);
 
+// A turn may follow at once, and a double click's second half must not play it.
+stage.addEventListener(
+  "click",
+  (event) => {
+    const onMove = event.target instanceof Element && event.target.closest("[data-action]");
+    if (event.detail < 2 || !onMove) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
 export class Sitting {
   /** @type {number | null} */
   seat = null;
