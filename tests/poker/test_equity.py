@@ -180,6 +180,13 @@ def test_a_big_spot_is_sampled_and_names_a_seed_that_repeats_it():
     assert poker.equity(["AhKh", "??", "any"], max_seconds=0.02, seed=result.seed) == result
 
 
+@pytest.mark.parametrize("hands", ["top 10%", "top 50%", "top 99%", "TT+"])
+def test_a_full_table_of_ranges_is_sampled_though_its_count_passes_64_bits(hands):
+    result = poker.equity([hands] * 10, max_seconds=0.02, seed=1)
+    assert not result.exact
+    assert result.equities == pytest.approx([0.1] * 10, abs=4 * max(result.stderr))
+
+
 def test_ctrl_c_stops_every_thread_and_keeps_the_trials_so_far():
     seen, threads = [], threading.active_count()
 
