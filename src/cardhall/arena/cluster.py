@@ -41,7 +41,7 @@ class Cluster:
     def __init__(self, plan: Plan, address: str) -> None:
         distributed = need("distributed", extra="cluster")
         files = [{str(path): _read(path) for path in files_of(entry)} for entry in plan.entries]
-        parcel = shipped((plan, files), "the bots")
+        parcel = shipped((plan, files), "the bots", plan.entries)
         logging.getLogger("distributed").setLevel(logging.ERROR)
         try:
             self._client = distributed.Client(

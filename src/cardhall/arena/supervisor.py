@@ -41,7 +41,10 @@ class _Process:
         self.deadline = worker.shared_deadline(self._clock_file)
         # Forking spares the imports, but is safe only while there is no other thread.
         forks = forker.AVAILABLE and threading.active_count() == 1
-        greeting = [pickle.dumps(self._clock_file), *([] if forks else [shipped(plan, "the bots")])]
+        greeting = [
+            pickle.dumps(self._clock_file),
+            *([] if forks else [shipped(plan, "the bots", plan.entries)]),
+        ]
         self._warden = POOL.warden()
         self._popen: Any = None
         self.pid, self.pipes = pipes.attach(lambda ends: self._launch(ends, plan, forks))

@@ -1,10 +1,11 @@
 """A bot in a process of its own: a program (`cmd:`), or Python behind Cardhall's host."""
 
 import base64
+import functools
 import os
 import shlex
 import sys
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +102,7 @@ class _HostedBot(ProcessBot):
 
 def isolated(entry: Entry, game: Game, seed: int | None) -> ProcessBot:
     """A user's Python bot, in a process that is sent nothing but its own views."""
-    pickled_game, pickled_entry = shipped(game, "the game"), shipped(entry, entry.name)
+    pickled_game, pickled_entry = shipped(game, "the game"), shipped(entry, entry.name, [entry])
     greeting = {
         "seed": seed,
         "folder": str(Path.cwd()),
@@ -112,14 +113,28 @@ def isolated(entry: Entry, game: Game, seed: int | None) -> ProcessBot:
     return _HostedBot(id(entry), pickled_game, greeting)
 
 
-def shipped(thing: object, name: str) -> bytes:
-    """Bytes from which another process rebuilds it. They are never stored."""
+def shipped(thing: object, name: str, bots: Iterable[Entry] = ()) -> bytes:
+    """Bytes from which another process rebuilds it, with these bots. They are never stored."""
+    homes = {sys.modules.get(getattr(entry.given, "__module__", "")) for entry in bots}
+    unreachable = [home for home in homes if home and not _can_be_imported(home.__name__)]
     try:
+        for module in unreachable:
+            cloudpickle.register_pickle_by_value(module)
         return bytes(cloudpickle.dumps(thing))
     except Exception as error:
         raise CardhallError(
             f"cannot send {name} to another process ({explain(error)}); give a bot as a file"
         ) from error
+    finally:
+        for module in unreachable:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+@functools.cache
+def _can_be_imported(module: str) -> bool:
+    """Not so for one that was loaded by its path, as test runners and plug-in systems do."""
+    top = module.partition(".")[0]
+    return any(finder.find_spec(top, None) for finder in sys.meta_path)
 
 
 def command_words(command: str) -> list[str]:

@@ -6,7 +6,7 @@ import os
 import sys
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -80,10 +80,21 @@ def run(commands: typer.Typer) -> None:
     compiling.addHandler(_CompileNotice())
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its thread pool only slows the start
     try:
-        commands()
+        sys.exit(commands(standalone_mode=False))
     except CardhallError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+        _refuse(str(error))
+    except typer.Abort:
+        sys.exit(130)
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # Typer keeps its class of usage errors private
+            raise
+        _refuse(error.format_message())
+
+
+def _refuse(reason: str) -> NoReturn:
+    # With no arguments at all, the reason is the whole help.
+    print(reason if reason.startswith("Usage:") else f"error: {reason}", file=sys.stderr)
+    sys.exit(2)
 
 
 def main() -> None:

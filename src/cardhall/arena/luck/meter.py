@@ -1,8 +1,7 @@
 """Measuring the luck of a hand, in any game."""
 
 import copy
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,9 @@ from numpy.typing import NDArray
 from cardhall.arena.compiled_loop import MAX_ACTIONS, is_compiled
 from cardhall.arena.referee import Player, Referee
 from cardhall.arena.stats import Floats
-from cardhall.bots.faults import BotFailure, Fault
+from cardhall.bots.faults import BotFailure, Fault, fault_of
 from cardhall.core import engine
-from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.errors import CardhallError
 from cardhall.core.game import Game
 from cardhall.core.jit import Record, compiled
 from cardhall.core.policy import DeterministicBot, policy_address, policy_move
@@ -21,6 +20,7 @@ from cardhall.core.rules import OVER
 from cardhall.core.state import State
 from cardhall.core.streams import stream
 from cardhall.core.view import View
+from cardhall.search.probabilities import ask
 
 DEAL, CHOICES = range(2)
 FRESH_DEAL, NO_ACTION = -2, -1
@@ -80,32 +80,17 @@ def _stating(player: Player, state: State, stated: dict[int, dict[int, float]]) 
         return player
 
     def act(view: View) -> str:
-        stated[len(state.actions)] = _by_code(probabilities(view), state)
+        try:
+            chances = ask(probabilities, state, view)
+        except CardhallError as error:
+            crash = error.__cause__
+            raise BotFailure(fault_of(crash) if crash else Fault("illegal", str(error))) from None
+        stated[len(state.actions)] = {state.game.read_action(a): p for a, p in chances.items()}
         return player.act(view)
 
     twin = copy.copy(player)
     twin.act = act
     return twin
-
-
-def _by_code(given: Any, state: State) -> dict[int, float]:
-    chances: dict[int, float] = {}
-    try:
-        for action, chance in dict(given).items() if isinstance(given, Mapping) else ():
-            if float(chance):
-                trial = state.copy()
-                trial.play(action)
-                code = state.game.read_action(trial.actions[-1])
-                chances[code] = chances.get(code, 0.0) + float(chance)
-    except (CardhallError, TypeError, ValueError) as error:
-        raise BotFailure(Fault("illegal", f"in its probabilities: {error}")) from None
-    total = sum(chances.values())
-    if not math.isclose(total, 1, abs_tol=1e-4) or min(chances.values()) < 0:
-        reason = (
-            f"probabilities(view) must map actions to chances that add to 1, not {quoted(given)}"
-        )
-        raise BotFailure(Fault("illegal", reason))
-    return {code: chance / total for code, chance in chances.items()}
 
 
 @compiled

@@ -1,0 +1,67 @@
+"""The promises of the statistics, by simulation."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import cardhall
+from cardhall.arena.sequential import SequentialTest
+from cardhall.arena.stats import Batches, Moments, student_t
+
+ONE = np.ones(1)
+
+
+def test_students_t():
+    for freedom in (1, 3, 7, 8, 20, 1000):
+        assert student_t(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), abs=1e-3)
+
+
+def test_match_intervals_cover_the_truth():
+    results = (cardhall.match("holdem", ["random"] * 2, deals=300, seed=s) for s in range(600))
+    assert 0.925 < np.mean([result.bots[0].holds(0) for result in results]) < 0.975
+
+
+def test_intervals_over_blocks_cover_the_truth_when_deals_in_a_block_are_alike():
+    rng, covered, drifted = np.random.default_rng(1), [], []
+    for _ in range(500):
+        moments, batches = Moments(1), Batches(1, 50)
+        for size in [50] * 11 + [20]:
+            scores = rng.normal(rng.normal(), 1, (size, 1))
+            moments.add(scores)
+            batches.add(scores)
+        sample = moments.sample(ONE, by_blocks=True)
+        assert batches.sample(batches.mean_of([0])).error == pytest.approx(sample.error)
+        covered.append(sample.estimate().holds(0))
+        drifted.append(moments.drifts(ONE))
+    assert 0.92 < np.mean(covered) < 0.98 and all(drifted)
+
+
+def test_batches_do_not_depend_on_how_the_deals_arrive():
+    scores = np.random.default_rng(1).normal(size=(5001, 2))
+    whole, pieces = Batches(2), Batches(2)
+    whole.add(scores)
+    for piece in np.array_split(scores, 77):
+        pieces.add(piece)
+    assert pieces.mean_of([1]) == pytest.approx(whole.mean_of([1]))
+    assert whole.sample(whole.mean_of([1])).mean == pytest.approx(scores[:, 1].mean())
+
+
+@pytest.mark.parametrize(("lead", "wrong"), [(0, {"better", "worse"}), (0.2, {"level", "worse"})])
+def test_the_sequential_test_keeps_its_error_rates(lead, wrong):
+    rng, test, errors = np.random.default_rng(2), SequentialTest(0.2, 0.05), 0
+    for _ in range(400):
+        moments, decision = Moments(1), None
+        while not decision:
+            moments.add(lead + 2 * rng.standard_t(3, (100, 1)))  # heavy tails, as poker has
+            decision = test.decide(moments.sample(ONE, by_blocks=False), moments.deals)
+        errors += decision in wrong
+    assert errors <= 0.05 * 400
+
+
+def test_until_decided_stops_early_either_way():
+    clear = cardhall.match("holdem", ["call", "tight"], until_decided=True, seed=1)
+    assert (clear.decision, clear.stopped, clear.deals) == ("worse", "decided", 2000)
+    level = cardhall.match("kuhn", ["random"] * 2, until_decided=True, margin=0.05, seed=1)
+    assert level.decision == "level" and "level to within 0.05" in str(level)
+    capped = cardhall.match("holdem", ["random"] * 2, until_decided=True, deals=300, seed=1)
+    assert capped.decision is None and "Too close to call" in str(capped)
