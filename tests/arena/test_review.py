@@ -92,6 +92,7 @@ def test_real_hands():
     decisions = json.loads(done.stdout)["decisions"]
     assert done.exit_code == 0 and len(decisions) > 60
     assert all(0 <= each["equity"] <= 1 and each["needed"] <= 0.5 for each in decisions)
+    assert decisions[-1]["file"].endswith("dwan-ivey-2009.phh")
     with pytest.raises(CardhallError, match="only holdem"):
         run(real_hands("euchre.log"))
 

@@ -17,7 +17,7 @@ from cardhall.records.hand import RecordedHand
 VERDICTS = ("good", "close", "mistake")
 _TRIALS = 10_000
 # How far the equity must be from the price for a verdict. Later betting blurs the arithmetic.
-_LAST_BET_MARGIN, _MARGIN, _BLINDS_MARGIN = 0.02, 0.10, 0.25
+_LAST_BET_MARGIN, _MARGIN, _PREFLOP_MARGIN = 0.02, 0.10, 0.25
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ class Decision:
     hindsight_equity: float | None
     hindsight_value: float | None
     verdict: str
+    file: str | None = None
+    """Where the hand is, if several files were read."""
 
     @property
     def text(self) -> str:
@@ -176,4 +178,4 @@ def _margin(view: HoldemView, seat: int) -> float:
     no_more_bets = view.street == "river" or view.read("with_chips") == 1 << seat
     if view.to_call == view.stacks[seat] or (closes and no_more_bets):
         return _LAST_BET_MARGIN
-    return _MARGIN if view.board or view.read("raised") else _BLINDS_MARGIN
+    return _MARGIN if view.board else _PREFLOP_MARGIN

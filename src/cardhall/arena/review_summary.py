@@ -14,7 +14,7 @@ ASSUMPTIONS = (
 )
 _COSTLIEST = 5
 _PLAYERS_SHOWN = 20
-_LINE = "{:>6}  {:<14}  {:<7}  {:<5}  {:<14}  {:<6} {:>8} {:>9} {:>6} {:>7} {:>9} {:>10} {:>9}  {}"
+_LINE = "{:>6}  {:<14}  {:<7}  {:<5}  {:<14}  {:<6} {:>9} {:>9} {:>6} {:>7} {:>9} {:>10} {:>9}  {}"
 HEADING = _LINE.format(
     *("hand", "player", "street", "cards", "board", "action", "to call", "pot", "needs"),
     *("equity", "gain", "hindsight", "gain", "verdict"),
@@ -76,6 +76,7 @@ class Summary:
         for each in self._costliest:
             where = f"on {each.board}" if each.board else "before the flop"
             who = printable(each.player)
-            lines.append(f"  Hand {each.hand}: {who} {each.action}s with {each.cards} {where}.")
+            hand = f"{printable(each.file)}, hand" if each.file else "Hand"
+            lines.append(f"  {hand} {each.hand}: {who} {each.action}s with {each.cards} {where}.")
             lines += [f"    {sentence}." for sentence in each.text.split(". ")]
         return "\n".join(lines)

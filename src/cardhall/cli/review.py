@@ -1,5 +1,6 @@
 """`cardhall review`."""
 
+import dataclasses
 import json
 import sys
 from collections.abc import Iterator
@@ -44,7 +45,7 @@ def command(
 
     held = None if against is None else poker.Range(against)
     chosen = Selection(files, lambda line: print(line, file=sys.stderr), player=player, number=hand)
-    decisions, summary = _decisions(chosen, held), Summary()
+    decisions, summary = _decisions(chosen, held, len(files) > 1), Summary()
     if as_json:
         _print_json(decisions, summary)
     else:
@@ -55,13 +56,16 @@ def command(
         raise typer.Exit(1)
 
 
-def _decisions(chosen: "Selection", against: "poker.Range | None") -> Iterator["Decision"]:
+def _decisions(
+    chosen: "Selection", against: "poker.Range | None", several: bool
+) -> Iterator["Decision"]:
     from cardhall.arena.review import review_hand
 
     for hand, seats in chosen:
         try:
             for seat in [None] if len(seats) == hand.game.seats else seats:
-                yield from review_hand(hand, seat, against=against)
+                for decision in review_hand(hand, seat, against=against):
+                    yield dataclasses.replace(decision, file=str(chosen.file) if several else None)
         except CardhallError as error:
             if hand.game.name != "holdem":
                 raise
@@ -83,10 +87,12 @@ def _print_text(decisions: Iterator["Decision"], summary: "Summary", show_all: b
     from cardhall.terminal.progress import progress_bar
     from cardhall.terminal.screen import Screen
 
-    screen = Screen()
+    screen, file = Screen(), None
     for decision in decisions:
         if not summary.decisions:
             screen.show(HEADING, "bold")
+        if decision.file != file:
+            screen.show(str(file := decision.file), "dim")
         summary.add(decision)
         screen.show(decision_line(decision))
         if summary.decisions == _SHOWN_UNASKED and not show_all:
