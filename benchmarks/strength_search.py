@@ -13,19 +13,19 @@ GROUPS = {
         ("holdem", f"{SEARCH},branch_on_hands=on", f"{SEARCH},branch_on_hands=off", 1500),
     ],
     "single": [
-        ("kariba", SEARCH, f"{SEARCH},single_tree=on", 100),
+        ("kariba", SEARCH, f"{SEARCH},single_tree=on", 60),
         ("euchre", SEARCH, f"{SEARCH},single_tree=on", 500),
     ],
     "budget": [
-        ("kariba", SEARCH, "ismcts:sims=100", 100),
-        ("kariba", "ismcts:sims=10000", SEARCH, 80),
+        ("kariba", SEARCH, "ismcts:sims=100", 50),
+        ("kariba", "ismcts:sims=10000", SEARCH, 50),
         ("euchre", SEARCH, "ismcts:sims=100", 500),
-        ("euchre", "ismcts:sims=10000", SEARCH, 500),
+        ("euchre", "ismcts:sims=10000", SEARCH, 300),
     ],
     "kariba": [
         ("kariba", "basic", "random", 5000),
         ("kariba", "best", "random", 100),
-        ("kariba", "best", "basic", 250),
+        ("kariba", "best", "basic", 300),
     ],
 }
 

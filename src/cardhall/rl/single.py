@@ -20,7 +20,7 @@ class _Drawn(int):
     """An action that nobody chose. Gymnasium's checker draws one, resets, and then plays it."""
 
 
-class _LegalActions(gymnasium.spaces.Discrete):  # type: ignore[type-arg]
+class _LegalActions(gymnasium.spaces.Discrete):
     legal: Mask | None = None
 
     def sample(self, mask: Any = None, *others: Any, **named: Any) -> Any:

@@ -1,20 +1,13 @@
 """Kariba's `basic`: it takes the most it can, less what it leaves for the next seat."""
 
-import math
-
-from cardhall.bots.kariba.outlook import outlook
+from cardhall.bots.kariba.instinct import PLAIN, quick_move
 from cardhall.core.jit import Record, compiled
 from cardhall.core.policy import CompiledBot, DeterministicBot
 
 
 @compiled
 def _choose(position: Record, rng: Record) -> int:
-    best, best_worth = 0, -math.inf
-    for index in range(position.move_count):
-        after = outlook(position, position.moves[index])
-        if after.taken - after.worst_threat > best_worth:
-            best, best_worth = position.moves[index], after.taken - after.worst_threat
-    return best
+    return quick_move(position, PLAIN)
 
 
 def make_basic(*, seed: int | None = None) -> CompiledBot:

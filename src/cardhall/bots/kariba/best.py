@@ -1,4 +1,4 @@
-"""Kariba's `best`: it tries each move in the same sampled worlds, and plays three rounds on.
+"""Kariba's `best`: it tries each move in the same likely worlds, and plays three rounds on.
 
 A move changes the chance of winning by a percent or two, which whole random games bury in noise.
 Shared worlds, skilled rollouts and a short horizon each remove some of that noise. At the end
@@ -6,54 +6,31 @@ little is hidden, and the tree search finds the exact line.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.bots.ismcts import SearchBot
-from cardhall.bots.kariba.outlook import outlook
+from cardhall.bots.kariba.instinct import SKILLED, quick_move, worth_of
+from cardhall.bots.kariba.reading import style_in, weigh_worlds
 from cardhall.core import engine
 from cardhall.core.jit import Record, compiled
-from cardhall.core.policy import CompiledBot
 from cardhall.core.rules import OVER
+from cardhall.core.streams import shuffle, stream
 from cardhall.core.view import View
-from cardhall.games.kariba.rules import DECK_SIZE, HAND_SIZE, HERD, KINDS, ungroup
+from cardhall.games.kariba.rules import KINDS
 
-_STEPS = 108_000  # the work for one decision, in moves played
+_WORLDS, _STEPS = 2000, 18_000  # the work for one decision; a step is a move played
 _ROUNDS = 3
 _ENDGAME_PILE, _ENDGAME_SIMS = 2, 20_000
 _SWING = 1.5  # how far a lead is likely to move, for the root of the cards left to play
-_USE = np.array([0.14, -0.13, 0.2, 0.3, 0.4, 0.5, 0.6, 0.94])  # of keeping each animal in hand
-
-
-@compiled(forceinline=True)
-def _worth(state: Record, action: int) -> float:
-    """In cards. The weights were fitted by self-play between two seats."""
-    after = outlook(state, action)
-    animal, count = ungroup(action)
-    present, to_come = state.field[animal] + count, state.unplayed[animal] - count
-    ends_game = state.drawn == DECK_SIZE and state.hand_sizes[state.turn] == count
-    gain = after.taken + 1.2 * (after.taken > 0)
-    risk = 0 if ends_game else 0.76 * after.worst_threat + 1.02 * after.all_threats
-    hope = 0.76 * after.follow_up + 1.07 * after.draws_to + 0.52 * after.herds + 0.21 * after.pairs
-    haste = count * (0.59 if DECK_SIZE - state.drawn > HAND_SIZE else -0.19)
-    loss = _USE[animal] + 0.18 * to_come + 0.04 * present + 0.2 * (present < HERD)
-    worth: float = gain - risk + hope + haste - loss + 0.85 * (present + to_come < HERD)
-    return worth
-
-
-@compiled
-def _quick_move(state: Record) -> int:
-    best, best_worth = 0, -math.inf
-    for index in range(engine.list_moves(state)):
-        worth = _worth(state, state.moves[index])
-        if worth > best_worth:
-            best, best_worth = state.moves[index], worth
-    return best
+_PROSPECT = 0.3  # how much the best move at the horizon counts
 
 
 @compiled
 def _chance_to_win(state: Record, seat: int) -> float:
+    """With `seat` to act, or at the end."""
     if state.turn == OVER:
         return float(state.payoffs[seat])
     rival, cards_left = 0, 0
@@ -61,53 +38,69 @@ def _chance_to_win(state: Record, seat: int) -> float:
         rival = max(rival, 0 if other == seat else state.scores[other])
     for animal in range(KINDS):
         cards_left += state.unplayed[animal]
-    lead = (state.scores[seat] - rival) / (_SWING * math.sqrt(cards_left))
-    return (1 + math.tanh(lead)) / 2
+    prospect = _PROSPECT * worth_of(state, quick_move(state, SKILLED), SKILLED)
+    lead = state.scores[seat] - rival + prospect
+    return (1 + math.tanh(lead / (_SWING * math.sqrt(cards_left)))) / 2
 
 
 @compiled
-def _try_out(world: Record, action: int) -> float:
+def _try_out(world: Record, action: int, rivals_style: int) -> float:
     state = engine.blank_like(world)
     engine.copy_position(world, state)
     engine.apply(state, action)
     for _ in range(_ROUNDS * state.seats - 1):
         if state.turn != OVER:
-            engine.apply(state, _quick_move(state))
+            style = SKILLED if state.turn == world.turn else rivals_style
+            engine.apply(state, quick_move(state, style))
     return _chance_to_win(state, world.turn)
 
 
 @compiled
-def _choose(position: Record, rng: Record) -> int:
-    """Drop the worst move after each share of the work, until one is left."""
-    world, count = engine.blank_like(position), position.move_count
-    totals = np.zeros(count)
-    for left in range(count, 1, -1):
-        for _ in range(_STEPS // ((count - 1) * left * _ROUNDS * position.seats)):
-            engine.copy_position(position, world)
-            engine.resample(world, position.turn, rng)
-            for index in range(count):
-                if totals[index] != math.inf:
-                    totals[index] += _try_out(world, position.moves[index])
-        totals[_lowest(totals)] = math.inf
-    action: int = position.moves[_lowest(totals)]
-    return action
+def _first_above(totals: NDArray[np.float64], level: float, start: int) -> int:
+    while start < len(totals) - 1 and totals[start] <= level:
+        start += 1
+    return start
 
 
 @compiled
-def _lowest(totals: NDArray[np.float64]) -> int:
+def _lowest(values: NDArray[np.float64]) -> int:
     lowest = 0
-    for index in range(len(totals)):
-        lowest = index if totals[index] < totals[lowest] else lowest
+    for index in range(len(values)):
+        lowest = index if values[index] < values[lowest] else lowest
     return lowest
+
+
+@compiled
+def _choose(position: Record, heard: NDArray[np.int64], worlds: NDArray[Any], rng: Record) -> int:
+    """Drop the worst move after each share of the work, until one is left."""
+    weights, count = weigh_worlds(position, heard, worlds, rng), position.move_count
+    wins = np.zeros(count)
+    for left in range(count, 1, -1):
+        tries, picked = _STEPS // ((count - 1) * left * _ROUNDS * position.seats), 0
+        for number in range(tries):  # evenly spaced by weight
+            picked = _first_above(weights, weights[-1] * (number + 0.5) / tries, picked)
+            world = worlds[picked]
+            shuffle(rng, world.deck[world.drawn :])
+            for index in range(count):
+                if wins[index] != math.inf:
+                    wins[index] += _try_out(world, position.moves[index], style_in(picked))
+        wins[_lowest(wins)] = math.inf
+    action: int = position.moves[_lowest(wins)]
+    return action
 
 
 class BestBot:
     def __init__(self, seed: int | None) -> None:
-        self._early = CompiledBot(_choose, seed=seed)
-        self._late = SearchBot(sims=_ENDGAME_SIMS, seed=seed, branch_on_hands=True)
+        self._seed = seed
+        self._endgame = SearchBot(sims=_ENDGAME_SIMS, seed=seed, branch_on_hands=True)
 
     def act(self, view: View) -> str:
-        return (self._late if view.pile <= _ENDGAME_PILE else self._early).act(view)
+        if view.pile <= _ENDGAME_PILE or len(view.legal) < 2:
+            return self._endgame.act(view)
+        heard = np.frombuffer(view.history(), np.int64).reshape(-1, 2)
+        worlds = np.empty(_WORLDS, view.game.layout.dtype)
+        rng = stream(self._seed, "kariba", view.pack())
+        return view.game.action_text(_choose(view.position(), heard, worlds, rng))
 
 
 def make_best(*, seed: int | None = None) -> BestBot:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cardhall.core.bits import lowest_bit
 from cardhall.core.jit import Record, compiled
 from cardhall.core.layout import hidden, own, public
 from cardhall.core.rules import OVER, Rules, announce, offer, whisper
@@ -120,9 +121,12 @@ def apply(state: Record, action: int) -> None:
 
 @compiled
 def legal(state: Record) -> None:
+    actions = 0  # a bit each, since a loop for each animal's cards would keep mispredicting
     for animal in range(KINDS):
-        for count in range(1, state.hands[state.turn, animal] + 1):
-            offer(state, group(animal, count))
+        actions |= (1 << state.hands[state.turn, animal]) - 1 << group(animal, 1)
+    while actions:
+        offer(state, lowest_bit(actions))
+        actions &= actions - 1
 
 
 @compiled

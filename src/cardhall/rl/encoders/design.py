@@ -55,9 +55,3 @@ def mark_bits(out: NDArray[np.float32], bits: int) -> None:
     while bits:
         out[lowest_bit(bits)] = 1
         bits &= bits - 1
-
-
-@compiled(forceinline=True)
-def event_at(heard: Ints, index: int) -> tuple[int, int, int]:
-    """An event's kind, seat and value."""
-    return heard[index, 0] & 0xFF, (heard[index, 0] >> 8 & 0xFF) - 1, heard[index, 1]

@@ -2,10 +2,11 @@
 
 from cardhall.core.bits import has_bit
 from cardhall.core.game import Game
+from cardhall.core.heard import event_at
 from cardhall.core.jit import Record, compiled
 from cardhall.games.euchre import record as r
 from cardhall.games.euchre.deck import DECK_SIZE, NO_TRUMP
-from cardhall.rl.encoders.design import Design, Ints, event_at, mark_bits, mark_seat, place
+from cardhall.rl.encoders.design import Design, Ints, mark_bits, mark_seat, place
 
 
 def design(game: Game) -> Design:

@@ -7,9 +7,10 @@ import numpy as np
 from numba import types
 
 from cardhall.core.game import Game
+from cardhall.core.heard import event_at
 from cardhall.core.jit import Record, compiled, intrinsic
 from cardhall.core.layout import Seen
-from cardhall.rl.encoders.design import Design, Ints, event_at, mark_seat
+from cardhall.rl.encoders.design import Design, Ints, mark_seat
 
 _RECENT_EVENTS = 64
 _SIGNED, _FLOAT = ord("i"), ord("f")

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from cardhall.core.bits import has_bit
 from cardhall.core.errors import CardhallError, quoted
 from cardhall.core.game import Game
+from cardhall.core.heard import event_at
 from cardhall.core.jit import Record, compiled
 from cardhall.games.holdem import betting
 from cardhall.games.holdem import record as r
-from cardhall.rl.encoders.design import Design, Ints, event_at, mark_seat, place
+from cardhall.rl.encoders.design import Design, Ints, mark_seat, place
 
 USUAL_BETS = (0.5, 1)
 _MAX_BETS = 50

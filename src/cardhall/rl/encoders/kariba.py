@@ -1,9 +1,10 @@
 """Kariba as numbers. A count of one animal is divided by 8, the weakest animal first."""
 
 from cardhall.core.game import Game
+from cardhall.core.heard import event_at
 from cardhall.core.jit import Record, compiled
 from cardhall.games.kariba.rules import COPIES, DECK_SIZE, HAND_SIZE, KINDS, PLAYS, ungroup
-from cardhall.rl.encoders.design import Design, Ints, event_at, mark_seat, place
+from cardhall.rl.encoders.design import Design, Ints, mark_seat, place
 
 
 def design(game: Game) -> Design:

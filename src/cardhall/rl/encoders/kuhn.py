@@ -1,9 +1,10 @@
 """Kuhn poker as numbers."""
 
 from cardhall.core.game import Game
+from cardhall.core.heard import event_at
 from cardhall.core.jit import Record, compiled
 from cardhall.games.kuhn.rules import DEALT, JACK
-from cardhall.rl.encoders.design import Design, Ints, event_at, mark_seat
+from cardhall.rl.encoders.design import Design, Ints, mark_seat
 
 
 def design(game: Game) -> Design:

@@ -1,9 +1,10 @@
 """Leduc poker as numbers."""
 
 from cardhall.core.game import Game
+from cardhall.core.heard import event_at
 from cardhall.core.jit import Record, compiled
 from cardhall.games.leduc import rules as r
-from cardhall.rl.encoders.design import Design, Ints, event_at, mark_seat, place
+from cardhall.rl.encoders.design import Design, Ints, mark_seat, place
 
 _MOST_PAID = r.ANTE + r.MAX_BETS * (r.FIRST_BET + r.SECOND_BET)
 
