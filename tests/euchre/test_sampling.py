@@ -43,6 +43,17 @@ def test_a_world_has_a_legal_history_and_gives_back_its_view(options):
             assert game.sample(view, seed=seed).view(view.seat) == view
 
 
+def test_a_farmer_who_reneges_still_has_room_for_the_cards_that_it_kept():
+    game = cardhall.game("euchre", renege="penalize", farmers_hand=True)
+    for seed in range(150):
+        rng = random.Random(seed)
+        state = game.deal(seed=seed, hands=[None, rng.sample(LOW, 5)], dealer=seed % 2)
+        state.play(state.view(1).legal[-1])
+        while not state.over:
+            assert game.sample(state.view(0), seed=seed).view(0) == state.view(0)
+            state.play(rng.choice(state.view(state.turn).legal))
+
+
 def places(record):
     return (*record["hands"].tolist(), int(record["discarded"].sum()), int(record["kitty"]))
 

@@ -33,8 +33,8 @@ class Card:
 
     @classmethod
     def str2card(cls, text: str) -> "Card":
-        rank, suit = card_text(read_card(text))
-        return cls(rank, suit)
+        letters = card_text(read_card(text))
+        return cls(letters[0], letters[1])
 
     @property
     def rank(self) -> str:

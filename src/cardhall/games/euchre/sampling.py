@@ -16,7 +16,7 @@ from cardhall.games.euchre.deck import ALL_CARDS, LOW_CARDS, SUIT_CARDS, draw, n
 
 KITTY, PLACES = r.SEATS, r.SEATS + 1
 _SPOILED = -1
-_PATIENCE, _MAX_ATTEMPTS = 100_000, 5_000_000
+_MAX_ATTEMPTS = 5_000_000  # only a damaged view takes so many
 
 # Where the upcard is, for a viewer who is not the dealer. The last two count in the dealer's five.
 _NOT_HIDDEN, _SIXTH_CARD, _PLAYED, _DISCARDED, _HELD, _EITHER = range(6)
@@ -31,7 +31,8 @@ def _unseen(state: Record, viewer: int) -> int:
         seen |= state.played[seat]
     if viewer >= 0:
         seen |= state.hands[viewer] | state.discarded[viewer] | state.swapped[viewer]
-    return ALL_CARDS & ~seen
+    unseen: int = ALL_CARDS & ~seen
+    return unseen
 
 
 @compiled(forceinline=True)
@@ -79,9 +80,9 @@ def _allowed(state: Record, unseen: int, voids: int) -> ByPlace:
 @compiled
 def _fits(allowed: ByPlace, sizes: ByPlace) -> bool:
     """Hall's condition: each set of places has as many cards to choose from as it needs."""
-    for places in range(1, 1 << PLACES):
+    for places in range(1, 1 << len(sizes)):
         cards = needed = 0
-        for place in range(PLACES):
+        for place in range(len(sizes)):
             if has_bit(places, place):
                 cards |= allowed[place]
                 needed += sizes[place]
@@ -104,11 +105,11 @@ def _attempt(
 ) -> int:
     """Fill every place. Returns the cards left over, or _SPOILED."""
     free = unseen
-    for place in range(PLACES):
+    for place in range(PLACES - 1, -1, -1):  # a farmer's kitty is the hardest to please
         if allowed[place] == unseen:
             continue
         lots = count_bits(allowed[place])
-        for earlier in range(place):  # less the cards that earlier places cannot help taking
+        for earlier in range(place + 1, PLACES):  # less what those could not help taking
             if allowed[earlier] != unseen:
                 lots -= max(0, sizes[earlier] - count_bits(allowed[earlier] & ~allowed[place]))
         before = free
@@ -127,14 +128,15 @@ def _attempt(
 
 
 @compiled
-def _settle_farmer(state: Record, rng: Record) -> bool:
-    """Choose the two cards that the farmer kept. False if they are not both low."""
-    seat = state.farmer
-    five = state.hands[seat] | state.played[seat] | state.discarded[seat]
-    state.swapped[seat] = state.kitty
-    state.farmer_kept = draw(five & ~(1 << state.upcard), 2, rng)
-    both_low: bool = state.farmer_kept & ~LOW_CARDS == 0
-    return both_low
+def _settle_farmer(state: Record, unseen: int, rng: Record) -> bool:
+    """Choose the two low cards that the farmer kept. Each pair of them is a deal of its own."""
+    seat, lows = state.farmer, LOW_CARDS & ~(1 << state.upcard)
+    had = (state.hands[seat] | state.played[seat] | state.discarded[seat]) & lows
+    count, most = count_bits(had), count_bits((unseen | state.played[seat]) & lows) - r.KITTY_SIZE
+    if below(rng, max(most * (most - 1), 1)) >= count * (count - 1):
+        return False
+    state.swapped[seat], state.farmer_kept = state.kitty, draw(had, 2, rng)
+    return True
 
 
 @compiled(forceinline=True)
@@ -168,8 +170,28 @@ def _shown_voids(state: Record) -> int:
 
 @compiled
 def _possible(state: Record, viewer: int, voids: int) -> bool:
-    sizes = _sizes(state, viewer, _upcard_fate(state, viewer, voids))
-    return _fits(_allowed(state, _unseen(state, viewer), voids), sizes)
+    unseen, fate = _unseen(state, viewer), _upcard_fate(state, viewer, voids)
+    allowed, sizes = _allowed(state, unseen, voids), _sizes(state, viewer, fate)
+    farmer = state.farmer + 0
+    if farmer == r.NO_SEAT or farmer == viewer:
+        return _fits(allowed, sizes)
+    # The two low cards that a farmer kept were played, or are two more places: held, or discarded.
+    kept = max(0, 2 - count_bits(state.played[farmer] & LOW_CARDS & ~(1 << state.upcard)))
+    may_discard = farmer == state.dealer and (fate == _PLAYED or fate >= _HELD)
+    lows = (allowed[farmer] & LOW_CARDS, unseen & LOW_CARDS)
+    for discarded in range(1 + min(kept, may_discard)):
+        held = kept - discarded
+        rest = (
+            sizes[0] - held * (farmer == 0),
+            sizes[1] - held * (farmer == 1),
+            sizes[2] - held * (farmer == 2),
+            sizes[3] - held * (farmer == 3),
+        )
+        if held <= sizes[farmer] and _fits(
+            (*allowed, *lows), (*rest, sizes[KITTY], held, discarded)
+        ):
+            return True
+    return False
 
 
 @compiled
@@ -187,31 +209,23 @@ def _believable(state: Record, viewer: int, voids: int, rng: Record) -> int:
 
 
 @compiled
-def _deal(state: Record, viewer: int, voids: int, attempts: int, rng: Record) -> bool:
+def resample(state: Record, viewer: int, rng: Record) -> None:
+    voids = _shown_voids(state)
+    if state.penalize and voids:
+        voids = _believable(state, viewer, voids, rng)
     unseen, fate = _unseen(state, viewer), _upcard_fate(state, viewer, voids)
     allowed, sizes = _allowed(state, unseen, voids), _sizes(state, viewer, fate)
-    for _ in range(attempts):
+    for _ in range(_MAX_ATTEMPTS):
         spare = _attempt(state, viewer, unseen, allowed, sizes, rng)
         if spare == _SPOILED:
             continue
         if fate and not _settle_dealer(state, fate, spare, allowed[state.dealer + 0], rng):
             continue
         if state.farmer == r.NO_SEAT:
-            return True
+            return
         if state.farmer == viewer:
             state.kitty = state.swapped[viewer]
-            return True
-        if _settle_farmer(state, rng):
-            return True
-    return False
-
-
-@compiled
-def resample(state: Record, viewer: int, rng: Record) -> None:
-    voids = _shown_voids(state)
-    if state.penalize and voids:
-        if _deal(state, viewer, _believable(state, viewer, voids, rng), _PATIENCE, rng):
             return
-        voids = 0  # they left no room for the cards that a farmer kept
-    if not _deal(state, viewer, voids, _MAX_ATTEMPTS, rng):
-        raise ValueError("no deal fits this view of euchre")
+        if _settle_farmer(state, unseen, rng):
+            return
+    raise ValueError("no deal fits this view of euchre")

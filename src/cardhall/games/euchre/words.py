@@ -43,6 +43,7 @@ _WORDS |= dict.fromkeys(("orderup", "pickup"), r.ORDER)
 _SUIT_WORDS = {
     word: suit for suit, name in enumerate(SUIT_NAMES) for word in (name[0], name[:-1], name)
 }
+_SWAPS: list[int] = SWAPS.tolist()
 _VERB = re.compile(r"(trump|discard|swap|play|) ?(.*)")
 _ASKED = {
     "swap": "keep your farmer's hand, or swap three of its cards",
@@ -69,9 +70,9 @@ def parse_action(text: str) -> int:
             raise
         raise CardhallError("it is neither a card, such as Jd, nor a bid") from None
     if verb == "swap":
-        if (three := set_of(cards)) not in SWAPS:
+        if (three := set_of(cards)) not in _SWAPS:
             raise CardhallError("swap three nines and tens, as in 'swap 9c 9d Th'")
-        return r.SWAP + int((three == SWAPS).argmax())
+        return r.SWAP + _SWAPS.index(three)
     if len(cards) != 1:
         raise CardhallError("name one card, such as Jd")
     return number_of(cards[0]) + (r.DISCARD if verb == "discard" else 0)
