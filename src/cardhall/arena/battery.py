@@ -153,8 +153,11 @@ def _traits(state: State, rng: random.Random) -> Counter[str]:
     traits = Counter(
         f"seat {view.seat} holds {card}" for view in _views(state) for card in view.hand
     )
+    # A world that its game cannot retell lacks what was whispered to the others before it.
+    before = state.events
     _finish(state, rng)
-    for event in state.events:
+    public = [event for event in before if event.audience is None]
+    for event in (*public, *state.events[len(before) :]):
         parts = event.value if isinstance(event.value, tuple) else (event.value,)
         traits.update(f"the event {event.kind} of seat {event.seat} has {part}" for part in parts)
     return traits
