@@ -8,6 +8,8 @@ from cardhall.core.cards import CARDS, Card
 from cardhall.core.jit import compiled
 from cardhall.core.rules import NOBODY, PRIVATE
 
+_PLAIN = frozenset({int, float, str, bool, type(None)})
+
 
 @dataclass(frozen=True, slots=True)
 class Event:
@@ -30,7 +32,7 @@ class Event:
         return self.say()
 
     def to_dict(self) -> dict[str, Any]:
-        value = jsonable(self.value)
+        value = self.value if type(self.value) in _PLAIN else jsonable(self.value)
         return {"kind": self.kind, "seat": self.seat, "value": value, "text": self.text}
 
 
@@ -62,8 +64,10 @@ def seat_name(seat: int, names: Sequence[str] | None) -> str:
 
 def jsonable(value: Any) -> Any:
     """Cards become their text, and tuples lists."""
-    if isinstance(value, tuple | list):
-        return [item if type(item) is int else jsonable(item) for item in value]
+    if type(value) in _PLAIN:
+        return value
+    if isinstance(value, (tuple, list)):
+        return [item if type(item) in _PLAIN else jsonable(item) for item in value]
     if isinstance(value, dict):
         return {key: jsonable(item) for key, item in value.items()}
     return str(value) if isinstance(value, Card) else value

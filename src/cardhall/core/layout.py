@@ -118,5 +118,5 @@ class Layout:
 
 def _nest(flat: tuple[Any, ...], shape: tuple[int, ...]) -> tuple[Any, ...]:
     for width in reversed(shape[1:]):
-        flat = tuple(flat[start : start + width] for start in range(0, len(flat), width))
+        flat = tuple(zip(*[iter(flat)] * width, strict=True))
     return flat

@@ -3,23 +3,18 @@
 import contextlib
 import re
 import time
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-
-from websockets.exceptions import ConnectionClosed, WebSocketException
-from websockets.sync.client import ClientConnection, connect
 
 from cardhall.bots import protocol
 from cardhall.bots.protocol import Message
 from cardhall.core.errors import CardhallError, printable, quoted
 from cardhall.core.sockets import Unreachable, host_and_port, reach, split_address
+from cardhall.server.websocket import WebSocket
 
 DEFAULT_PORT = 8000
 REJOIN_SECONDS = 120
 _STARTING_SECONDS = 2
-_HANDSHAKE_SECONDS = 60  # a server listens while it compiles
-_MAX_MESSAGE_BYTES = 2**24
 _SECURE = {"": False, "http": False, "ws": False, "https": True, "wss": True}
 
 
@@ -63,8 +58,8 @@ class Line:
     ) -> None:
         self._address, self._notify = address, notify
         self._greeting = {**greeting, "protocol": protocol.VERSION}
-        self._ahead: deque[Message] = deque()
         self._open = contextlib.ExitStack()
+        self._closed = False
         self.hello = self._dial(_STARTING_SECONDS)
         self._greeting["table"] = self.hello["table"]["id"]
 
@@ -72,31 +67,22 @@ class Line:
         address = self._address
         sock = reach(address.host, address.port, "a Cardhall server", patience=patience)
         try:
-            dialled = connect(
-                address.url("ws", "/ws"),
-                sock=sock,
-                compression=None,
-                open_timeout=_HANDSHAKE_SECONDS,
-                close_timeout=2,
-                max_size=_MAX_MESSAGE_BYTES,
-                max_queue=None,  # keep reading, and so answering pings, while the bot thinks
-            )
-            self._socket: ClientConnection = self._open.enter_context(dialled)
+            self._socket = WebSocket(address.url("ws", "/ws"), sock)
+            self._open.callback(self._socket.close)
             self._socket.send(protocol.encode(self._greeting))
-            hello = self._read(_HANDSHAKE_SECONDS)
+            hello = self._read()
             protocol.check_version(hello)
-        except (OSError, EOFError, WebSocketException) as error:
-            self.close()
-            sock.close()
+        except OSError as error:
+            self._open.close()
             reason = printable(str(error) or type(error).__name__)[:200]
             raise Unreachable(f"{address} did not answer as a Cardhall server: {reason}") from None
         except BaseException:
-            self.close()
+            self._open.close()
             raise
         return hello
 
     def _redial(self) -> Message:
-        self.close()
+        self._open.close()
         self._notify(f"Lost the connection to {self._address}; trying again...")
         deadline, pause = time.monotonic() + REJOIN_SECONDS, 0.05
         while True:
@@ -111,32 +97,28 @@ class Line:
             time.sleep(pause)
             pause = min(2 * pause, 1)
 
-    def _read(self, seconds: float | None) -> Message:
-        message = protocol.decode(self._socket.recv(seconds), limit=None)
+    def _read(self) -> Message:
+        message = protocol.decode(self._socket.receive(), limit=None)
         if message["type"] == "error" and message.get("fatal"):
             raise Refused(self._address, message)
         return message
 
     def receive(self) -> Message:
         """The next message, which after a cut is a new `hello`."""
-        if self._ahead:
-            return self._ahead.popleft()
         try:
-            return self._read(None)
-        except ConnectionClosed:
-            return self._redial()
+            return self._read()
+        except OSError:
+            return {"type": "closed"} if self._closed else self._redial()
 
     def peek(self) -> list[Message]:
         """The messages that have arrived and that `receive` has yet to give."""
-        with contextlib.suppress(TimeoutError, ConnectionClosed):
-            while True:
-                self._ahead.append(self._read(0))
-        return list(self._ahead)
+        return [protocol.decode(text, limit=None) for text in self._socket.arrived()]
 
     def send(self, message: Message) -> None:
         """If the line is cut, the server asks again once `receive` has restored it."""
-        with contextlib.suppress(ConnectionClosed):
+        with contextlib.suppress(OSError):
             self._socket.send(protocol.encode(message))
 
     def close(self) -> None:
+        self._closed = True
         self._open.close()

@@ -1,13 +1,13 @@
 """The games and bots that the operator offers. A client only ever picks among these, by name."""
 
-import contextlib
 import functools
+import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cardhall.bots.catalog import BUILT_IN, built_in, built_ins_for
 from cardhall.bots.loading import Entry
-from cardhall.core.errors import CardhallError, unknown
+from cardhall.core.errors import unknown
 from cardhall.core.events import jsonable
 from cardhall.core.game import Game
 from cardhall.core.options import Option
@@ -18,19 +18,21 @@ from cardhall.server.house_bot import HouseBot
 
 _DEFAULT_BOT = "best"
 _NEEDS_A_FILE = "policy"
+_REHEARSALS = 8  # enough random hands to reach a showdown
 
 
 def rehearse(game: Game) -> None:
     """Load or compile all that a table of this game runs, which must not happen on the loop."""
-    state = game.deal(seed=0)
-    game.replay(state.setup, ())
-    while not state.over:
-        view = state.view(state.turn)
-        view.to_dict()
-        with contextlib.suppress(CardhallError):
+    rng = random.Random(0)
+    for seed in range(_REHEARSALS):
+        state = game.replay(game.deal(seed=seed).setup, ())
+        while not state.over:
+            view = state.view(state.turn)
+            view.to_dict()
+            game.default_action(view)
             game.why_not(view, game.read_action(view.legal[-1]))
-        state.play(game.default_action(view))
-    state.view(None).to_dict()
+            state.play(rng.choice(view.legal))
+        state.view(None).to_dict()
 
 
 class Offers:

@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from pydantic_core import to_json  # several times as fast as json on a view
+
 from cardhall.bots.faults import Fault
-from cardhall.bots.protocol import ViewForm, encode, view_fields
+from cardhall.bots.protocol import ViewForm, view_fields
 from cardhall.core.errors import IllegalAction
 from cardhall.core.state import State
 from cardhall.core.table import Table
@@ -36,7 +38,7 @@ class Referee:
         self.totals = table.totals
         self._number = 0
         self._row = 0
-        self._actions: list[str] = []
+        self._played_this_hand = 0
         self._timer: asyncio.Handle | None = None
         self._deadline: float | None = None
         self._faults_told: set[tuple[int, str]] = set()
@@ -47,7 +49,7 @@ class Referee:
             for action in hand.actions:
                 state.play(action)
             self._number += 1
-            self._row, self._actions = hand.row, hand.actions
+            self._row, self._played_this_hand = hand.row, len(hand.actions)
             self.played += len(hand.actions)
         self.totals = self.table.totals
 
@@ -124,7 +126,7 @@ class Referee:
             return
         state = self.table.deal()
         self._number += 1
-        self._actions = []
+        self._played_this_hand = 0
         self._row = room.store.begin_hand(room.id, self._number, state.setup)
         if state.over:  # as when the blinds put everyone all-in
             self._settle()
@@ -144,7 +146,7 @@ class Referee:
         room, turn = self._room, self._state.turn
         assert turn is not None
         seat, clock = room.taken(turn), room.terms.clock
-        if len(self._actions) >= room.limits.actions_a_hand:
+        if self._played_this_hand >= room.limits.actions_a_hand:
             self._after(0, partial(self._play, None))
         elif seat.bot and self._pace:
             self._after(self._pace, partial(self._ask, seat.bot))
@@ -201,17 +203,17 @@ class Referee:
 
     def _go_on(self) -> None:
         self.played += 1
-        self._actions = list(self._state.actions)
+        self._played_this_hand += 1
         if self._state.over:
-            self._settle()
-        else:
-            self._room.store.save_hand(self._row, self._actions, None)
-            self._prompt()
+            return self._settle()
+        if self._room.store.lasts:
+            self._room.store.save_hand(self._row, self._state.actions, None)
+        self._prompt()
 
     def _settle(self) -> None:
         self.stop()
         room = self._room
-        room.store.save_hand(self._row, self._actions, self._state.payoffs)
+        room.store.save_hand(self._row, self._state.actions, self._state.payoffs)
         self.totals = self.table.totals
         self._show(room.connections)
         self._tell_bots("observe")
@@ -240,9 +242,9 @@ class Referee:
         shared = {"hand": self._number, "totals": self.totals}
         shared |= view_fields(state.view(seat), form)
         if state.over:
-            return encode({"type": "observe", **shared})
+            return to_json({"type": "observe", **shared}).decode()
         clock = self._deadline
         if clock is not None:
             clock = round(max(0.0, clock - asyncio.get_running_loop().time()), 2)
         kind = "act" if seat == state.turn else "view"
-        return encode({"type": kind, "id": self.played, "clock": clock, **shared})
+        return to_json({"type": kind, "id": self.played, "clock": clock, **shared}).decode()

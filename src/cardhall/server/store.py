@@ -69,6 +69,8 @@ class Store:
 
     def __init__(self, path: Path | None = None) -> None:
         self._name = printable(str(path)) if path else "the store"
+        self.lasts = path is not None
+        """False for a store in memory, which has no use for a hand until it is finished."""
         self.failure: StoreFailure | None = None
         self.on_failure: Callable[[], None] = lambda: None
         if path:

@@ -36,6 +36,12 @@ def view_seed(view: View) -> int:
     return int.from_bytes(hashlib.blake2b(bytes(view), digest_size=6).digest(), "little")
 
 
+@functools.lru_cache(64)  # every viewer of a showdown asks for the same hands
+def _made_hand(cards: tuple[Card, ...]) -> dict[str, Any]:
+    hand = poker.evaluate(cards)
+    return {"description": hand.description, "best": hand.best}
+
+
 def _number(field: str, doc: str) -> Any:
     read = RULES.layout.readers[field]
     return property(lambda view: read(view._data), doc=doc)
@@ -90,6 +96,8 @@ class HoldemView(View):
     def shown(self) -> tuple[tuple[Card, ...], ...]:
         """Each seat's cards at a showdown; empty for one that did not show."""
         showing = seats_in(self.read("showing"))
+        if not showing:
+            return ((),) * self.seats
         return tuple(
             (CARDS[first], CARDS[second]) if seat in showing else ()
             for seat, (first, second) in enumerate(self.read("shown")[: self.seats])
@@ -98,11 +106,8 @@ class HoldemView(View):
     @property
     def showdown(self) -> tuple[dict[str, Any], ...]:
         """The hand that each seat showed: `{"seat", "description", "best"}`, best being five."""
-        made = {seat: poker.evaluate(c + self.board) for seat, c in enumerate(self.shown) if c}
-        return tuple(
-            {"seat": seat, "description": hand.description, "best": hand.best}
-            for seat, hand in made.items()
-        )
+        made = [(seat, _made_hand(c + self.board)) for seat, c in enumerate(self.shown) if c]
+        return tuple([{"seat": seat, **hand} for seat, hand in made])
 
     @property
     def to_call(self) -> int:
