@@ -9,11 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from networking import HOST, address_from, cardhall_process, lobby, output_of
+from networking import HOST, address_from, cardhall_process, eventually, lobby, output_of
 from support import cli, refusal
 
 import cardhall
-from cardhall.server import line
+from cardhall.server import line, websocket
+from cardhall.server.client import RemoteSeat
 from cardhall.server.hosting import Host
 from cardhall.server.line import Address
 
@@ -136,6 +137,16 @@ def test_a_slow_bot_skips_the_turns_that_have_run_out(capsys):
 
         assert cardhall.join(host.address, slow).hands == 4
     assert len(asked) == 1 and "Too slow" in capsys.readouterr().err
+
+
+def test_pings_are_answered_while_a_bot_thinks(monkeypatch):
+    monkeypatch.setattr(websocket, "_ATTEND_SECONDS", 0.01)
+    with hosted(hands=1) as host:
+        remote = RemoteSeat(host.address)
+        (wire,) = host._server._server.server_state.connections
+        host._server.call(wire.send_keepalive_ping)
+        eventually(lambda: wire.last_ping_rtt)
+        assert remote.play(cardhall.bot("random")).hands == 1
 
 
 def test_a_bot_that_cannot_play_never_takes_a_seat():

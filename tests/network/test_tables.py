@@ -1,5 +1,6 @@
 """Playing at a lobby's tables, as the protocol's page describes it."""
 
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -190,16 +191,19 @@ def test_a_heartbeat_finds_a_dead_client():
 def test_a_thinking_bot_holds_up_no_other_table(tmp_path):
     slow = tmp_path / "slow.py"
     slow.write_text(
-        "import pathlib, time\n"
+        "import os, pathlib, time\n"
         "def act(view):\n"
-        "    pathlib.Path(__file__ + '.asked').touch()\n"
+        "    pathlib.Path(__file__ + '.asked').write_text(str(os.getpid()))\n"
         "    while not pathlib.Path(__file__ + '.go').exists():\n"
         "        time.sleep(0.01)\n"
         "    return view.legal[0]\n"
     )
-    with lobby(bots=("random", str(slow))) as site:
-        waiting = [site.join(site.create(bots=["slow", None], hands=1)) for _ in range(12)]
-        eventually((tmp_path / "slow.py.asked").exists)
+    with lobby(bots=("random", str(slow)), outside_bots=2) as site:
+        waiting = [site.join(site.create(bots=["slow", None], hands=1)) for _ in range(2)]
+        asked = tmp_path / "slow.py.asked"
+        assert eventually(lambda: asked.exists() and asked.read_text()) != str(os.getpid())
+        third = site.http.post("/api/tables", json={"game": "kuhn", "bots": ["slow"]})
+        assert third.json()["code"] == "limit"
         assert site.join(site.create(bots=["random", None], hands=20)).play()["hands"] == 20
         (tmp_path / "slow.py.go").touch()
         assert all(player.play()["hands"] == 1 for player in waiting)
@@ -217,11 +221,11 @@ def test_a_hosted_bot_that_fails_or_hangs_loses_only_its_turn():
     assert any("ZeroDivisionError" in line for line in notices)
 
 
-def test_a_fault_in_one_table_ends_only_that_table(site, caplog):
+def test_a_fault_in_one_table_ends_only_that_table(site, caplog, monkeypatch):
     table, first, _, turn = pair(site)
     _, other, _, other_turn = pair(site)
-    site.server.lobby.rooms[table].referee.table.state.game.kernels = None
-    first.send("action", id=turn["id"], action="bet")
+    monkeypatch.setattr(site.server.lobby.rooms[table].game, "read_action", lambda text: 1 / 0)
+    first.send("action", id=turn["id"], action="Bet")
     assert first.until("end")["table"]["ending"] == "error" and "a table of kuhn" in caplog.text
     other.send("ping")
     assert other.until("pong") and other_turn["id"] == 0

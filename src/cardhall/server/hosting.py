@@ -136,10 +136,16 @@ class Host:
         if self._server.running:
             self._server.call(partial(self._room.finish, "abandoned"))
             deadline = time.monotonic() + _FAREWELL_SECONDS
-            while self._server.lobby.connections and time.monotonic() < deadline:
+            while self._someone_may_not_know() and time.monotonic() < deadline:
                 time.sleep(0.005)
             self._server.close()
         self._dismiss_bots()
+
+    def _someone_may_not_know(self) -> bool:
+        """Whether a client has yet to hang up, or was only just cut off and will ask again."""
+        lately = time.monotonic() - _FAREWELL_SECONDS
+        away = [seat for seat in self._room.seats if seat and not seat.bot and not seat.connection]
+        return bool(self._server.lobby.connections) or any(s.gone_since > lately for s in away)
 
     def _dismiss_bots(self) -> None:
         self._room.shut()

@@ -26,7 +26,7 @@ class HouseBot:
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._lock = threading.Lock()
-        self._closed = False
+        self.closed = False
 
     def prepare(self) -> Future[None]:
         """Make the bot now, so that one that cannot play this game is refused at the start."""
@@ -57,8 +57,8 @@ class HouseBot:
             self._submit(partial(self._call, method, view))
 
     def close(self) -> None:
-        if not self._closed:
-            self._wanted, self._closed = None, True
+        if not self.closed:
+            self._wanted, self.closed = None, True
             self._submit(self._close)
             self._submit(None)
 

@@ -22,6 +22,8 @@ class Limits:
     spectators: int = 100
     tables: int = 1000
     tables_an_address: int = 20
+    outside_bots: int = 40
+    """Seats held at once by offered bots that are not built in."""
     finished_tables: int = 10_000
     """Older ones are deleted. The leaderboard keeps their results."""
     hands: int = 10_000

@@ -168,8 +168,11 @@ class Lobby:
             spare.close()
 
     async def _prepared(self, game: Game, names: Sequence[str | None]) -> list[HouseBot]:
+        busy = self.offers.outside_bots
         bots = [self.offers.bot(game, name) for name in names]
         try:
+            if self.offers.outside_bots > max(busy, self.limits.outside_bots):
+                raise Refusal("limit", "this server's own bots are all busy; try again later")
             for bot in bots:
                 await _prepare(bot, game)
         except BaseException:

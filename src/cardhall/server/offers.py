@@ -2,10 +2,14 @@
 
 import functools
 import random
+import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cardhall.arena.plan import is_built_in, is_python
+from cardhall.bots import process
 from cardhall.bots.catalog import BUILT_IN, built_in, built_ins_for
+from cardhall.bots.interface import Bot
 from cardhall.bots.loading import Entry
 from cardhall.core.errors import unknown
 from cardhall.core.events import jsonable
@@ -15,6 +19,7 @@ from cardhall.core.table import Table
 from cardhall.games.catalog import GAMES, described_game, game_type
 from cardhall.server.entrants import public_name
 from cardhall.server.house_bot import HouseBot
+from cardhall.server.schemas import DEFAULT_CLOCK
 
 _DEFAULT_BOT = "best"
 _NEEDS_A_FILE = "policy"
@@ -43,6 +48,7 @@ class Offers:
         entries = [Entry(spec) for spec in bots]
         self._bots = {game.name: _bots_for(game, entries) for game in usual}
         self._rehearsed: set[str] = set()
+        self._outside: weakref.WeakSet[HouseBot] = weakref.WeakSet()
 
     def _usual(self, name: str) -> Game:
         key = name.strip().lower()
@@ -76,7 +82,17 @@ class Offers:
         name = next(iter(offered)) if name is None else name
         if name not in offered:
             raise unknown("bot", name, offered)
-        return HouseBot(name, functools.partial(offered[name].make, game))
+        entry = offered[name]
+        if is_built_in(entry):
+            return HouseBot(name, functools.partial(entry.make, game))
+        bot = HouseBot(name, functools.partial(_make_outside, entry, game))
+        self._outside.add(bot)
+        return bot
+
+    @property
+    def outside_bots(self) -> int:
+        """How many seats the operator's own bots hold. Each may cost a process."""
+        return sum(not bot.closed for bot in self._outside)
 
     def summaries(self) -> list[dict[str, Any]]:
         return [
@@ -95,6 +111,15 @@ class Offers:
             }
             for name, game in self._games.items()
         ]
+
+
+def _make_outside(entry: Entry, game: Game) -> Bot:
+    """Python that thought in this process would hold the interpreter, and so every table."""
+    bot = process.isolated(entry, game, None) if is_python(entry) else entry.make(game)
+    if isinstance(bot, process.ProcessBot):
+        bot.clock = DEFAULT_CLOCK
+        bot.begin(game)
+    return bot
 
 
 def _bots_for(game: Game, entries: Sequence[Entry]) -> dict[str, Entry]:
