@@ -3,7 +3,9 @@
 import importlib
 import inspect
 import json
+import os
 import socket
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -46,9 +48,12 @@ def test_join_can_create_a_table_in_a_lobby():
     assert [player["name"] for player in result["players"]] == ["fold", "random", "random-2"]
 
 
-def test_serve_says_where_it_listens_and_stops_quietly(tmp_path):
-    with cardhall_process("serve", "--host", HOST, "--port", 0, cwd=tmp_path) as server:
+def test_serve_says_where_it_listens_opens_it_and_stops_quietly(tmp_path):
+    browser = f'"{sys.executable}" -c "print(\'opened %s\')"'
+    options = {"cwd": tmp_path, "env": os.environ | {"BROWSER": browser}}
+    with cardhall_process("serve", "--host", HOST, "--port", 0, "--open", **options) as server:
         port = int(address_from(server.stdout).split(":")[1])
+        assert server.stdout.readline() == f"opened http://{HOST}:{port}\n"
         listening = [c for c in psutil.Process(server.pid).net_connections() if not c.raddr]
         assert [tuple(c.laddr) for c in listening] == [(HOST, port)]
         server.terminate()

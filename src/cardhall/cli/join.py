@@ -1,6 +1,5 @@
 """`cardhall join`."""
 
-import contextlib
 import json
 import secrets
 import sys
@@ -41,7 +40,7 @@ def command(
     from cardhall.terminal.guest import Guest
 
     values, name = option_values(options), name or (None if bot else "Player")
-    with contextlib.suppress(KeyboardInterrupt):
+    try:
         if is_acpc(address):
             if any(each is not None for each in (table, seat, token, new, players, hands, game)):
                 raise CardhallError("with an ACPC dealer, use only --bot, --name, -o and --json")
@@ -60,3 +59,5 @@ def command(
             seating = {"table": table, "password": password, "token": token, "game": game}
             result = join(address, bot or Guest(address, token), name=name, seat=seat, **seating)
         print(json.dumps(result.to_dict() | {"seat": result.seat}) if as_json else result)
+    except KeyboardInterrupt:
+        print("\nYou left the table.", file=sys.stderr)
