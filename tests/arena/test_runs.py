@@ -49,6 +49,8 @@ def assert_as_if_unbroken(bot, folder, result):
 def test_resuming_ends_as_an_unbroken_run_does(tmp_path, bot, blow):
     folder = tmp_path / "run"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A shell starts its background jobs deaf to Ctrl-C.
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([*CARDHALL, *arguments(bot, folder), "--jobs", "2"], **pipes) as run:
         try:
             wait_for(lambda: has_blocks(folder, 2))

@@ -57,20 +57,33 @@ def excuse_for_raise(view, low, their_low):
     """Which known difference explains two ranges of raises, if one does."""
     price = max(view.bets)
     before_flop = view.street == "preflop"
+    short_all_in = any(not view.stacks[seat] and view.bets[seat] == price for seat in view.in_hand)
     if low is None and their_low is not None:
         raises = sum(event.kind == "raise" for event in view.events)
         if view.betting == "limit" and before_flop and raises == 3:
             return "a fourth raise before the flop"
-        if has_acted(view) and any(
-            not view.stacks[s] and view.bets[s] == price for s in view.in_hand
-        ):
+        if has_acted(view) and short_all_in:
             return "raising over a short all-in after limping or checking"
+    elif low is not None and their_low is None:
+        # PokerKit restarts its tally of short all-ins when it reaches a full raise.
+        if price - view.bets[view.seat] >= last_full_raise(view) and short_all_in:
+            return "short all-ins that add up to more than a full raise"
     elif low is not None and their_low is not None and their_low < low:
         if their_low == longest_rival(view):
             return "a minimum raise lowered to a short stack"
         if before_flop and len(view.game.options["blinds"]) > 2:
             return "raising a straddle by one big blind"
     return None
+
+
+def last_full_raise(view):
+    price, size = 0, view.big_blind
+    for event in view.events:
+        if event.kind in ("flop", "turn", "river"):
+            price, size = 0, view.big_blind
+        elif event.kind in ("blind", "bet", "raise"):
+            price, size = max(price, event.value), max(size, event.value - price)
+    return size
 
 
 def longest_rival(view):
@@ -108,6 +121,8 @@ def compare_hand(seed):
         their_low = theirs.min_completion_betting_or_raising_to_amount
         if short_blind and low and their_low and low == longest_rival(view) < their_low:
             low = their_low  # the reader takes a lowered minimum whenever PokerKit might
+        if short_blind and low and not their_low and has_acted(view):
+            low = None  # and a raise over a short all-in likewise
         if low != their_low:
             excused.add(excuse_for_raise(view, low, their_low))
         if low and their_low:

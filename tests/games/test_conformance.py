@@ -76,7 +76,7 @@ class Flawed(Game):
 def test_the_battery_finds_flaws(tmp_path, flaw, complaint):
     sound = {"legal": "pass", "index": "action", "drawn": "1 + below(rng, 3)"}
     (tmp_path / "flawed.py").write_text(FLAWED.format(**sound | flaw))
-    with pytest.raises(AssertionError, match=complaint):
+    with pytest.raises((AssertionError, cardhall.CardhallError), match=complaint):
         check_game(str(tmp_path / "flawed.py"), hands=5)
 
 

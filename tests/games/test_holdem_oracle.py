@@ -15,9 +15,9 @@ def test_random_hands_agree_but_for_the_known_differences():
     needs("pokerkit")
     from pokerkit_oracle import compare
 
-    counts = compare(range(1200))
+    counts = compare([*range(1200), 6866, 7545])
     assert counts.pop("no difference") > 800
-    assert len(counts) == 6, counts
+    assert len(counts) == 7, counts
 
 
 @pytest.mark.parametrize("betting", ["no-limit", "pot-limit", "limit"])

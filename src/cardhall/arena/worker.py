@@ -5,6 +5,7 @@ move being played, so that the supervisor can tell a stuck bot from a long block
 """
 
 import contextlib
+import faulthandler
 import math
 import mmap
 import os
@@ -59,6 +60,7 @@ def main(plan: Plan | None = None) -> NoReturn:
 
 def _serve(plan: Plan | None) -> None:
     requests, replies = private_streams()
+    faulthandler.disable()  # a crash is told when its block is played again
     sys.stdin = open(0, closefd=False)  # noqa: SIM115
     sys.stdout = sys.stderr = open(2, "w", 1, "utf-8", "replace", closefd=False)  # noqa: SIM115
 
