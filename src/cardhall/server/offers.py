@@ -1,5 +1,6 @@
 """The games and bots that the operator offers. A client only ever picks among these, by name."""
 
+import contextlib
 import functools
 import random
 import weakref
@@ -11,7 +12,7 @@ from cardhall.bots import process
 from cardhall.bots.catalog import BUILT_IN, built_in, built_ins_for
 from cardhall.bots.interface import Bot
 from cardhall.bots.loading import Entry
-from cardhall.core.errors import unknown
+from cardhall.core.errors import IllegalAction, unknown
 from cardhall.core.events import jsonable
 from cardhall.core.game import Game
 from cardhall.core.options import Option
@@ -35,7 +36,8 @@ def rehearse(game: Game) -> None:
             view = state.view(state.turn)
             view.to_dict()
             game.default_action(view)
-            game.why_not(view, game.read_action(view.legal[-1]))
+            with contextlib.suppress(IllegalAction):  # explaining a refusal may compile too
+                state.copy().play((state.actions or view.legal)[-1])
             state.play(rng.choice(view.legal))
         state.view(None).to_dict()
 
