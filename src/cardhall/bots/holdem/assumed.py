@@ -19,6 +19,7 @@ from cardhall.poker.strength import LEVELS, strength_levels
 _BLUFFS = 0.15  # for each hand that bets for value
 _SURPRISES = 0.03  # the part of any range that is any two cards, so that nothing is ruled out
 _SLOW_PLAY = 0.5
+_TABLE_HABIT = 0.85
 _OWN_RANGE = 0.25  # players judge a hand partly by their range, and mostly by all hands
 _AMONG_ALL = 1 - (np.arange(LEVELS) + 0.5) / LEVELS
 _REMEMBERED = 12  # actions of one seat; a longer raising war says nothing new
@@ -38,12 +39,17 @@ class Assumed(NamedTuple):
     """The share of hands that look stronger than each combination on this board."""
 
 
-def calling_share(cost: int, pot: int, rivals: int, preflop: bool) -> float:
+def crowd(rivals: int, dealt_in: int, preflop: bool) -> float:
+    """How many opponents a seat plays as if it had. A full table stays tight as others fold."""
+    return rivals + _TABLE_HABIT * (dealt_in.bit_count() - 1 - rivals) * preflop
+
+
+def calling_share(cost: int, pot: int, rivals: float, preflop: bool) -> float:
     """The best part of the hands, which pays `cost` for a pot that has the bet in it."""
     return math.pow(pot / (pot + (3 if preflop else 5) * cost), 0.35 + 0.45 * math.sqrt(rivals))
 
 
-def _betting_share(size: float, rivals: int, preflop: bool, reraise: bool) -> float:
+def _betting_share(size: float, rivals: float, preflop: bool, reraise: bool) -> float:
     """`size` is the part of the pot that the bet adds."""
     share = (0.9 if preflop else 0.6) / (1 + min(size, 4)) / math.sqrt(rivals)
     return share / 2 if reraise else share
@@ -61,15 +67,17 @@ def assumed_ranges(view: HoldemView) -> dict[int, Assumed]:
 
 def _steps(view: HoldemView) -> list[list[_Step]]:
     steps: list[list[_Step]] = [[] for _ in range(view.seats)]
-    bets, rivals = [0] * view.seats, view.read("dealt_in").bit_count() - 1
+    bets, dealt_in = [0] * view.seats, view.read("dealt_in")
+    others = dealt_in.bit_count() - 1
     pot = board = 0
     opened = False
     for event in view.events:
         kind, seat, value = event.kind, event.seat, event.value
+        rivals = crowd(others, dealt_in, not board)
         if seat is None:
             board, bets, opened = board | mask_of(value), [0] * view.seats, False
         elif kind == "fold":
-            rivals -= 1
+            others -= 1
         elif kind in ("ante", "blind"):
             pot, bets[seat] = pot + value, value * (kind == "blind")
         elif kind == "check":

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardhall.bots.holdem.assumed import Assumed, assumed_ranges, calling_share
+from cardhall.bots.holdem.assumed import Assumed, assumed_ranges, calling_share, crowd
 from cardhall.bots.holdem.showdowns import OUTLOOK, RIVAL, look_ahead
 from cardhall.core.cards import cards_text
 from cardhall.core.errors import CardhallError, whole_number
@@ -107,13 +107,13 @@ def _outlooks(
     bets, stacks, pot, board = view.bets, view.stacks, view.pot, mask_of(view.board)
     outlooks, rivals = np.zeros(len(totals), OUTLOOK), np.zeros(len(assumed), RIVAL)
     outlooks["total"], rivals["seat"] = totals, list(assumed)
-    calls = outlooks["calls"]
+    calls, opposed = outlooks["calls"], crowd(len(assumed), view.read("dealt_in"), not board)
     for size, total in enumerate(totals):
         for index, seat in enumerate(assumed):
             cost = min(total - bets[seat], stacks[seat])
             offered = pot + max(bets[seat] + cost - bets[view.seat], 0)
             calls[size, index] = (
-                calling_share(cost, offered, len(assumed), not board) if cost > 0 else math.inf
+                calling_share(cost, offered, opposed, not board) if cost > 0 else math.inf
             )
     ranges = draws_of([each.weights for each in assumed.values()])
     places = np.array([each.places for each in assumed.values()])
