@@ -11,6 +11,8 @@ GROUPS = {
         ("euchre", f"{SEARCH},branch_on_hands=on", f"{SEARCH},branch_on_hands=off", 500),
         ("leduc", f"{SEARCH},branch_on_hands=on", f"{SEARCH},branch_on_hands=off", 2000),
         ("holdem", f"{SEARCH},branch_on_hands=on", f"{SEARCH},branch_on_hands=off", 1500),
+        ("holdem", f"{SEARCH},branch_on_hands=on", "call", 400),
+        ("holdem", f"{SEARCH},branch_on_hands=off", "call", 400),
     ],
     "single": [
         ("kariba", SEARCH, f"{SEARCH},single_tree=on", 60),

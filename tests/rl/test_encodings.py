@@ -153,3 +153,13 @@ def test_a_function_enters_a_tournament():
     )
     means = {bot.name: bot.mean for bot in result.bots}
     assert means["caller"] == means["call"] > means["fold"]
+
+
+def test_every_type_of_field_is_read(tmp_path):
+    values = {"u1": 200, "i4": -70000, "u8": 2**63, "f4": -0.5, "f8": 1e-3, "bool": True}
+    fields = "".join(f'"as_{kind}": public("{kind}"), ' for kind in values)
+    source = (ROOT / "examples" / "goofspiel.py").read_text(encoding="utf-8")
+    (tmp_path / "wide.py").write_text(source.replace("FIELDS = {", "FIELDS = {" + fields))
+    setup = {f"as_{kind}": value for kind, value in values.items()}
+    read = after(str(tmp_path / "wide.py"), [], 1, **setup)["fields"][: len(values)]
+    assert read.tolist() == pytest.approx([float(value) for value in values.values()])

@@ -57,12 +57,13 @@ def test_a_move_is_available_only_in_worlds_that_allow_it():
     assert all(move.visits <= move.available for move in reply.children)
 
 
-def test_an_opponent_can_branch_on_its_sampled_hand():
+def test_in_poker_an_opponent_branches_on_its_sampled_hand():
     view = cardhall.game("kuhn").deal(hands=["Qs", "Ks"]).view(0)
-    tree = search(view, "sims=4000,branch_on_hands=on").trees[1]
+    tree = search(view, "sims=4000").trees[1]
     replies = {node.label: node.children[0].action for node in tree.children}
     assert replies["holding Js; seat 0 bets 1"] == "fold"
     assert replies["holding Ks; seat 0 bets 1"] == "call"
+    assert len(search(view, "branch_on_hands=off").trees[1].children) == 2
 
 
 def test_a_single_tree_holds_every_seat_s_moves():

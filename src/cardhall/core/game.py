@@ -41,6 +41,8 @@ class Game:
     table_type: ClassVar[type[Table]] = Table
     unit: ClassVar[str] = "points/hand"
     """What a match reports: the mean payoff times `unit_scale`."""
+    branch_on_hands: ClassVar[bool] = False
+    """Whether search lets an opponent's tree branch on its sampled hand, as suits poker."""
     even_payoff: float = 0.0
     """A seat's mean payoff among equals."""
     unit_scale: float = 1.0

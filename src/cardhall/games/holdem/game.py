@@ -48,6 +48,7 @@ class Holdem(Game):
     view_type = HoldemView
     table_type = HoldemTable
     unit = "bb/100"
+    branch_on_hands = True
     accepts: ClassVar[Mapping[str, Option]] = {
         "seats": Number(2, "How many play.", 2, RULES.max_seats),
         "stack": stakes.STACK,

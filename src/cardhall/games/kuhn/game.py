@@ -52,6 +52,7 @@ class Kuhn(Game):
     rules = RULES
     view_type = KuhnView
     unit = "chips/hand"
+    branch_on_hands = True
     actions = ("check", "bet", "call", "fold")
     events = (
         EventKind("check", "checks"),

@@ -61,6 +61,7 @@ class Leduc(Game):
     rules = RULES
     view_type = LeducView
     unit = "chips/hand"
+    branch_on_hands = True
     actions = ("check", "bet", "call", "fold", "raise")
     events = (
         EventKind("check", "checks"),

@@ -13,6 +13,7 @@ import numba
 import numpy as np
 
 from cardhall.core.errors import CardhallError, quoted, whole_number
+from cardhall.core.game import Game
 from cardhall.core.jit import RecordBytes, entry_point
 from cardhall.core.options import Choice, Flag
 from cardhall.core.policy import Policy, policy_address
@@ -57,7 +58,7 @@ class Searcher:
         exploration: float = EXPLORATION,
         rollout: str | Policy = "game",
         single_tree: bool = False,
-        branch_on_hands: bool = False,
+        branch_on_hands: bool | None = None,
     ) -> None:
         self.ms = None if ms is None else _number("ms", ms, 0.1, 86_400_000)
         if sims is None:
@@ -69,7 +70,9 @@ class Searcher:
         self.exploration = _number("exploration", exploration, 0, 1000)
         self.rollout = rollout if callable(rollout) else _ROLLOUT.read("rollout", rollout)
         self.single_tree: bool = _SWITCH.read("single_tree", single_tree)
-        self.branch_on_hands: bool = _SWITCH.read("branch_on_hands", branch_on_hands)
+        self.branch_on_hands: bool | None = (
+            None if branch_on_hands is None else _SWITCH.read("branch_on_hands", branch_on_hands)
+        )
 
     def search(self, view: View, *, progress: Progress | None = None) -> SearchResult:
         """Search from the view of the seat to act. With a seed, equal views give equal results."""
@@ -78,8 +81,10 @@ class Searcher:
         if not view.legal:
             cause = "the hand is over" if view.over else f"seat {view.turn} is to act"
             raise CardhallError(f"only the view of the seat to act can be searched, and {cause}")
-        rules = view.game.rules
-        kernel, method = _kernel(rules), self._method(rules)  # compiling is not on the clock
+        kernel, method = (
+            _kernel(view.game.rules),
+            self._method(view.game),
+        )  # before the clock starts
         deadline = time.perf_counter() + (math.inf if self.ms is None else self.ms / 1000)
         stop = threading.Event()
         grow = functools.partial(self._grow, view, kernel, method, deadline, stop, progress)
@@ -91,10 +96,14 @@ class Searcher:
             finally:
                 stop.set()
 
-    def _method(self, rules: Rules) -> RecordBytes:
-        chosen = self.rollout
+    def _branches(self, game: Game) -> bool:
+        wanted = game.branch_on_hands if self.branch_on_hands is None else self.branch_on_hands
+        return wanted and not self.single_tree
+
+    def _method(self, game: Game) -> RecordBytes:
+        chosen, rules = self.rollout, game.rules
         rollout = _ROLLOUTS[chosen] if isinstance(chosen, str) else policy_address(chosen, rules)
-        fields = (self.exploration, rollout, self.single_tree, self.branch_on_hands)
+        fields = (self.exploration, rollout, self.single_tree, self._branches(game))
         return RecordBytes(np.array(fields, simulation.METHOD).tobytes())
 
     def _grow(
@@ -123,7 +132,7 @@ class Searcher:
             now = time.perf_counter()
             seconds = min(_BATCH_SECONDS, (deadline - now) / 2)
             batch = math.ceil(min(done * seconds / max(now - began, 1e-6), 16 * done))
-        return Growth(forest, seed, done, self.single_tree, self.branch_on_hands)
+        return Growth(forest, seed, done, self.single_tree, self._branches(view.game))
 
 
 def _number(name: str, value: object, low: float, high: float) -> float:
