@@ -147,8 +147,7 @@ def select(forest: Forest, node: int, state: Record, reach: float, rng: Record) 
     `reach` weighs exploration, in units of payoff. Gives NONE if no move has room.
     """
     infoset = forest.infosets[node]
-    best: int = NONE
-    best_bound, untried, row = -math.inf, 0, NONE
+    best, best_bound, untried, row = NONE, -math.inf, 0, NONE
     logged, logarithm = 1, 0.0  # siblings mostly share a count, and a logarithm is slow
     for index in range(state.move_count):
         row = _move_for(forest, infoset, state.moves[index], row)
