@@ -19,7 +19,7 @@ from typing import Any
 
 import cardhall
 from cardhall.arena.crews import in_order
-from cardhall.arena.dealer import Dealer
+from cardhall.arena.dealer import Dealer, Tick
 from cardhall.arena.outcome import Outcome
 from cardhall.arena.plan import Block, Plan, is_built_in
 from cardhall.arena.supervisor import Supervisor
@@ -79,13 +79,13 @@ class Cluster:
                 )
         return int(sum(self._client.nthreads().values()))
 
-    def play(self, blocks: Iterator[Block]) -> Generator[Outcome, None, None]:
+    def play(self, blocks: Iterator[Block], tick: Tick) -> Generator[Outcome, None, None]:
         def submit(some: list[Block]) -> Any:
             work = pickle.dumps(some)
             return self._client.submit(_play, self._run, self._parcel, work, pure=False)
 
         try:
-            yield from in_order(blocks, submit, 4 * self._threads)
+            yield from in_order(blocks, submit, 4 * self._threads, lambda: tick(0))
         except CardhallError:
             raise
         except Exception as error:
@@ -182,7 +182,7 @@ def _expire(key: tuple[str, int]) -> None:
     """Clear up after a run whose owner was killed."""
     while (station := _STATIONS.get(key)) and not station.cancelled.wait(_IDLE_SECONDS):
         idle = not station.busy.locked() and time.monotonic() - station.used > _IDLE_SECONDS
-        if idle and _STATIONS.pop(key, None):
+        if idle and _STATIONS.pop(key, None) is station:
             station.close()
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol
 
-from cardhall.arena.dealer import Dealer
+from cardhall.arena.dealer import Dealer, Tick
 from cardhall.arena.outcome import Outcome
 from cardhall.arena.plan import Block, Plan
 from cardhall.arena.supervisor import Supervisor
@@ -20,7 +20,7 @@ _MAX_BLOCKS_IN_A_TASK = 64
 
 
 class Crew(Protocol):
-    def play(self, blocks: Iterator[Block]) -> Generator[Outcome, None, None]:
+    def play(self, blocks: Iterator[Block], tick: Tick) -> Generator[Outcome, None, None]:
         """Closing the generator abandons the work in hand."""
 
     def close(self) -> None: ...
@@ -30,9 +30,9 @@ class InProcess:
     def __init__(self, plan: Plan) -> None:
         self._dealer = Dealer(plan)
 
-    def play(self, blocks: Iterator[Block]) -> Generator[Outcome, None, None]:
+    def play(self, blocks: Iterator[Block], tick: Tick) -> Generator[Outcome, None, None]:
         with restoring_globals():
-            yield from map(self._dealer.play, blocks)
+            yield from (self._dealer.play(block, tick) for block in blocks)
 
     def close(self) -> None:
         self._dealer.close()
@@ -41,12 +41,12 @@ class InProcess:
 class Workers:
     def __init__(self, plan: Plan, jobs: int) -> None:
         plan.game.kernels.warm_up()
-        self._jobs = jobs
+        self._supervisors = [Supervisor(plan) for _ in range(jobs)]
         self._idle: queue.SimpleQueue[Supervisor] = queue.SimpleQueue()
-        for _ in range(jobs):
-            self._idle.put(Supervisor(plan))
+        for supervisor in self._supervisors:
+            self._idle.put(supervisor)
 
-    def play(self, blocks: Iterator[Block]) -> Generator[Outcome, None, None]:
+    def play(self, blocks: Iterator[Block], tick: Tick) -> Generator[Outcome, None, None]:
         cancelled = threading.Event()
 
         def task(some: list[Block]) -> list[Outcome]:
@@ -56,19 +56,28 @@ class Workers:
             finally:
                 self._idle.put(supervisor)
 
-        with ThreadPoolExecutor(self._jobs) as threads:
+        def waiting() -> None:
+            tick(sum(supervisor.under_way for supervisor in self._supervisors))
+
+        jobs = len(self._supervisors)
+        with ThreadPoolExecutor(jobs) as threads:
             try:
-                yield from in_order(blocks, lambda some: threads.submit(task, some), 3 * self._jobs)
+                yield from in_order(
+                    blocks, lambda some: threads.submit(task, some), 3 * jobs, waiting
+                )
             finally:
                 cancelled.set()
 
     def close(self) -> None:
-        while not self._idle.empty():
-            self._idle.get().close()
+        for supervisor in self._supervisors:
+            supervisor.close()
 
 
 def in_order(
-    blocks: Iterator[Block], submit: Callable[[list[Block]], Any], window: int
+    blocks: Iterator[Block],
+    submit: Callable[[list[Block]], Any],
+    window: int,
+    waiting: Callable[[], None],
 ) -> Generator[Outcome, None, None]:
     """Keep `window` futures under way, each with enough blocks to be worth sending."""
     futures: deque[Any] = deque()
@@ -79,7 +88,7 @@ def in_order(
                 futures.append(submit(some))
             if not futures:
                 return
-            outcomes = _awaited(futures[0])
+            outcomes = _awaited(futures[0], waiting)
             futures.popleft()
             each = sum(outcome.seconds for outcome in outcomes) / len(outcomes)
             size = max(1, min(2 * size, _MAX_BLOCKS_IN_A_TASK, int(_TASK_SECONDS / (each + 1e-9))))
@@ -89,7 +98,8 @@ def in_order(
             future.cancel()
 
 
-def _awaited(future: Any) -> list[Outcome]:
+def _awaited(future: Any, waiting: Callable[[], None]) -> list[Outcome]:
     while True:  # in short waits, because Windows delivers no Ctrl-C during a long one
         with contextlib.suppress(TimeoutError):
             return list(future.result(timeout=0.5))
+        waiting()

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, MutableSequence, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -22,6 +22,10 @@ from cardhall.records.log import hand_line
 
 MAX_HANDS_IN_A_GAME = 10_000
 """A whole game that lasts this long goes to whoever leads."""
+_TICK_SECONDS = 0.2
+
+Tick: TypeAlias = Callable[[float], None]
+"""Told, while it lasts, how many blocks' worth of work is done but not yet handed in."""
 
 
 class Dealer:
@@ -38,12 +42,14 @@ class Dealer:
             self._luck = meter_type(plan)(plan.game, plan.seed)
         self._terms: int = self._luck.terms if self._luck else 0
 
-    def play(self, block: Block, *, isolate: bool = False) -> Outcome:
+    def play(
+        self, block: Block, tick: Tick = lambda share: None, *, isolate: bool = False
+    ) -> Outcome:
         plan, start = self._plan, time.perf_counter()
         deals, isolate = plan.deals_in(block), isolate or plan.isolate
         seating = seatings(plan.sides, plan.seed, deals, duplicate=plan.duplicate)
         conduct = {entry: Conduct() for entry in block.entries}
-        self._lines = []
+        self._lines, self._tick, self._next_tick = [], tick, start + _TICK_SECONDS
         if self._luck:
             self._luck.habits = np.array(block.habits)
         # By deal and entry: the payoffs, then the terms of luck.
@@ -105,6 +111,8 @@ class Dealer:
                 for deal, order in zip(deals, seating[:, turn].tolist(), strict=False):
                     referee.deal = deal + 1
                     results.append(play(deal, [players[player] for player in order]))
+                    if time.perf_counter() > self._next_tick:
+                        self._report(block, first + turn + len(results) / len(deals))
                     if plan.strict and any(
                         each.incidents[:1] and each.incidents[0].deal == deal + 1
                         for each in conduct.values()
@@ -114,6 +122,10 @@ class Dealer:
             by_seat = np.array(results, float).reshape(won.shape)
             won[np.arange(len(won))[:, None], seating[: len(won), turn]] += by_seat
         return won
+
+    def _report(self, block: Block, rotations: float) -> None:
+        self._tick(rotations / self._plan.rotations / len(self._plan.lineups(block)))
+        self._next_tick = time.perf_counter() + _TICK_SECONDS
 
     def _is_futile(self, block: Block, conduct: dict[int, Conduct]) -> bool:
         """A bot that never started ends a match. In a tournament, a forfeit voids its meetings."""

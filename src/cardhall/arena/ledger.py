@@ -28,8 +28,8 @@ class Ledger(Generic[Result]):
         """Blocks to play next, if nobody else forfeits. Ask again when they are done."""
         raise NotImplementedError
 
-    def progress(self) -> float:
-        """Deals played, out of the plan's."""
+    def progress(self, under_way: float) -> float:
+        """Deals played, out of the plan's, counting this many more blocks."""
         raise NotImplementedError
 
     def result(self, seconds: float) -> Result:

@@ -47,8 +47,8 @@ class MatchLedger(Ledger[MatchResult]):
         everyone = tuple(range(len(self.plan.entries)))
         return (self._block(number, everyone) for number in self._blocks_from(self._blocks))
 
-    def progress(self) -> float:
-        return self._raw.deals
+    def progress(self, under_way: float) -> float:
+        return self._raw.deals + under_way * min(self.plan.block_size, self.plan.deals)
 
     def add(self, outcome: Outcome) -> None:
         if not len(outcome.scores):

@@ -33,7 +33,7 @@ class Referee:
     def __init__(self, restarts: int, deadline: MutableSequence[float] | None = None) -> None:
         self._restarts = restarts
         self.deadline = [math.inf] if deadline is None else deadline
-        """One number, the time by which the bot must answer. A supervisor may be watching it."""
+        """Its first number is the time by which the bot must answer. A supervisor may watch it."""
         self.deal = self.rotation = 0
         self.faults: list[dict[str, Any]] = []
         """Those of the last hand, as the log has them."""

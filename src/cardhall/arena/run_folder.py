@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 from cardhall.arena.outcome import Outcome
 from cardhall.core.errors import CardhallError, printable, quoted
 from cardhall.core.files import explaining, open_text, write_atomically
+from cardhall.core.seeds import checked_seed
 from cardhall.records.reading import LOG_NAME
 
 VERSION = 1
@@ -80,7 +81,9 @@ class RunFolder(contextlib.ExitStack):
             return None
         description = _read(self._path / _RUN, "run")
         seed = description.pop("seed", None)
-        return description, _read(self._path / _SEED, "seed").get("seed") if seed is None else seed
+        if seed is None:
+            seed = _read(self._path / _SEED, "seed").get("seed")
+        return description, checked_seed(seed)
 
     def start(self, description: Mapping[str, Any], seed: int, *, secret: bool) -> None:
         with explaining("write", self._path):

@@ -100,16 +100,19 @@ def _play(
     folder: RunFolder | None,
     progress: Callable[[float, float], None],
 ) -> None:
-    progress(ledger.progress(), ledger.plan.deals)
+    def tick(under_way: float) -> None:
+        progress(min(ledger.progress(under_way), ledger.plan.deals), ledger.plan.deals)
+
+    tick(0)
     while not ledger.stopped and next(ledger.pending(), None):
         forfeits = len(ledger.forfeits)
-        with contextlib.closing(crew.play(ledger.pending())) as outcomes:
+        with contextlib.closing(crew.play(ledger.pending(), tick)) as outcomes:
             for outcome in outcomes:
                 with _without_interruption():
                     ledger.add(outcome)
                     if folder:
                         folder.append(outcome)
-                progress(ledger.progress(), ledger.plan.deals)
+                tick(0)
                 # Blocks under way were handed out before the forfeit, so they are played again.
                 if ledger.stopped or len(ledger.forfeits) > forfeits:
                     break

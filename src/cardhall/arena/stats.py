@@ -101,7 +101,7 @@ class Moments:
         else:
             count = self.deals
             squares = weights @ self._deal_products @ weights - count * mean * mean
-        variance = max(squares, 0) * count / (count - 1) if count > 1 else math.inf
+        variance = max(float(squares), 0) * count / (count - 1) if count > 1 else math.inf
         return Sample(mean + float(weights @ self._origin), math.sqrt(variance) / self.deals, count)
 
     def drifts(self, weights: Floats) -> bool:

@@ -35,10 +35,10 @@ class _Lost(Exception):
 class _Process:
     def __init__(self, plan: Plan) -> None:
         handle, name = tempfile.mkstemp(prefix="cardhall-clock-")
-        os.write(handle, struct.pack("d", math.inf))
+        os.write(handle, struct.pack("2d", math.inf, 0))
         os.close(handle)
         self._clock_file = Path(name)
-        self.deadline = worker.shared_deadline(self._clock_file)
+        self.shared = worker.shared_numbers(self._clock_file)
         # Forking spares the imports, but is safe only while there is no other thread.
         forks = forker.AVAILABLE and threading.active_count() == 1
         greeting = [
@@ -93,7 +93,7 @@ class _Process:
         except psutil.Error:
             return True
         # A dead process holds no memory, though a child of it may hold its pipes open.
-        return now > self.deadline[0] + _GRACE or not 0 < used <= self._memory_limit
+        return now > self.shared[worker.DEADLINE] + _GRACE or not 0 < used <= self._memory_limit
 
     def _remove_clock_file(self) -> None:
         with contextlib.suppress(OSError):  # Windows refuses while it is mapped
@@ -111,7 +111,7 @@ class _Process:
         else:
             os.waitpid(self.pid, 0)
         self.pipes.close()
-        self.deadline = None
+        self.shared = (math.inf, 0.0)
         self._remove_clock_file()
 
 
@@ -124,6 +124,10 @@ class Supervisor:
         self._plan, self._printed = plan, 0
         self._process: _Process | None = None
         self._running()
+
+    @property
+    def under_way(self) -> float:
+        return float(process.shared[worker.SHARE_DONE]) if (process := self._process) else 0.0
 
     def _running(self) -> _Process:
         if self._process is None:

@@ -22,7 +22,7 @@ class TournamentLedger(Ledger[TournamentResult]):
         super().__init__(plan)
         # Each pair's scores are kept apart, so that a forfeit can be taken out of everyone's.
         meetings = itertools.permutations(range(len(plan.entries)), 2)
-        self._columns = {meeting: column for column, meeting in enumerate(meetings)}
+        self._columns: dict[tuple[int, ...], int] = {pair: n for n, pair in enumerate(meetings)}
         self._waiting = self._pairs()
         self._round = 0
         self._start_round()
@@ -50,9 +50,10 @@ class TournamentLedger(Ledger[TournamentResult]):
         )
         return itertools.chain(now, later)
 
-    def progress(self) -> float:
+    def progress(self, under_way: float) -> float:
         pairs = math.comb(len(self.plan.entries) - len(self.forfeits), 2)
-        return self._raw.deals + self._staged.shape[1] * (1 - len(self._waiting) / max(pairs, 1))
+        waiting = len(self._waiting) - under_way
+        return self._raw.deals + self._staged.shape[1] * (1 - waiting / max(pairs, 1))
 
     def add(self, outcome: Outcome) -> None:
         forfeits, pair = len(self.forfeits), outcome.block.entries

@@ -1,7 +1,8 @@
 """A worker process, which plays the blocks that its supervisor sends.
 
-Both directions carry pickles, each after its length. One shared number holds the deadline of the
-move being played, so that the supervisor can tell a stuck bot from a long block.
+Both directions carry pickles, each after its length. Two numbers are shared in memory: the deadline
+of the move being played, by which the supervisor tells a stuck bot from a long block, and how much
+of the block is done.
 """
 
 import contextlib
@@ -24,13 +25,14 @@ from cardhall.bots.isolation.services import private_streams
 from cardhall.core.errors import CardhallError
 
 LENGTH_BYTES = 8
+DEADLINE, SHARE_DONE = range(2)
 
 
 def framed(payload: bytes) -> bytes:
     return len(payload).to_bytes(LENGTH_BYTES, "little") + payload
 
 
-def shared_deadline(path: Path) -> Any:
+def shared_numbers(path: Path) -> Any:
     with path.open("r+b") as file:
         return memoryview(mmap.mmap(file.fileno(), 0)).cast("d")
 
@@ -73,15 +75,19 @@ def _serve(plan: Plan | None) -> None:
         replies.write(framed(pickle.dumps(answer)))
         replies.flush()
 
-    deadline = shared_deadline(receive())
+    def tick(share: float) -> None:
+        shared[SHARE_DONE] = share
+
+    shared = shared_numbers(receive())
     send("ready")
-    _excuse_compiling(deadline)
-    with contextlib.closing(Dealer(plan or receive(), deadline)) as dealer:
+    _excuse_compiling(shared)
+    with contextlib.closing(Dealer(plan or receive(), shared)) as dealer:
         while request := receive():
             blocks, isolate = request
             try:
                 for block in blocks:
-                    send(dealer.play(block, isolate=isolate))
+                    send(dealer.play(block, tick, isolate=isolate))
+                    tick(0)
             except CardhallError as error:
                 send(CardhallError(str(error)))
     POOL.stop_all()

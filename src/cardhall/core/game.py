@@ -5,7 +5,7 @@ import functools
 import inspect
 import random
 import struct
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar
 
@@ -146,7 +146,7 @@ class Game:
         return State(self, record)
 
     def _check_setup(self, setup: Mapping[str, Any]) -> None:
-        names = _setup_names(type(self))
+        names = _setup_names(type(self).arrange)
         for name in setup:
             if name not in (names or self.layout.declared):
                 raise unknown(f"{self.name} deal keyword", name, names or self.layout.declared)
@@ -231,6 +231,6 @@ class Game:
 
 
 @functools.cache
-def _setup_names(kind: type[Game]) -> list[str]:
-    parameters = inspect.signature(kind.arrange).parameters.values()
+def _setup_names(arrange: Callable[..., None]) -> list[str]:
+    parameters = inspect.signature(arrange).parameters.values()
     return [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]

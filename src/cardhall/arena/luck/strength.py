@@ -105,7 +105,7 @@ def _beaten(hole: int, board: int, memo: Any) -> float:
                 better = count_bits(live >> highest_bit(own | 1))
                 beaten = 0.0 if own else 0.3
             partners = suited if count_bits(shared) == 3 else 45
-            flushes = better * (2 * partners - better - 1) / 1980
+            flushes: float = better * (2 * partners - better - 1) / 1980
             return beaten + flushes * (1 - beaten)
     return beaten
 

@@ -82,18 +82,21 @@ class Pool:
             while self._idle:
                 retire(self._idle.pop()[1])
 
+    def _services(self) -> list[Warden | Forker]:
+        return [service for service in (self._warden, self._forker) if service]
+
     def stop_all(self) -> None:
         with self._lock:
             self.retire_idle()
             for child in list(self._children):
                 child.stop()
-            for service in filter(None, (self._warden, self._forker)):
+            for service in self._services():
                 service.dismiss()
             self._warden = self._forker = None
 
     def disown(self) -> None:
         """In a forked copy of the dealer, whose open pipes would hide the dealer's death."""
-        for service in filter(None, (self._warden, self._forker)):
+        for service in self._services():
             service.disown()
         self._empty()
 

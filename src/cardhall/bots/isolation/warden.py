@@ -95,7 +95,7 @@ class Warden:
         with self._lock:
             try:
                 self._orders.write(f"{order}\n".encode())
-                return self._answers.readline().strip()
+                return bytes(self._answers.readline().strip())
             except (OSError, ValueError):
                 return b""
             except BaseException:
