@@ -131,7 +131,7 @@ def _move_for(forest: Forest, infoset: Record, action: int, after: int) -> int:
             infoset.first_move = row
         else:
             moves[last].next = row
-    return row
+    return int(row)
 
 
 @compiled(forceinline=True)
