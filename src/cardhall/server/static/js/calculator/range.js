@@ -78,6 +78,7 @@ export function showRange(field) {
   byId("range-size").textContent =
     range && `${counted(range.combinations, "combination")} · ${percent(range.share, 1)}`;
   for (const [index, weight] of weightsOf(field).entries()) {
+    if (cells[index].style.getPropertyValue("--weight") === String(weight)) continue;
     cells[index].ariaPressed = weight % 1 ? "mixed" : String(weight === 1);
     cells[index].style.setProperty("--weight", String(weight));
   }
