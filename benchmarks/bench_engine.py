@@ -40,7 +40,7 @@ def python_bot(view):
 
 
 def python_bots():
-    return 6 * cardhall.match(OURS, [python_bot, python_bot], deals=2000, seed=1).deals
+    return cardhall.match(OURS, [python_bot] * 2, deals=12_000, duplicate=False, seed=1).deals
 
 
 def their_python_loop(hands=6000):
@@ -54,7 +54,7 @@ def their_python_loop(hands=6000):
 
 def compiled_bots():
     """`random` also makes the smaller raises, so its hands are longer than the peer's."""
-    return 6 * cardhall.match(OURS, ["random", "random"], deals=100_000, seed=1).deals
+    return cardhall.match(OURS, ["random"] * 2, deals=500_000, duplicate=False, seed=1).deals
 
 
 def their_native_loop(hands=15_000):

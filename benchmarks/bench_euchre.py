@@ -32,9 +32,9 @@ def peer_python_loop(hands=3000):
     return hands
 
 
-def our_compiled_loop(deals=100_000):
-    cardhall.match(GAME, ["random", "random"], deals=deals, seed=1)
-    return 2 * deals  # each is played from both sides
+def our_compiled_loop(hands=250_000):
+    """Each hand is shuffled anew, as the peer's are."""
+    return cardhall.match(GAME, ["random", "random"], deals=hands, duplicate=False, seed=1).deals
 
 
 def peer_native_loop(hands=15_000):

@@ -57,8 +57,8 @@ def test_neighbours_vary_and_partners_stay_together(tmp_path):
     ("game", "bots"), [("holdem", ["tight", "random", "raise"]), ("euchre", ["basic", "random"])]
 )
 def test_the_compiled_loop_gives_what_the_python_loop_does(tmp_path, game, bots):
-    fast = cardhall.match(game, bots, deals=2050, seed=3)
-    logged = cardhall.match(game, bots, deals=2050, seed=3, out=tmp_path)
+    fast = cardhall.match(game, bots, deals=5050, seed=3)
+    logged = cardhall.match(game, bots, deals=5050, seed=3, out=tmp_path)
     assert fast.to_dict() == logged.to_dict()
     assert fast.bots[0]._conduct.decisions == 0 < logged.bots[0]._conduct.decisions
 

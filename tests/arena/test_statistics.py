@@ -60,7 +60,7 @@ def test_the_sequential_test_keeps_its_error_rates(lead, wrong):
 
 def test_until_decided_stops_early_either_way():
     clear = cardhall.match("holdem", ["call", "tight"], until_decided=True, seed=1)
-    assert (clear.decision, clear.stopped, clear.deals) == ("worse", "decided", 2000)
+    assert (clear.decision, clear.stopped, clear.deals) == ("worse", "decided", 5000)
     level = cardhall.match("kuhn", ["random"] * 2, until_decided=True, margin=0.05, seed=1)
     assert level.decision == "level" and "level to within 0.05" in str(level)
     capped = cardhall.match("holdem", ["random"] * 2, until_decided=True, deals=300, seed=1)

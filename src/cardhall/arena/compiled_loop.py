@@ -57,14 +57,16 @@ def _play(
         engine.begin(dealt)
         for rotation in range(seating.shape[1]):
             engine.copy_position(dealt, state)
-            actions = 0
+            players, actions = seating[row, rotation], 0
             while state.turn != OVER:
-                if actions == MAX_ACTIONS or not 0 <= state.turn < seating.shape[2]:
+                # Unsigned, so that Numba leaves out its handling of negative indices.
+                seat = np.uint64(state.turn)
+                if actions == MAX_ACTIONS or seat >= len(players):
                     return False
-                player = seating[row, rotation, state.turn]
+                player = np.uint64(players[seat])
                 address, rng = addresses[rotation, player], streams[rotation, player]
                 engine.apply(state, policy_move(state, position, address, rng))
                 actions += 1
-            for seat in range(seating.shape[2]):
-                payoffs[row, seating[row, rotation, seat]] += state.payoffs[seat]
+            for place in range(len(players)):
+                payoffs[row, players[place]] += state.payoffs[place]
     return True

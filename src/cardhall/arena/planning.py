@@ -131,7 +131,7 @@ def _block_size(game: Game, entries: Sequence[Entry], *, whole_games: bool, adju
         return 5
     if len(built_in) < len(entries) or adjust:
         return 100
-    return 2000 if all(map(is_compiled, built_in)) else 20
+    return 5000 if all(map(is_compiled, built_in)) else 20
 
 
 def _whole_game_options(game: Game, given: Mapping[str, Any]) -> dict[str, Any]:

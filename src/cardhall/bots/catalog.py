@@ -1,5 +1,6 @@
 """The built-in bots by name."""
 
+import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
@@ -71,8 +72,11 @@ def built_in(name: str, game: Game | None) -> Callable[..., Bot] | None:
     if home is None and game is not None:
         choices = built_ins_for(game)
         raise CardhallError(f"{name} does not play {game.name}; choose from {', '.join(choices)}")
-    if home is None:
-        return None
+    return None if home is None else _maker(home)
+
+
+@functools.cache
+def _maker(home: str) -> Callable[..., Bot]:
     module, attribute = home.split(":")
     maker: Callable[..., Bot] = getattr(import_module(f"cardhall.bots.{module}"), attribute)
     return maker

@@ -1,5 +1,6 @@
 """The standard deck's cards, and the one reader of cards as people type them."""
 
+import functools
 import random
 import re
 from collections.abc import Iterable, Iterator
@@ -83,13 +84,21 @@ def plain_suits(text: str) -> str:
 def parse_cards(cards: Cards) -> tuple[Card, ...]:
     """Read `"AsKd"`, `"a♠, 10d"` or a list of cards. A repeated card is refused."""
     if isinstance(cards, str):
-        found = tuple(_scan(cards))
-    elif isinstance(cards, Card):
-        found = (cards,)
-    elif isinstance(cards, Iterable):
-        found = tuple(Card(card) for card in cards)
-    else:
+        return _parse_short(cards) if len(cards) <= 4 else _distinct(_scan(cards))
+    if isinstance(cards, Card):
+        return (cards,)
+    if not isinstance(cards, Iterable):
         raise CardhallError(f"{quoted(cards)} is not cards, such as 'As Kd'")
+    return _distinct(map(Card, cards))
+
+
+@functools.lru_cache(4096)  # room for every pair of hole cards
+def _parse_short(text: str) -> tuple[Card, ...]:
+    return _distinct(_scan(text))
+
+
+def _distinct(cards: Iterable[Card]) -> tuple[Card, ...]:
+    found = tuple(cards)
     refuse_repeats(found)
     return found
 

@@ -105,7 +105,7 @@ class Layout:
         mask[: self.menu_size] = 0  # a menu gives away a hand: it is rebuilt from what is left
         return mask
 
-    def _reader(self, name: str) -> Callable[[bytes], Any]:
+    def _reader(self, name: str) -> Callable[[bytes | bytearray], Any]:
         kind, offset = self.dtype[name], self.offset(name)
         count = math.prod(kind.shape)
         unpack = struct.Struct(f"{count}{kind.base.char}").unpack_from

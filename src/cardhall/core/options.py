@@ -44,7 +44,13 @@ class Numbers(Number):
             value = parts if len(parts) > 1 else parts[0]
         if isinstance(value, str) or not isinstance(value, Iterable):
             return super().read(name, value)
-        return tuple([Number.read(self, name, item) for item in value])
+        low, high = self.low, self.high
+        return tuple(
+            [
+                item if type(item) is int and low <= item <= high else Number.read(self, name, item)
+                for item in value
+            ]
+        )
 
 
 @dataclass(frozen=True)

@@ -111,6 +111,10 @@ class State:
         """The live record, for compiled functions. From Python, read `record["pot"]`."""
         return np.frombuffer(self._record, self.game.layout.dtype)[0]
 
+    def read(self, field: str) -> Any:
+        """A field of the record that someone may see, as numbers, with nothing concealed."""
+        return self.game.layout.readers[field](self._record)
+
     def copy(self) -> "State":
         twin = object.__new__(State)
         twin.game, twin.turn, twin.over = self.game, self.turn, self.over

@@ -30,6 +30,8 @@ class RecordedHand:
     """100 where money with cents was scaled to whole chips."""
     unlimited_stacks: tuple[int, ...] = ()
     """Seats whose stack the record gives as infinite."""
+    checked: State | None = field(default=None, compare=False, repr=False)
+    """The hand after its last action, from a reader that had to play it anyway."""
 
     def start(self) -> State:
         """The hand before its first action."""
@@ -37,11 +39,13 @@ class RecordedHand:
 
     def replay(self) -> State:
         """The hand after its last action."""
-        return self.game.replay(self.setup, self.actions)
+        return self.checked.copy() if self.checked else self.game.replay(self.setup, self.actions)
 
     def agrees_with(self, state: State) -> bool:
         """Whether a replay gives the recorded result. Some records split an odd chip in half."""
         if self.payoffs is None or not self.decided:
+            return True
+        if state.over and self.payoffs == state.payoffs:
             return True
         return state.over and all(
             theirs == ours or (abs(theirs - ours) < 1 and isinstance(ours, int) and theirs % 1 > 0)

@@ -96,6 +96,8 @@ def _fault_text(fault: Any, names: list[str]) -> str:
 def replay(hand: RecordedHand | BadHand) -> Replay | BadHand:
     if isinstance(hand, BadHand):
         return hand
+    if hand.checked:
+        return Replay(hand, hand.replay())
     place = "the deal"
     try:
         state = hand.start()

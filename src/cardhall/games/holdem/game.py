@@ -107,9 +107,10 @@ class Holdem(Game):
         chosen = [*chosen_hands(hands, self.seats), parse_cards(board)]
         if any(chosen):
             *holes, runout = fill(chosen, [2] * self.seats + [5], CARDS, rng)
-            record["hole"][: self.seats] = [[card.id for card in hole] for hole in holes]
+            record["hole"][: self.seats] = [(first.id, second.id) for first, second in holes]
             record["runout"] = [card.id for card in runout]
-        record["hole"][record["stacks"] == 0] = 0
+        if int(record["dealt_in"]).bit_count() < self.seats:
+            record["hole"][record["stacks"] == 0] = 0
 
     def _seat(
         self,
@@ -128,8 +129,10 @@ class Holdem(Game):
         last = self.seats - 1
         button = last if button is None else whole_number("button", button, 0, last)
         stacks = by_seat("stacks", stacks, self.stacks)
-        usual = stakes.forced_bets(stacks, button, self.blinds, self.options["ante"])
-        posts, antes = by_seat("posts", posts, usual[0]), by_seat("antes", antes, usual[1])
+        posts, antes = by_seat("posts", posts, None), by_seat("antes", antes, None)
+        if not (posts and antes):
+            usual = stakes.forced_bets(stacks, button, self.blinds, self.options["ante"])
+            posts, antes = posts or usual[0], antes or usual[1]
         big_blind = self.blinds[1] if big_blind is None else big_blind
         big_blind = whole_number("big_blind", big_blind, 1, r.MAX_CHIPS)
         stakes.seat_players(record, stacks, button, posts, antes, big_blind)

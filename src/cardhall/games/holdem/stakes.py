@@ -68,17 +68,18 @@ def seat_players(
     order = posting_order(stacks, button)
     if len(order) < 2 or not stacks[button]:
         raise CardhallError("a hand needs two seats with chips, one of them on the button")
+    betting = int(record["betting"])
     for seat, stack in enumerate(stacks):
         if not stack and (posts[seat] or antes[seat]):
             raise CardhallError(f"seat {seat} has no chips, so it cannot post")
-        if record["betting"] == SPREAD and stack < posts[seat] + antes[seat]:
+        if betting == SPREAD and stack < posts[seat] + antes[seat]:
             raise CardhallError(f"seat {seat} cannot pay its blind, and spread has no all-in")
     for name, values in (("stacks", stacks), ("blinds", posts), ("antes", antes)):
         record[name][: len(stacks)] = values
     record["dealt_in"] = sum(1 << seat for seat in order)
     record["button"] = button
     record["small_bet"] = big_blind
-    for name, value in _usual_rules(record["betting"], order, posts, antes, big_blind).items():
+    for name, value in _usual_rules(betting, order, posts, antes, big_blind).items():
         record[name] = value
 
 

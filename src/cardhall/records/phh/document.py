@@ -11,6 +11,7 @@ from cardhall.core.rules import MAX_SEATS
 from cardhall.games.holdem.record import MAX_CHIPS
 
 MAX_DECIMALS = 8
+_UNLIMITED = Decimal("inf")
 _BETTING = {"NT": "no-limit", "FT": "limit"}
 _OTHER_VARIANTS = {
     "NS": "short-deck hold'em",
@@ -60,7 +61,7 @@ def read_document(raw: Mapping[str, Any]) -> Document:
     bets = [_amount(name, _required(fields, name)) for name in names]
     actions = _actions(fields)
     scale = _scale([*stacks, *blinds, *antes, *bets], actions)
-    unlimited = tuple(seat for seat, stack in enumerate(stacks) if stack == Decimal("inf"))
+    unlimited = tuple(seat for seat, stack in enumerate(stacks) if stack == _UNLIMITED)
     chips = [
         MAX_CHIPS if seat in unlimited else to_chips("starting_stacks", stack, scale, 1)
         for seat, stack in enumerate(stacks)
@@ -104,6 +105,8 @@ def _betting(fields: Mapping[str, Any]) -> str:
 
 
 def _amount(name: str, value: Any) -> int | Decimal:
+    if type(value) is float:
+        value = Decimal(repr(value))  # as it was written: amounts have far fewer than 16 digits
     if type(value) is int or (type(value) is Decimal and not value.is_nan()):
         return value
     raise CardhallError(f"{name} must be numeric, not {quoted(value)}")
@@ -113,7 +116,7 @@ def _amounts(fields: Mapping[str, Any], name: str, count: int = 0) -> list[int |
     values = _required(fields, name)
     if not isinstance(values, list) or (count and len(values) != count):
         raise CardhallError(f"{name} must list one number for each player, not {quoted(values)}")
-    return [_amount(name, value) for value in values]
+    return [value if type(value) is int else _amount(name, value) for value in values]
 
 
 def _actions(fields: Mapping[str, Any]) -> list[str]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import NamedTuple
 
 from cardhall.core.cards import CARD_NAMES, parse_cards
 from cardhall.core.errors import CardhallError, quoted
@@ -17,13 +18,12 @@ _PLAYER = re.compile(r"p([1-9]\d?)", re.ASCII)
 _UNKNOWN_CARD = re.compile(r"\?[?cdhs]|(?:10|[2-9tjqka])\?")
 
 
-@dataclass(frozen=True, slots=True)
-class Move:
-    index: int
-    """Its place among the record's actions."""
+class Move(NamedTuple):
+    place: int
+    """Its index among the record's actions."""
     verb: str
     """An action of ours, or `board` or `muck`."""
-    seat: int | None
+    seat: int
     board_count: int
     """How many board cards the record has dealt, this move's included."""
 
@@ -40,36 +40,41 @@ def refusal(document: Document, index: int, reason: object) -> WrongHand:
 
 
 def read_story(document: Document) -> Story:
-    story = Story([[] for _ in document.stacks])
+    seats, scale = len(document.stacks), document.chips_per_unit
+    story = Story([[] for _ in range(seats)])
     for index, action in enumerate(document.actions):
         try:
-            _read_action(story, index, action.lower().split(), document.chips_per_unit)
+            verb, seat, cards = _read_action(action, seats, scale)
+            if verb == "dealt":
+                story.holes[seat] += cards
+                if len(story.holes[seat]) > 2:
+                    raise CardhallError("a player is dealt two cards")
+            elif verb == "shows":
+                story.holes[seat] = (
+                    _revealed(story.holes[seat], cards) if cards else story.holes[seat]
+                )
+            elif verb:
+                story.board += cards
+                if len(story.board) > 5:
+                    raise CardhallError("the board has five cards")
+                story.moves.append(Move(index, verb, seat, len(story.board)))
         except CardhallError as error:
             raise refusal(document, index, error) from None
     return story
 
 
-def _read_action(story: Story, index: int, words: list[str], scale: int) -> None:
-    seats = len(story.holes)
-    match words:
+@functools.lru_cache(1 << 15)  # a file has few different actions, the dealing of hands included
+def _read_action(text: str, seats: int, scale: int) -> tuple[str, int, tuple[str, ...]]:
+    """A verb, the seat (0 for the dealer), and any cards."""
+    match text.lower().split():
         case []:
-            return
+            return "", 0, ()
         case ["d", "dh", player, *cards] if cards:
-            hole = story.holes[_seat(player, seats)]
-            hole += _cards("".join(cards))
-            if len(hole) > 2:
-                raise CardhallError("a player is dealt two cards")
-            return
+            return "dealt", _seat(player, seats), _cards("".join(cards))
         case ["d", "db", *cards] if cards:
-            story.board += _cards("".join(cards))
-            if len(story.board) > 5:
-                raise CardhallError("the board has five cards")
-            story.moves.append(Move(index, "board", None, len(story.board)))
-            return
+            return "board", 0, _cards("".join(cards))
         case [player, "sm", *cards] if cards:
-            hole = story.holes[_seat(player, seats)]
-            hole[:] = hole if cards == ["-"] else _revealed(hole, _cards("".join(cards)))
-            return
+            return "shows", _seat(player, seats), () if cards == ["-"] else _cards("".join(cards))
         case [player, "f"]:
             verb = "fold"
         case [player, "cc"]:
@@ -80,10 +85,9 @@ def _read_action(story: Story, index: int, words: list[str], scale: int) -> None
             verb = "muck"
         case _:
             raise CardhallError("this is not a hold'em action in PHH")
-    story.moves.append(Move(index, verb, _seat(player, seats), len(story.board)))
+    return verb, _seat(player, seats), ()
 
 
-@functools.lru_cache(256)
 def _seat(player: str, seats: int) -> int:
     match = _PLAYER.fullmatch(player)
     if not match or int(match[1]) > seats:
@@ -115,12 +119,13 @@ def stand_ins(story: Story) -> tuple[list[str], str, frozenset[str]]:
     groups = [*((hole, 2) for hole in story.holes), (story.board, 5)]
     known = {card for cards, _ in groups for card in cards}
     spares = (name for name in CARD_NAMES if name not in known)
-    whole = [
-        [
-            next(spares) if card == UNKNOWN else card
-            for card in cards + [UNKNOWN] * (size - len(cards))
-        ]
-        for cards, size in groups
-    ]
-    *hands, board = map("".join, whole)
-    return hands, board, frozenset(card for cards in whole for card in cards) - known
+    whole, used = [], []
+    for cards, size in groups:
+        if len(cards) < size or UNKNOWN in cards:
+            cards = [
+                next(spares) if card == UNKNOWN else card
+                for card in cards + [UNKNOWN] * (size - len(cards))
+            ]
+            used += cards
+        whole.append("".join(cards))
+    return whole[:-1], whole[-1], frozenset(used) - known

@@ -1,14 +1,13 @@
 """Reading PHH: each hand is played on our engine, which is what checks it."""
 
-import dataclasses
 import functools
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from cardhall.core.errors import CardhallError, IllegalAction
+import rtoml
+
+from cardhall.core.errors import CardhallError, IllegalAction, printable
 from cardhall.core.game import Game
 from cardhall.core.state import State
 from cardhall.games.holdem.game import Holdem
@@ -37,7 +36,7 @@ def _sections(lines: Iterable[str]) -> Iterator[tuple[str | None, int, str]]:
     body: list[str] = []
     for line_number, line in enumerate(lines, 1):
         line = line.lstrip("\ufeff")  # files joined end to end keep their marks
-        header = _SECTION.fullmatch(line) if line.lstrip()[:1] == "[" else None
+        header = _SECTION.fullmatch(line)
         if header and not header[1].startswith("_"):
             if title is not None or _has_fields(body):
                 yield title, first_line, "".join(body)
@@ -58,10 +57,10 @@ def _has_fields(body: list[str]) -> bool:
 
 def _toml(text: str, first_line: int) -> dict[str, Any]:
     try:
-        return tomllib.loads(text, parse_float=Decimal)
-    except (ValueError, RecursionError, InvalidOperation) as error:
+        return rtoml.loads(text)
+    except ValueError as error:
         cause = re.sub(r"line (\d+)", lambda at: f"line {int(at[1]) + first_line - 1}", str(error))
-        raise CardhallError(f"this is not valid TOML: {cause[:200]}") from None
+        raise CardhallError(f"this is not valid TOML: {printable(cause[:200])}") from None
 
 
 def read_phh_hand(fields: Mapping[str, Any], number: int) -> RecordedHand:
@@ -104,14 +103,13 @@ def _play(
         state = game.replay(setup, ())
     except CardhallError as error:
         raise WrongHand(str(error)) from None
-    record = state.record
     for move in story.moves:
         try:
-            _play_move(state, move, record["board_count"])
+            _play_move(state, move, state.read("board_count"))
         except IllegalAction as error:
             scale = document.chips_per_unit
             units = f" [in 1/{scale} of the record's unit]" if scale > 1 else ""
-            raise refusal(document, move.index, f"{error}{units}") from None
+            raise refusal(document, move.place, f"{error}{units}") from None
     hand = RecordedHand(
         number,
         game,
@@ -120,12 +118,12 @@ def _play(
         state.actions,
         document.payoffs,
         unknown_cards=unknown,
+        decided=_is_decided(state, unknown),
+        checked=state,
         chips_per_unit=document.chips_per_unit,
         unlimited_stacks=document.unlimited_stacks,
     )
-    return (
-        hand if _is_decided(state, unknown) else dataclasses.replace(hand, decided=False)
-    ), state
+    return hand, state
 
 
 def _stakes(document: Document, story: Story, house_rules: bool) -> dict[str, Any]:
@@ -134,7 +132,7 @@ def _stakes(document: Document, story: Story, house_rules: bool) -> dict[str, An
         "big_bet": document.big_bet,
         "antes_are_dead": int(not document.trims_antes),
         "house_rules": int(house_rules),
-        "mucks": sum({1 << (move.seat or 0) for move in story.moves if move.verb == "muck"}),
+        "mucks": sum({1 << move.seat for move in story.moves if move.verb == "muck"}),
     }
     if house_rules or min(blinds) < 0:  # a newcomer's post does not move the opener
         house["last_blind"] = max(seats, key=lambda seat: (max(blinds[seat], 0), seat))
@@ -173,7 +171,7 @@ def _is_decided(state: State, unknown: frozenset[str]) -> bool:
     if not state.over:
         return False
     view = state.view(None)
-    if len(view.in_hand) == 1:
+    if len(view.in_hand) == 1 or not (unknown or state.record["mucks"]):
         return True
     shown = view.shown
     for pot in view.pots:
