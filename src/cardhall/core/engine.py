@@ -106,7 +106,7 @@ def blank_like(typing_context: Any, record: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         with builder.goto_entry_block():
             slot = builder.alloca(context.get_data_type(record))
-        slot.align = 8
+        slot.align = 64  # copies then move whole cache lines
         cgutils.memset(builder, slot, cgutils.intp_t(record.size), 0)
         return slot
 
