@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from cardhall.core.bits import count_bits
+from cardhall.core.bits import count_bits, nth_member
 from cardhall.core.cards import SUITS, Card
 from cardhall.core.errors import CardhallError
 from cardhall.core.jit import Record, compiled
@@ -78,22 +78,10 @@ LOW_CARDS = sum(1 << card for card in _LOW)
 SWAPS = np.array([sum(1 << card for card in three) for three in itertools.combinations(_LOW, 3)])
 
 
-@compiled(forceinline=True)
-def nth_card(cards: int, index: int) -> int:
-    """The set's member number `index`, by halving, so that there is no branch to mispredict."""
-    card = 0
-    for width in (16, 8, 4, 2, 1):
-        skipped = count_bits(cards >> card & (1 << width) - 1)
-        beyond = -(index >= skipped)
-        card += width & beyond
-        index -= skipped & beyond
-    return card
-
-
 @compiled
 def draw(cards: int, count: int, rng: Record) -> int:
     """`count` of the cards, at random."""
     rest, size = cards, count_bits(cards)
     for taken in range(count):
-        rest ^= 1 << nth_card(rest, below(rng, size - taken))
+        rest ^= nth_member(rest, below(rng, size - taken))
     return cards ^ rest

@@ -8,11 +8,11 @@ Every attempt that succeeds therefore has the same chance.
 
 from typing import TypeAlias
 
-from cardhall.core.bits import count_bits, has_bit
+from cardhall.core.bits import count_bits, has_bit, nth_member
 from cardhall.core.jit import Record, compiled
 from cardhall.core.streams import below
 from cardhall.games.euchre import record as r
-from cardhall.games.euchre.deck import ALL_CARDS, LOW_CARDS, SUIT_CARDS, draw, nth_card
+from cardhall.games.euchre.deck import ALL_CARDS, LOW_CARDS, SUIT_CARDS, draw
 
 KITTY, PLACES = r.SEATS, r.SEATS + 1
 _SPOILED = -1
@@ -117,7 +117,7 @@ def _attempt(
             lot = below(rng, max(lots - taken, 1))
             if lot >= count_bits(free & allowed[place]):
                 return _SPOILED
-            free ^= 1 << nth_card(free & allowed[place], lot)
+            free ^= nth_member(free & allowed[place], lot)
         _put(state, place, viewer, before ^ free)
     for place in range(PLACES):
         if allowed[place] == unseen:
