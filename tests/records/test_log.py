@@ -45,3 +45,9 @@ def test_our_hands_convert_to_phh_and_back(tmp_path):
     for ours, phh in zip(read_hands(tmp_path), read_hands(tmp_path / "hands.phhs"), strict=True):
         won = dict(zip(ours.players, ours.payoffs, strict=True))
         assert phh.replay().payoffs == tuple(won[name] for name in phh.players)
+
+
+@pytest.mark.parametrize("start", ["```json\n", "[\n", "// hands\n"])
+def test_another_kind_of_file_is_refused_as_such(start):
+    with pytest.raises(cardhall.CardhallError, match=r"line 1, .* does not start a hand log"):
+        list(read_text(start + SAMPLE))

@@ -5,7 +5,6 @@ import logging
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, NoReturn
 
 import typer
@@ -42,9 +41,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for _name in COMMANDS:
-    _module = f"cardhall.cli.{_name.replace('-', '_')}"
-    if find_spec(_module):
-        app.command(_name)(import_module(_module).command)
+    app.command(_name)(import_module(f"cardhall.cli.{_name.replace('-', '_')}").command)
 
 
 def _show_version(wanted: bool) -> None:

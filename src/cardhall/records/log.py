@@ -79,7 +79,11 @@ def read_log(lines: Iterable[str], game: Game | None = None) -> Iterator[Recorde
 def _read_header(header: dict[str, Any], game: Game | None) -> Game:
     if header["format"] != FORMAT:
         raise CardhallError(f"the format is {quoted(header['format'])}, not a Cardhall log")
-    if header.get("version") != VERSION:
+    if not isinstance(header.get("version"), int | float):
+        raise CardhallError(
+            f"the header's version is {quoted(header.get('version'))}, not a number"
+        )
+    if header["version"] != VERSION:
         raise CardhallError(
             f"this log has format version {quoted(header.get('version'))}, and this Cardhall "
             f"reads version {VERSION}; upgrade Cardhall"

@@ -2,11 +2,12 @@
 
 import io
 import itertools
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
-from cardhall.core.errors import CardhallError, printable
+from cardhall.core.errors import CardhallError, printable, quoted
 from cardhall.core.files import open_text
 from cardhall.core.game import Game
 from cardhall.records.hand import BadHand, RecordedHand
@@ -14,6 +15,7 @@ from cardhall.records.log import lines_of, read_log
 
 LOG_NAME = "hands.jsonl"
 """The hand log in a run's folder."""
+_STARTS_TOML = re.compile(r"""#|\[\s*["']?\w|["']?[\w.-]+["']?\s*=""")
 
 
 def read_hands(path: str | Path, game: Game | None = None) -> Iterator[RecordedHand | BadHand]:
@@ -53,4 +55,12 @@ def _read(file: TextIO, game: Game | None) -> Iterator[RecordedHand | BadHand]:
         from cardhall.records.phh.read import read_phh
         from cardhall.records.sites import is_site_history, read_site_history
 
-        yield from (read_site_history if is_site_history(start) else read_phh)(lines)
+        if is_site_history(start):
+            yield from read_site_history(lines)
+        elif _STARTS_TOML.match(start):
+            yield from read_phh(lines)
+        else:
+            raise CardhallError(
+                f"line {blanks + 1}, {quoted(start, 30)}, does not start a hand log, PHH, "
+                "a euchre log or a poker site's history"
+            )
