@@ -65,3 +65,14 @@ def test_until_decided_stops_early_either_way():
     assert level.decision == "level" and "level to within 0.05" in str(level)
     capped = cardhall.match("holdem", ["random"] * 2, until_decided=True, deals=300, seed=1)
     assert capped.decision is None and "Too close to call" in str(capped)
+
+
+def test_a_clean_sweep_is_no_certainty_and_rates_near_one_are_covered():
+    sweep = cardhall.match("euchre", ["basic", "random"], games=10, seed=1).bots[0]
+    assert sweep.mean == sweep.high == 1 and 0.6 < sweep.low < 0.75
+    rng, covered = np.random.default_rng(1), []
+    for _ in range(2000):
+        moments = Moments(1)
+        moments.add((rng.random((50, 1)) < 0.97).astype(float))
+        covered.append(moments.sample(ONE, by_blocks=False).estimate(is_rate=True).holds(0.97))
+    assert np.mean(covered) > 0.93

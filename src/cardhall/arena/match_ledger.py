@@ -9,7 +9,7 @@ import numpy as np
 from cardhall.arena import wording
 from cardhall.arena.ledger import Ledger
 from cardhall.arena.outcome import Outcome
-from cardhall.arena.plan import WIN_RATE, Block, Plan, is_built_in, is_remote
+from cardhall.arena.plan import Block, Plan, is_built_in, is_remote
 from cardhall.arena.results import BotResult, RunResult
 from cardhall.arena.run_folder import result_file
 from cardhall.arena.sequential import Decision
@@ -85,15 +85,17 @@ class MatchLedger(Ledger[MatchResult]):
         share = 1 / len(self.plan.sides)
         return self._sample(self._best, self._alone[bot] - [share, 1 - share])
 
-    def _estimate(self, sample: Sample) -> Estimate:
-        """An ordinary interval is too narrow for a match that stops when it likes the look."""
-        return self.plan.test.interval(sample) if self.plan.test else sample.estimate()
+    def _estimate(self, sample: Sample, *, is_rate: bool = False) -> Estimate:
+        # An ordinary interval is too narrow for a match that stops when it likes the look.
+        if self.plan.test and (sample.error or not is_rate):
+            return self.plan.test.interval(sample)
+        return sample.estimate(is_rate=is_rate)
 
     def result(self, seconds: float) -> MatchResult:
         plan, bots = self.plan, []
         for place, (entry, conduct) in enumerate(zip(plan.entries, self.conduct, strict=True)):
             raw, best = (
-                self._estimate(self._sample(moments, self._alone[place]))
+                self._estimate(self._sample(moments, self._alone[place]), is_rate=plan.is_rate)
                 for moments in (self._raw, self._best)
             )
             history = self._batches.history(self._batches.mean_of([place]))
@@ -117,8 +119,10 @@ class MatchLedger(Ledger[MatchResult]):
         ahead, behind = plan.entries[first].name, plan.entries[second].name
         sample = self._lead(first, second)
         lead = self._estimate(sample)
-        if plan.unit == WIN_RATE and len(means) == 2:
-            share = Estimate(*(plan.even + part for part in (lead.mean, lead.low, lead.high)))
+        clear = not lead.holds(0)
+        if plan.is_rate and len(means) == 2:
+            share = self._estimate(self._sample(self._best, self._alone[first]), is_rate=True)
+            clear = not share.holds(plan.even)
             size = f"with a win rate of {wording.number(share.mean, plan.unit)}"
         else:
             share, size = lead, f"by {wording.number(lead.mean, plan.unit)} {plan.unit}"
@@ -126,9 +130,9 @@ class MatchLedger(Ledger[MatchResult]):
         if self._decision == "level" and plan.test:
             within = f"{plan.test.margin:g} {plan.unit}"
             return [f"{ahead} and {behind} are level to within {within}: {ahead} leads {size}"]
-        if self._decision or not (plan.test or lead.holds(0)):
+        if self._decision or (clear and not plan.test):
             return [f"{ahead} beats {behind} {size}"]
-        if sample.error == 0:
+        if sample.error == 0 and abs(sample.mean) < 1e-12:
             return [f"Too close to call: {ahead} and {behind} did the same on every deal."]
         return [f"Too close to call: {ahead} leads {behind} {size}", self._advice(sample)]
 

@@ -74,6 +74,10 @@ class Plan:
         return self.game.unit if self.table is None else WIN_RATE
 
     @property
+    def is_rate(self) -> bool:
+        return self.unit == WIN_RATE
+
+    @property
     def scale(self) -> float:
         return self.game.unit_scale if self.table is None else 1.0
 

@@ -44,8 +44,21 @@ class Sample:
     def within(self, radius: float) -> Estimate:
         return Estimate(self.mean, self.mean - radius, self.mean + radius)
 
-    def estimate(self) -> Estimate:
-        return self.within(self.error * student_t(self.count - 1) if self.count > 1 else math.inf)
+    def estimate(self, *, is_rate: bool = False) -> Estimate:
+        if self.count < 2:
+            return self.within(math.inf)
+        reach = student_t(self.count - 1)
+        return self.as_rate(reach) if is_rate else self.within(self.error * reach)
+
+    def as_rate(self, reach: float) -> Estimate:
+        """Wilson's interval, which stays within 0 and 1, and is not a point after a clean sweep."""
+        rate = min(max(self.mean, 0.0), 1.0)
+        variance = rate * (1 - rate)
+        # As many coin flips as would give this error; after a sweep, one a sample.
+        pull = reach**2 * (self.error**2 / variance if variance > 1e-12 else 1 / self.count)
+        centre = (rate + pull / 2) / (1 + pull)
+        radius = math.sqrt(pull * variance + pull**2 / 4) / (1 + pull)
+        return Estimate(self.mean, min(centre - radius, rate), max(centre + radius, rate))
 
 
 def student_t(freedom: int) -> float:

@@ -83,6 +83,9 @@ class TournamentLedger(Ledger[TournamentResult]):
         rivals = [rival for rival in self._survivors() if rival != entry]
         return batches.mean_of([self._columns[entry, rival] for rival in rivals])
 
+    def _estimate(self, batches: Batches, sums: Floats) -> Estimate:
+        return batches.sample(sums).estimate(is_rate=self.plan.is_rate)
+
     def result(self, seconds: float) -> TournamentResult:
         plan, best, names = self.plan, self._best, [entry.name for entry in self.plan.entries]
         playing = self._survivors() if len(self._survivors()) > 1 and best.deals else []
@@ -96,7 +99,7 @@ class TournamentLedger(Ledger[TournamentResult]):
         unranked = [entry for entry in range(len(names)) if entry not in playing]
         standings += [self._standing(entry, None, ()) for entry in unranked]
         pairings = {
-            (names[a], names[b]): best.sample(best.mean_of([self._columns[a, b]])).estimate()
+            (names[a], names[b]): self._estimate(best, best.mean_of([self._columns[a, b]]))
             for a, b in itertools.permutations(ranked, 2)
         }
         facts = (plan.game.name, plan.unit, plan.seed, best.deals, tuple(standings), self.stopped)
@@ -107,8 +110,8 @@ class TournamentLedger(Ledger[TournamentResult]):
         raw, adjusted, history = _UNKNOWN, _UNKNOWN, []
         if place:
             sums = self._sums(self._raw, entry)
-            raw, history = self._raw.sample(sums).estimate(), self._raw.history(sums)
-            adjusted = self._best.sample(self._sums(self._best, entry)).estimate()
+            raw, history = self._estimate(self._raw, sums), self._raw.history(sums)
+            adjusted = self._estimate(self._best, self._sums(self._best, entry))
         conduct, name = self.conduct[entry], self.plan.entries[entry].name
         about = (conduct.faults, adjusted if self.plan.adjust else None, self.forfeits.get(entry))
         return Standing(raw.mean, raw.low, raw.high, name, *about, conduct, history, place, level)

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from cardhall.arena.plan import WIN_RATE, Plan
 from cardhall.arena.stats import Estimate
+from cardhall.core.options import as_typed
 
 
 def number(value: float, unit: str, *, signed: bool = False) -> str:
@@ -31,14 +32,15 @@ def counted(count: int, plan: Plan) -> str:
 def heading(plan: Plan, deals: int, seconds: float) -> str:
     game = plan.game
     changed = [
-        f"{name}={','.join(map(str, value)) if isinstance(value, tuple) else value}"
+        f"{name}={as_typed(value)}"
         for name, value in game.options.items()
         if value != game.accepts[name].default
     ]
     depth = game.options.get("stack")
     if plan.unit == "bb/100" and isinstance(depth, int):
         changed.append(f"{depth * game.unit_scale / 100:,g} bb")
-    seats = "from both seats" if len(plan.sides) == 2 else "from every seat"
+    place = "seat" if len(plan.sides) == game.seats else "side"
+    seats = f"from both {place}s" if len(plan.sides) == 2 else f"from every {place}"
     played = f"{counted(deals, plan)} {seats if plan.duplicate else 'played once each'}"
     played += " for each pair" * (plan.kind == "tournament")
     took = f"{seconds:.1f} s" if seconds < 10 else f"{seconds:,.0f} s"

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from cardhall.cli.common import Json
+from cardhall.core.options import as_typed
 
 
 def command(
@@ -50,12 +51,6 @@ def _print_game(entry: Mapping[str, Any]) -> None:
     for kind, note in (("options", ""), ("table_options", "At a table. ")):
         for name, option in entry[kind].items():
             choices = f" ({', '.join(option['choices'])})" if "choices" in option else ""
-            setting = f"{name}={_typed(option['default'])}"
+            setting = f"{name}={as_typed(option['default'])}"
             print(f"  -o {setting:<22} {note}{option['help']}{choices}")
     print(f"  bots: {', '.join(entry['bots'])}\n")
-
-
-def _typed(value: Any) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)

@@ -90,3 +90,10 @@ def read_options(
             raise unknown(f"{owner} option", key, accepted)
         values[name] = accepted[name].read(name, value)
     return values
+
+
+def as_typed(value: Any) -> str:
+    """An option's value as `-o` takes it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
