@@ -29,6 +29,7 @@ _T = TypeVar("_T")
 def favour_the_loop() -> None:
     """Tune a process whose job is to serve, once it has loaded."""
     gc.freeze()  # a full collection would otherwise walk all of Numba, for tens of milliseconds
+    gc.set_threshold(10_000, 10, 20)  # so that messages in flight do not bring on full ones
     sys.setswitchinterval(0.001)  # how long a bot written in Python may keep the loop waiting
 
 
