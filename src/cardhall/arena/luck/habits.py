@@ -17,7 +17,8 @@ _TRUST = 2.0  # the regression counts for this many moves in each spot
 @functools.cache
 def _features() -> Floats:
     def each(axis: Any) -> Floats:
-        return np.eye(axis.max() + 1).take(axis, axis=0)
+        marks: Floats = np.eye(axis.max() + 1)[axis]
+        return marks
 
     street, grade, pressure, pot, detail = np.indices(SHAPE).reshape(len(SHAPE), -1)
     strength, size = (grade[:, None] - 6.5) / 4, (pot[:, None] - 2) / 1.5
