@@ -39,7 +39,7 @@ def as_user():
 def install(folder):
     run(python_for_anyone(), "-m", "venv", "--without-pip", folder / "env")
     pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    into = [*pip, "--python", folder / "env/bin/python", "install", "--no-compile"]
+    into = [*pip, "--python", folder / "env/bin/python", "install"]
     run(*pip, "wheel", "--no-deps", "--wheel-dir", folder, ROOT)
     run(*into, f"git+{ROOT.as_uri()}")
     run(folder / "env/bin/cardhall", "--version")
@@ -49,7 +49,6 @@ def install(folder):
 
 def use(program, home):
     settings = {"cwd": home, "env": {"HOME": str(home)}, "text": True, **as_user()}
-    settings["env"]["PYTHONPYCACHEPREFIX"] = str(home / "bytecode")
 
     def cardhall(*words, status=0):
         done = subprocess.run([program, *words], capture_output=True, **settings)
