@@ -147,8 +147,8 @@ class Responder:
     def _chances(self, state: State, weights: Vector) -> dict[str, Vector]:
         """The bot's probabilities for each hand that it may hold."""
         view = state.view(state.turn)
-        if hasattr(self._bot, "range_probabilities"):
-            return dict(self._bot.range_probabilities(view))
+        if at_once := getattr(self._bot, "range_probabilities", lambda view: None)(view):
+            return dict(at_once)
         hands = np.flatnonzero(weights).tolist()
         chances: dict[str, Vector] = collections.defaultdict(lambda: np.zeros(len(HANDS)))
         for hand, other in zip(hands, views_holding(view, hands), strict=True):

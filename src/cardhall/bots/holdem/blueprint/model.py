@@ -48,6 +48,12 @@ class Model:
     def arrays(self) -> Arrays:
         return {"tree": self.tree, **self.cards.arrays}
 
+    def read_shares(self, archive: Archive) -> list[NDArray[np.uint8]]:
+        return [
+            np.moveaxis(archive.array(f"{street}_shares", np.uint8, rows, width, textures), -1, 0)
+            for street, (textures, rows, width) in zip(STREETS, self.shapes(), strict=True)
+        ]
+
     @classmethod
     def read(cls, archive: Archive) -> "Model":
         """Compiled code trusts these arrays, so every index in them is checked here."""
@@ -64,6 +70,14 @@ class Model:
         )
         archive.require(cards.is_sound(), "the card buckets are out of range")
         return cls(tree, cards)
+
+
+def stored_shares(shares: list[NDArray[np.uint8]]) -> Arrays:
+    """Textures go last in a file, where their like entries pack best."""
+    return {
+        f"{street}_shares": np.ascontiguousarray(np.moveaxis(part, 0, -1))
+        for street, part in zip(STREETS, shares, strict=True)
+    }
 
 
 def _is_sound(tree: t.Tree) -> bool:

@@ -26,7 +26,7 @@ class Strategy:
         self._options = archive.trained_game(game, same_options=False).options
         model = Model.read(archive)
         self._tree = model.tree
-        self._shares = model.by_street(archive.array("shares", np.uint8, model.starts()[-1]))
+        self._shares = model.read_shares(archive)
         self._translator = Translator(model.tree)
         self._streets = functools.lru_cache(1024)(model.cards.streets)
 
@@ -60,7 +60,7 @@ class Strategy:
             return np.ones((1, len(hands)))
         texture, buckets = streets[node["street"]]
         rows = self._shares[node["street"]][texture, node["row"] : node["row"] + node["count"]]
-        shares = rows.take(buckets[hands], axis=1, mode="clip").astype(float)
+        shares = rows[:, np.minimum(buckets[hands], rows.shape[1] - 1)].astype(float)
         # Where training never came, check or call.
         passive = int(node["count"] > 1 and self._tree[node["first"]]["size"] < 0)
         shares[passive] += ~shares.any(0)

@@ -1,5 +1,6 @@
 """Training heads-up hold'em."""
 
+import math
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +11,12 @@ from numpy.typing import NDArray
 
 from cardhall.bots.holdem.blueprint.buckets import CardAbstraction
 from cardhall.bots.holdem.blueprint.iteration import WORKSPACE, iterate
-from cardhall.bots.holdem.blueprint.model import METHOD, Model, require_plain_heads_up
+from cardhall.bots.holdem.blueprint.model import (
+    METHOD,
+    Model,
+    require_plain_heads_up,
+    stored_shares,
+)
 from cardhall.bots.holdem.blueprint.tree import BUTTON, Sizes, build_tree
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import Game
@@ -37,7 +43,9 @@ class Design:
 
 DESIGN = Design()
 _SHARES = 20  # a stored probability is a whole number of these
-_POOLED = np.float32(0.002)
+# By street: an information set that the policy's own play reaches less often than this takes the
+# mean over all textures. That has less noise, and it packs far smaller.
+_RARE = (0, 1e-7, 1e-6, 1e-5)
 
 
 @compiled
@@ -89,13 +97,13 @@ class HoldemTrainer:
 
     def policy(self) -> Arrays:
         """The average strategy, rounded, which also drops the noise of its rarest actions."""
-        shares = np.zeros(len(self.sums), np.uint8)
-        sums, stored = self.model.by_street(self.sums), self.model.by_street(shares)
-        tree = self.model.tree
+        tree, sums = self.model.tree, self.model.by_street(self.sums)
+        shares = [np.zeros(part.shape, np.uint8) for part in sums]
+        everything = math.fsum(sums[0][0, : tree[0]["count"]].flat)
         for node in tree[tree["kind"] <= BUTTON]:
-            rows = slice(node["row"], node["row"] + node["count"])
-            stored[node["street"]][:, rows] = _rounded(sums[node["street"]][:, rows])
-        return {**self.model.arrays(), "shares": shares}
+            street, rows = node["street"], slice(node["row"], node["row"] + node["count"])
+            shares[street][:, rows] = _rounded(sums[street][:, rows], _RARE[street] * everything)
+        return {**self.model.arrays(), **stored_shares(shares)}
 
     def figures(self) -> dict[str, float]:
         tree, cards = self.model.tree, self.model.cards
@@ -103,8 +111,9 @@ class HoldemTrainer:
         return {"information_sets": int(per_decision[tree["street"][tree["kind"] <= BUTTON]].sum())}
 
 
-def _rounded(sums: NDArray[np.float32]) -> NDArray[Any]:
-    """A bucket that one texture has hardly met borrows from the other textures."""
-    weights = sums + _POOLED * sums.cumsum(0)[-1]
-    totals = weights.cumsum(1)[:, -1:]  # unlike `sum`, this adds in one order on every machine
-    return np.rint(_SHARES * weights / np.where(totals > 0, totals, 1))
+def _rounded(sums: NDArray[np.float32], rare: float) -> NDArray[Any]:
+    # Unlike `sum`, `cumsum` adds in one order on every machine.
+    weights = np.where(sums.cumsum(1)[:, -1:] < rare, sums.cumsum(0)[-1], sums)
+    totals = weights.cumsum(1)[:, -1:]
+    rounded: NDArray[Any] = np.rint(_SHARES * weights / np.where(totals > 0, totals, 1))
+    return rounded

@@ -1,0 +1,178 @@
+import random
+
+import numpy as np
+import pytest
+
+import cardhall
+from cardhall import poker
+from cardhall.arena.exploit import exploit
+from cardhall.bots.holdem.blueprint import strength, trainer, tree
+from cardhall.bots.holdem.blueprint.iteration import iterate
+from cardhall.bots.holdem.blueprint.model import Model
+from cardhall.bots.training import Training
+from cardhall.core.cards import parse_cards
+from cardhall.search.archive import read_archive, write_archive
+
+SHORT = cardhall.game("holdem", stack=20)
+SMALL = trainer.Design(
+    sizes=(((100,),),) * 4, textures=(1, 2, 2, 2), buckets=8, boards=(0, 6, 6, 6)
+)
+
+
+def ids(cards):
+    return [card.id for card in parse_cards(cards)]
+
+
+def hand(cards):
+    return strength.HAND_INDEX[tuple(ids(cards))]
+
+
+def train(game, out, **options):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(trainer, "DESIGN", SMALL)
+        training = Training(game, out, **options)
+        training.prepare()
+    assert training.run()
+    return training
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    return train(SHORT, tmp_path_factory.mktemp("holdem") / "short", iterations=400, seed=1)
+
+
+def test_grades_follow_from_the_evaluator():
+    rng = random.Random(1)
+    boards = [rng.sample(range(52), 5) for _ in range(40)]
+    boards += map(ids, ["AsKsQsJsTs", "2h5h9hKh3c", "2c2d2h2s3c", "5c6d7h8s9c", "4d9dJd4cJh"])
+    for board in boards:
+        live = ~strength.HOLDS[board].any(0)
+        scores = poker.evaluate_many(np.c_[strength.HANDS[live], np.tile(board, (1081, 1))])
+        better, tied = (scores > scores[:, None]).sum(1), (scores == scores[:, None]).sum(1)
+        expected = np.where(better, 1 + (31 * np.sqrt((better + tied / 2) / 1081)).astype(int), 0)
+        grades = strength.river_grades(board)
+        assert grades[live].tolist() == expected.tolist()
+        assert (grades[~live] == strength.BLOCKED).all()
+
+
+def test_prospects_count_the_outs():
+    unbeaten = strength.prospects(ids("Kh7h2c9s"))[hand("AhQh"), 0]
+    assert unbeaten == round(255 * 7 / 46)  # two of the nine hearts pair the board
+
+
+def test_buckets_ignore_the_names_of_suits_and_the_order_of_the_flop(trained):
+    cards = trained.trainer.model.cards
+    one, other = cards.streets(ids("Kh7h2c9s3h")), cards.streets(ids("2s7dKd9c3d"))
+    for first, second in zip(one, other, strict=True):
+        assert first.texture == second.texture
+        for ours, twin in [("Ah4h", "Ad4d"), ("Ks9c", "Kc9s"), ("6c4d", "6s4h")]:
+            assert first.buckets[hand(ours)] == second.buckets[hand(twin)]
+    assert all(each.buckets[hand("AhKs")] < each.buckets[hand("6c4d")] for each in one)
+    assert len(set(one[0].buckets)) == 169
+
+
+def test_the_tree_follows_the_rules():
+    nodes = tree.build_tree(SHORT, SMALL.sizes)
+    fold, limp, pot, shove = nodes[1:5]
+    assert (fold["kind"], fold["stake"]) == (tree.FOLDED, 1)
+    assert (limp["kind"], limp["count"]) == (tree.BIG_BLIND, 3)
+    assert (pot["size"], shove["size"], shove["all_in"]) == (1, 4.5, True)
+    folded, called = nodes[shove["first"] :][:2]
+    assert (folded["stake"], called["kind"], called["stake"]) == (-2, tree.SHOWDOWN, 20)
+
+
+def test_an_iteration_matches_plain_cfr_over_all_hands(trained):
+    """With a whole tree of likely lines, nothing is skipped, and the regrets must agree."""
+    game = cardhall.game("holdem", stack=6)
+    real = trained.trainer
+    model = Model(tree.build_tree(game, SMALL.sizes), real.model.cards)
+    streets = model.cards.streets(ids("Kh7h2c9s3h"))
+    live = streets[3].buckets != strength.BLOCKED
+    buckets = [each.buckets[live] for each in streets]
+    wins = np.sign(buckets[3].astype(int) - buckets[3][:, None])
+    regrets = np.random.default_rng(1).uniform(50, 100, model.starts()[-1]).astype(np.float32)
+    before, expected = model.by_street(regrets.copy()), np.zeros(len(regrets))
+
+    def values(node, reach):
+        if node["kind"] == tree.FOLDED:
+            return np.full(1081, node["stake"] * reach.sum())
+        if node["kind"] == tree.SHOWDOWN:
+            return node["stake"] * wins @ reach
+        children = model.tree[node["first"] :][: node["count"]]
+        if node["kind"] == tree.DEAL:
+            return values(children[0], reach)
+        street, rows = node["street"], slice(node["row"], node["row"] + node["count"])
+        chances = before[street][0, rows][:, buckets[street]]
+        chances = chances / chances.sum(0)
+        if node["kind"] == tree.BUTTON:
+            return sum(map(values, children, reach * (chances + 1e-4)))
+        outcomes = np.array([values(child, reach) for child in children])
+        mean = (chances * outcomes).sum(0)
+        for row, gains in zip(model.by_street(expected)[street][0, rows], outcomes, strict=True):
+            np.add.at(row, buckets[street], (gains - mean) / 1081)
+        return mean
+
+    values(model.tree[0], np.full(1081, 1 / 1081))
+    work, after = np.array([real._work])[0], regrets.copy()
+    work["start"] = model.starts()[:-1]
+    all_buckets = np.array([each.buckets for each in streets])
+    iterate(work, model.tree, after, np.zeros_like(after), real._rng, all_buckets, 100)
+    learned = expected != 0
+    assert learned.sum() > 500
+    assert (after - regrets)[learned] / 100 == pytest.approx(expected[learned], abs=1e-6)
+
+
+def test_a_short_run_learns_the_basics(trained):
+    bot = cardhall.bot(f"policy:{trained.out}", game=SHORT)
+    for cards, answer in [("AsAd", "call"), ("7s2d", "fold")]:
+        view = SHORT.replay({"hands": [cards]}, ["allin"]).view(0)
+        assert bot.probabilities(view)[answer] > 0.9
+
+
+def test_a_resumed_run_gives_the_same_bytes(tmp_path):
+    train(SHORT, tmp_path / "whole", iterations=20, seed=2)
+    train(SHORT, tmp_path / "parts", iterations=7, seed=2)
+    train(SHORT, tmp_path / "parts", iterations=20, resume=True)
+    assert (tmp_path / "whole").read_bytes() == (tmp_path / "parts").read_bytes()
+
+
+@pytest.mark.parametrize("betting", ["pot-limit", "limit"])
+def test_other_betting_structures_train_and_play(betting, tmp_path):
+    game = cardhall.game("holdem", betting=betting, stack=40)
+    spec = f"policy:{train(game, tmp_path / 'x', iterations=5, seed=1).out}"
+    result = cardhall.match(game, [spec, "random"], deals=20, seed=1)
+    assert not any(result.bots[0].faults.values())
+    with pytest.raises(cardhall.CardhallError, match=f"plays heads-up {betting}"):
+        cardhall.bot(spec, game=SHORT)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"seats": 3}, "heads-up"),
+        ({"betting": "spread"}, "not spread"),
+        ({"ante": 1}, "without antes"),
+        ({"stack": 1}, "nothing to train"),
+        ({"stack": 10**12}, "too deep"),
+    ],
+)
+def test_what_cannot_be_trained_is_refused(options, cause, tmp_path, monkeypatch):
+    monkeypatch.setattr(tree, "MAX_NODES", 5000)
+    with pytest.raises(cardhall.CardhallError, match=cause):
+        train(cardhall.game("holdem", **options), tmp_path / "x", iterations=1)
+
+
+@pytest.mark.parametrize("field", ["first", "row", "count", "kind", "street"])
+def test_a_tree_with_a_wrong_index_is_refused_or_stays_in_bounds(trained, field, tmp_path):
+    old, rng = read_archive(trained.out, "policy"), random.Random(field)
+    refused = 0
+    for trial in range(25):
+        nodes = old.arrays["tree"].copy()
+        nodes[field][rng.choice(np.flatnonzero(nodes["count"]))] = rng.choice([-1, 0, 1, 3, 120])
+        path = tmp_path / str(trial)
+        write_archive(path, "policy", old.header, {**old.arrays, "tree": nodes})
+        try:
+            exploit(SHORT, f"policy:{path}", deals=5, seed=1, street="preflop")
+        except cardhall.CardhallError as error:
+            refused += "damaged" in str(error)
+    assert refused

@@ -1,0 +1,90 @@
+import json
+
+import numpy as np
+import pytest
+from support import cli
+
+import cardhall
+from cardhall import poker
+from cardhall.arena.exploit import exploit, read_bets
+from cardhall.bots.holdem.blueprint.strength import HAND_INDEX, HOLDS
+from cardhall.bots.holdem.local_best_response import Responder, views_holding
+from cardhall.core.cards import parse_cards
+
+GAME = cardhall.game("holdem")
+
+
+def hand(cards):
+    return HAND_INDEX[tuple(card.id for card in parse_cards(cards))]
+
+
+def test_always_folding_loses_the_blinds():
+    done = cli("exploit", "holdem", "fold", "--deals", 4, "--street", "preflop", "--json")
+    result = json.loads(done.stdout)
+    assert [result[key] for key in ("mean", "low", "high")] == pytest.approx([750] * 3)
+    assert (result["unit"], result["bets"]) == ("mbb/hand", [0.25, 0.5, 1, 2, 4])
+
+
+def test_a_caller_is_shoved_on_whenever_it_is_behind():
+    # On the river, equity against a random hand is about even from 0 to 1: a quarter of a stack.
+    won = exploit(GAME, "call", deals=60, street="river", bets=[1], seed=1).won
+    assert won.low < 25_000 < won.high < 35_000
+
+
+class ShowsItsAces:
+    """It goes all-in with aces, and folds all else."""
+
+    def act(self, view):
+        aces = all(str(card)[0] == "A" for card in view.hand)
+        return "allin" if aces else "fold"
+
+    def probabilities(self, view):
+        return {self.act(view): 1}
+
+
+def test_the_responder_reads_the_range():
+    responder = Responder(GAME, ShowsItsAces(), bets=[1], start="preflop", seed=1)
+    assert responder._play(GAME.deal(hands=["KsKd", "AsAd"]), 0) == -2
+
+
+def test_a_view_with_other_cards_is_the_real_one():
+    actions = ["raise 6", "call", "check"]
+    real, other = (
+        GAME.replay({"hands": ["2c2d", cards], "board": "Kh7h3c"}, actions).view(1)
+        for cards in ("9dAs", "4s5s")
+    )
+    assert views_holding(other, [hand("9dAs")]) == [real]
+
+
+@pytest.mark.parametrize(("board", "within"), [("2c7d9h", 0.1), ("2c7d9hQd", 0), ("2c7d9hQd3s", 0)])
+def test_equities_agree_with_the_calculator(board, within):
+    state = GAME.deal(hands=["AsQh"], board=board, seed=1)
+    while len(state.view(0).board) < len(board) // 2:
+        state.play("call")
+    weights = 1.0 * ~HOLDS[[card.id for card in parse_cards(f"AsQh{board}")]].any(0)
+    responder = Responder(GAME, None, bets=[1], start="turn", seed=1)
+    ours = np.average(responder._equities(state.view(0), weights), weights=weights)
+    exact = poker.equity(["AsQh", "random"], board=board, exact=True).equities[0]
+    assert ours == pytest.approx(exact, abs=within + 1e-9)
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "cause"),
+    [
+        (cardhall.game("holdem", seats=3), {}, "heads-up"),
+        (GAME, {"deals": 1}, "deals must be"),
+        (GAME, {"bets": [0]}, "above 0"),
+        (GAME, {"bets": [float("nan")]}, "above 0"),
+        (GAME, {"street": "flip"}, "did you mean flop"),
+        (cardhall.game("kuhn"), {"deals": 9}, "are for holdem"),
+    ],
+)
+def test_bad_settings_are_refused(game, options, cause):
+    with pytest.raises(cardhall.CardhallError, match=cause):
+        exploit(game, "random", **options)
+
+
+def test_bets_are_read_as_typed():
+    assert read_bets(" 0.5, 1 2") == [0.5, 1, 2]
+    with pytest.raises(cardhall.CardhallError, match="bets must be like"):
+        read_bets("half")
