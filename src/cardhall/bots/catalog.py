@@ -28,7 +28,7 @@ BUILT_IN = {
     "equity": BuiltIn("Plays by the odds against ranges.", {"holdem": "holdem.equity:EquityBot"}),
     "blueprint": BuiltIn(
         "A trained policy for heads-up no-limit at 100 big blinds.",
-        {"holdem": "holdem.blueprint:BlueprintBot"},
+        {"holdem": "holdem.blueprint.bot:BlueprintBot"},
     ),
     "basic": BuiltIn(
         "Plays by fixed rules.",
@@ -39,7 +39,7 @@ BUILT_IN = {
     "best": BuiltIn(
         "The game's strongest built-in bot.",
         {
-            "holdem": "holdem.blueprint:make_best",
+            "holdem": "holdem.blueprint.bot:make_best",
             "euchre": "euchre.best:make_best",
             "kariba": "kariba.best:make_best",
             "kuhn": "policy:make_solved",

@@ -1,6 +1,7 @@
 """The bot `policy:FILE`, and `best` for the games that are small enough to solve on the spot."""
 
 import functools
+from collections.abc import Callable
 from pathlib import Path
 
 from cardhall.bots.mixed import MixedBot
@@ -35,7 +36,7 @@ def make_policy(*, file: str, game: Game, seed: int | None = None) -> MixedBot:
 
 
 @functools.lru_cache(16)
-def _maker(path: Path, game: Game, stamp: object) -> "functools.partial[MixedBot]":
+def _maker(path: Path, game: Game, stamp: object) -> Callable[[int | None], MixedBot]:
     archive = read_archive(path, "policy")
     archive.trained_game(game, same_options=not is_holdem(game))
     method, resolved = archive.header["method"], f"policy:{path} {archive.digest()}"

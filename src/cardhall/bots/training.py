@@ -74,7 +74,9 @@ class Training:
         if not self._kind.seeded:
             self.seed, seed = 0, None
         self.done, self.target = 0, self._kind.usual_iterations
-        self._saved = self._take_up(seed) if resume else self._check_place()
+        self._saved = self._take_up(seed) if resume else None
+        if not resume:
+            self._check_place()
         if iterations is not None:
             self.target = whole_number("iterations", iterations, 1, MAX_ITERATIONS)
         if self.target < self.done:
@@ -86,7 +88,7 @@ class Training:
             raise CardhallError(f"{shown} exists; add --resume to go on, or choose another --out")
         if os.path.lexists(self.out):
             raise CardhallError(f"{printable(str(self.out))} exists; choose another --out")
-        if not os.access(self.out.parent / ".", os.W_OK) or not self.out.parent.is_dir():
+        if not os.access(self.out.parent, os.W_OK) or not self.out.parent.is_dir():
             folder = printable(str(self.out.parent))
             raise CardhallError(f"cannot write in {folder}: no such folder, or it is read-only")
 

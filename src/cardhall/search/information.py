@@ -56,7 +56,7 @@ def _key_of(seat: int, words: Any, menu_words: int, visible_words: int) -> np.ui
 
 def key_of(view: View) -> int:
     game, words = view.game, np.frombuffer(bytes(view), np.int64)
-    return int(_key_of(view.seat, words, game.layout.menu_size // 8, game.visible_words))
+    return int(_key_of(view.seat or 0, words, game.layout.menu_size // 8, game.visible_words))
 
 
 def shape_arrays(game: Game) -> Arrays:

@@ -12,6 +12,7 @@ from cardhall.core.view import View
 
 Probabilities: TypeAlias = Callable[[View], Any]
 _TOLERANCE = 1e-3
+_NUMBERS: Any = (float, int, numbers.Real)  # the last is slow to check
 
 
 def ask(probabilities: Probabilities, state: State, view: View) -> dict[str, float]:
@@ -25,7 +26,7 @@ def ask(probabilities: Probabilities, state: State, view: View) -> dict[str, flo
     if not isinstance(answer, Mapping):
         raise refusal(view, f"gave {quoted(answer)}, not a dict from actions to chances")
     for action, chance in answer.items():
-        if not (type(chance) is float or isinstance(chance, numbers.Real)) or not 0 <= chance <= 2:
+        if not isinstance(chance, _NUMBERS) or not 0 <= chance <= 2:
             raise refusal(view, f"gave {quoted(action)} the chance {quoted(chance)}")
     total = math.fsum(answer.values())
     if abs(total - 1) > _TOLERANCE:

@@ -56,7 +56,7 @@ def _find(table: _Table, key: Any, count: int) -> int:
         if table.keys[found] == key:
             return found if table.starts[found + 1] - table.starts[found] == count else -1
         slot = (slot + 1) % len(table.slots)
-    found = table.used[0]
+    found = int(table.used[0])
     if found == len(table.keys) or table.starts[found] + count > len(table.sums):
         return -1
     table.keys[found], table.starts[found + 1] = key, table.starts[found] + count

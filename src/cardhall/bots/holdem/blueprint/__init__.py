@@ -1,11 +1,1 @@
-"""The trained heads-up bot `blueprint`, and hold'em's `best`."""
-
-from cardhall.bots.holdem.equity import EquityBot
-
-
-class _Equity(EquityBot):
-    resolved = "equity"
-
-
-def make_best(*, seed: int | None = None) -> EquityBot:
-    return _Equity(seed=seed)
+"""Heads-up hold'em by Monte Carlo CFR: the abstraction, its training, and the bots that play it."""

@@ -134,10 +134,9 @@ class CardAbstraction:
         if not all(0 < count <= STARTING_HANDS for count in self.textures + self.widths):
             return False
         flops = self.arrays["flops"]
-        known = flops[flops[:, 0] != _UNKNOWN]
-        blocked = HOLDS[list(_flop_numbers())].any(1)
-        in_range = (known[:, 1:] < self.widths[FLOP]) | blocked[flops[:, 0] != _UNKNOWN]
-        return bool(in_range.all() and (known[:, 0] < self.textures[FLOP]).all())
+        in_range = (flops[:, 1:] < self.widths[FLOP]) | HOLDS[list(_flop_numbers())].any(1)
+        sound = in_range.all(1) & (flops[:, 0] < self.textures[FLOP])
+        return bool(np.all(sound | (flops[:, 0] == _UNKNOWN)))
 
     def streets(self, board: Sequence[int]) -> list[Bucketed]:
         """Every street up to this board's."""
@@ -205,7 +204,7 @@ class CardAbstraction:
         centres[:] = cluster(profiles, len(centres), rng)
         labels = nearest(profiles, centres)
         for texture, found in enumerate(self.arrays.get(f"{street}_hands", ())):
-            members = [sample[index] for index in np.flatnonzero(labels == texture)] or sample
+            members = list(itertools.compress(sample, labels == texture)) or sample
             hands = np.concatenate([chances[grades != BLOCKED] for _, grades, chances in members])
             step = 1 + len(hands) // _HANDS_TO_FIT
             clusters = cluster(hands[::step].copy(), len(found), rng)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from cardhall.bots.holdem.blueprint.buckets import Bucketed
 from cardhall.bots.holdem.blueprint.model import Model
-from cardhall.bots.holdem.blueprint.strength import HAND_INDEX, HANDS
-from cardhall.bots.holdem.blueprint.translation import Translator
+from cardhall.bots.holdem.blueprint.strength import BLOCKED, HAND_INDEX, HANDS
+from cardhall.bots.holdem.blueprint.translation import Reading, Translator
 from cardhall.bots.holdem.blueprint.tree import BUTTON
 from cardhall.bots.mixed import MixedBot
 from cardhall.core.errors import CardhallError
@@ -51,8 +51,26 @@ class Strategy:
                 odds = odds * (at(node)[action] + _UNLIKELY)
             for real, chances in zip(menu, at(reading.node), strict=True):
                 mixed[real] = mixed.get(real, 0) + odds * chances
-        total = sum(mixed.values())
-        return {action: weights / total for action, weights in mixed.items()}
+        cheap = next((reading for reading, _ in readings if reading.spared), None)
+        if cheap is None or "fold" not in mixed:
+            return _scaled(mixed, 1.0)
+        folds = self._folds_at_a_discount(cheap, streets)[hands]
+        del mixed["fold"]
+        mixed["call"] = mixed.get("call", 0) + _UNLIKELY * (sum(mixed.values()) == 0)
+        return {"fold": folds, **_scaled(mixed, 1 - folds)}
+
+    def _folds_at_a_discount(self, reading: Reading, streets: list[Bucketed]) -> NDArray[Any]:
+        """Each hand's chance of folding, once the strongest of those that would are spared."""
+        buckets = streets[-1].buckets
+        folds = self._at(reading.node, streets, _ALL_HANDS)[0]
+        folding = folds * (buckets != BLOCKED)
+        for node, action in reading.choices:
+            folding *= self._at(node, streets, _ALL_HANDS)[action] + _UNLIKELY
+        by_bucket = np.bincount(buckets, folding)
+        beyond = by_bucket.cumsum() - reading.spared * by_bucket.sum()
+        still_folding = np.divide(beyond, by_bucket, out=np.sign(beyond), where=by_bucket > 0)
+        result: NDArray[Any] = folds * still_folding.clip(0, 1)[buckets]
+        return result
 
     def _at(self, index: int, streets: list[Bucketed], hands: NDArray[Any]) -> NDArray[Any]:
         node = self._tree[index]
@@ -66,6 +84,11 @@ class Strategy:
         shares[passive] += ~shares.any(0)
         chances: NDArray[Any] = shares / shares.sum(0)
         return chances
+
+
+def _scaled(weights: dict[str, Any], total: Any) -> dict[str, Any]:
+    scale = total / sum(weights.values())
+    return {action: np.minimum(weight * scale, 1.0) for action, weight in weights.items()}
 
 
 class StrategyBot(MixedBot):

@@ -14,7 +14,7 @@ from cardhall.poker.scoring import ALL_RANKS, card_bit, score_mask
 HANDS = np.array(list(itertools.combinations(range(52), 2)), np.uint8)
 HAND_INDEX = np.zeros((52, 52), np.int16)
 HAND_INDEX[HANDS[:, 0], HANDS[:, 1]] = HAND_INDEX[HANDS[:, 1], HANDS[:, 0]] = range(len(HANDS))
-HOLDS = np.array([(card == HANDS).any(1) for card in range(52)])
+HOLDS = np.array([np.equal(HANDS, card).any(1) for card in range(52)])
 """By card, the hands that hold it."""
 
 GRADES = 32

@@ -17,12 +17,13 @@ from cardhall.bots.holdem.blueprint.model import (
     require_plain_heads_up,
     stored_shares,
 )
-from cardhall.bots.holdem.blueprint.tree import BUTTON, Sizes, build_tree
+from cardhall.bots.holdem.blueprint.tree import BUTTON, FOLD_SIZE, Sizes, build_tree
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import Game
 from cardhall.core.jit import Record, compiled
 from cardhall.core.seeds import derive
 from cardhall.core.streams import branch, shuffle, stream
+from cardhall.games.holdem.record import TURN
 from cardhall.search.archive import Archive, Arrays
 
 
@@ -43,6 +44,10 @@ class Design:
 
 DESIGN = Design()
 _SHARES = 20  # a stored probability is a whole number of these
+_LEAST = np.float32(0.05)  # rarer actions are dropped: they are mostly the noise of sampling
+# Where an equilibrium mixes actions they are worth the same against it, but not against opponents
+# who bluff too little and fold too much. So firm bets, and folds from the turn, get more weight.
+_LEAN, _FIRM_BET = 1.5, 0.6
 # By street: an information set that the policy's own play reaches less often than this takes the
 # mean over all textures. That has less noise, and it packs far smaller.
 _RARE = (0, 1e-7, 1e-6, 1e-5)
@@ -59,7 +64,7 @@ def _draw_board(boards: Record, number: int, rng: Record) -> Any:
 class HoldemTrainer:
     method = METHOD
     seeded = True
-    usual_iterations = 250_000
+    usual_iterations = 200_000
     batch = 50
 
     def __init__(
@@ -96,13 +101,16 @@ class HoldemTrainer:
         return {**self.model.arrays(), "regrets": self.regrets, "sums": self.sums}
 
     def policy(self) -> Arrays:
-        """The average strategy, rounded, which also drops the noise of its rarest actions."""
+        """The average strategy, leaned and rounded."""
         tree, sums = self.model.tree, self.model.by_street(self.sums)
         shares = [np.zeros(part.shape, np.uint8) for part in sums]
         everything = math.fsum(sums[0][0, : tree[0]["count"]].flat)
         for node in tree[tree["kind"] <= BUTTON]:
             street, rows = node["street"], slice(node["row"], node["row"] + node["count"])
-            shares[street][:, rows] = _rounded(sums[street][:, rows], _RARE[street] * everything)
+            weights = _pooled(sums[street][:, rows], _RARE[street] * everything)
+            sizes = tree["size"][node["first"] :][: node["count"]]
+            weights[:, (sizes >= _FIRM_BET) | ((sizes == FOLD_SIZE) & (street >= TURN))] *= _LEAN
+            shares[street][:, rows] = _rounded(weights)
         return {**self.model.arrays(), **stored_shares(shares)}
 
     def figures(self) -> dict[str, float]:
@@ -111,9 +119,13 @@ class HoldemTrainer:
         return {"information_sets": int(per_decision[tree["street"][tree["kind"] <= BUTTON]].sum())}
 
 
-def _rounded(sums: NDArray[np.float32], rare: float) -> NDArray[Any]:
+def _pooled(sums: NDArray[Any], rare: float) -> NDArray[Any]:
     # Unlike `sum`, `cumsum` adds in one order on every machine.
-    weights = np.where(sums.cumsum(1)[:, -1:] < rare, sums.cumsum(0)[-1], sums)
+    return np.where(sums.cumsum(1)[:, -1:] < rare, sums.cumsum(0)[-1], sums)
+
+
+def _rounded(weights: NDArray[Any]) -> NDArray[Any]:
+    weights[weights < _LEAST * weights.cumsum(1)[:, -1:]] = 0
     totals = weights.cumsum(1)[:, -1:]
     rounded: NDArray[Any] = np.rint(_SHARES * weights / np.where(totals > 0, totals, 1))
     return rounded

@@ -3,6 +3,9 @@
 A bet between two sizes of the menu is read as one or the other, with the pseudo-harmonic odds of
 Ganzfried and Sandholm (2013). All the readings are kept with their odds, so no coin is tossed
 and the bot's probabilities depend on the view alone.
+
+Below the smallest size the other reading is a check or call, which would have the bot call with
+any cards. There the odds set only how much less it folds, and it is the best hands that stay.
 """
 
 import functools
@@ -24,6 +27,8 @@ class Reading(NamedTuple):
     odds: float
     choices: tuple[tuple[int, int], ...]
     """The node and the action of each of the bot's own decisions on the way."""
+    spared: float = 0.0
+    """The share of this node's folds that call, because the real bet is smaller than it thinks."""
 
 
 class Stakes(NamedTuple):
@@ -84,9 +89,9 @@ class Translator:
         if not later:  # the opponent's action, or one that somebody else made in the bot's seat
             size = _size_of(view, action)
             later = [
-                Reading(child, reading.odds * odds, reading.choices)
+                Reading(child, reading.odds * odds, reading.choices, spared)
                 for reading, _ in earlier
-                for child, odds in self._neighbours(reading.node, size)
+                for child, odds, spared in self._neighbours(reading.node, size)
             ]
         later = sorted(later, key=lambda reading: -reading.odds)[:_MAX_READINGS]
         return [reading._replace(odds=reading.odds / later[0].odds) for reading in later]
@@ -107,16 +112,19 @@ class Translator:
         node = self._tree[index]
         return self._tree[node["first"] : node["first"] + node["count"]]
 
-    def _neighbours(self, index: int, size: float) -> list[tuple[int, float]]:
-        """The children on either side of a size. A check or call is a bet of nothing."""
+    def _neighbours(self, index: int, size: float) -> list[tuple[int, float, float]]:
+        """The children on either side of a size, each with its odds and the folds spared."""
         if self._tree[index]["kind"] > t.BUTTON:
-            return [(index, 1.0)]
+            return [(index, 1.0, 0.0)]
         sizes, first = self._children(index)["size"].tolist(), int(self._tree[index]["first"])
         above = next((place for place, each in enumerate(sizes) if each >= size), len(sizes) - 1)
         if sizes[above] <= size or not above:
-            return [(first + above, 1.0)]
+            return [(first + above, 1.0, 0.0)]
         odds = odds_of_smaller(sizes[above - 1], size, sizes[above])
-        return [(first + above - 1, odds), (first + above, 1 - odds)]
+        spared = 0.0
+        if sizes[above - 1] == 0:  # to bet at all says more about a hand than the size does
+            odds, spared = odds * odds, odds
+        return [(first + above - 1, odds, 0.0), (first + above, 1 - odds, spared)]
 
     def _catch_up(self, index: int, view: View) -> int:
         """Move on to the real street, by checks and calls if the abstract one is unfinished."""
