@@ -1,9 +1,8 @@
-"""Peak memory of `cardhall report` and `cardhall export`, on a log and on one ten times as long.
+"""Peak memory of writing, reporting and exporting a log, and one ten times as long.
 
-An argument sets the hands in the shorter log: 1000000 needs 2 GB of disk and ten minutes.
+An argument sets the hands in the shorter log: 1000000 needs 2 GB of disk and a quarter of an hour.
 """
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,9 +13,8 @@ from pathlib import Path
 import psutil
 from harness import Row, per_second, report
 
-import cardhall
-
 MOST_GROWTH, MOST_MEGABYTES = 1.2, 400
+MATCH = ("match", "holdem", "tight", "random", "--seed", 1)
 
 
 def measure(*arguments: object) -> tuple[float, float]:
@@ -31,14 +29,15 @@ def measure(*arguments: object) -> tuple[float, float]:
 
 
 def rows(folder: Path, hands: int) -> Iterator[Row]:
-    short, long = folder / "short", folder / "long"
-    cardhall.match("holdem", ["tight", "random"], deals=hands // 2, seed=1, jobs=1, out=short)
-    shutil.copytree(short, long)
-    for _ in range(9):
-        with (short / "hands.jsonl").open("rb") as log, (long / "hands.jsonl").open("ab") as joined:
-            shutil.copyfileobj(log, joined)
-    for name, *options in (["report"], ["export", "--out", folder / "hands.parquet"]):
-        (before, _), (after, seconds) = (measure(name, run, *options) for run in (short, long))
+    runs = {folder / "short": hands, folder / "long": 10 * hands}
+    commands = {
+        "match --out": lambda run: [*MATCH, "--deals", runs[run] // 2, "--out", run],
+        "report": lambda run: ["report", run],
+        "export": lambda run: ["export", run, "--out", folder / "hands.parquet"],
+    }
+    measure(*MATCH, "--deals", 10, "--out", folder / "warm")  # compiling takes memory of its own
+    for name, words in commands.items():
+        (before, _), (after, seconds) = (measure(*words(run)) for run in runs)
         yield Row(
             f"Memory of `{name}`, {hands:,} and {10 * hands:,} hands",
             f"{before:.0f} and {after:.0f} MB, at {per_second(10 * hands / seconds)}",
@@ -51,4 +50,4 @@ def rows(folder: Path, hands: int) -> Iterator[Row]:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        report(rows(Path(scratch), int(sys.argv[1]) if len(sys.argv) > 1 else 150_000))
+        report(rows(Path(scratch), int(sys.argv[1]) if len(sys.argv) > 1 else 100_000))
