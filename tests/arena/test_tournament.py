@@ -25,7 +25,7 @@ def test_a_result_is_the_mean_of_its_pairings_which_are_matches():
 def test_equals_are_too_close_to_call_and_intervals_cover_the_truth():
     results = [cardhall.tournament("kuhn", ["random"] * 3, deals=300, seed=s) for s in range(200)]
     assert 0.92 < np.mean([bot.holds(0) for result in results for bot in result.bots]) < 0.98
-    assert sum("places 1 and 2, 2 and 3" in str(result) for result in results) > 170
+    assert sum("too close to call in places 1 to 3" in str(result) for result in results) > 170
 
 
 @pytest.mark.parametrize(("game", "options"), [("holdem", {"seats": 5}), ("euchre", {})])

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from networking import HOST, address_from, cardhall_process, eventually, lobby, output_of
+from networking import HOST, Site, address_from, cardhall_process, eventually, lobby, output_of
 from support import cli, refusal
 
 import cardhall
@@ -176,3 +176,27 @@ def test_another_kind_of_server_is_named_as_such():
         pool.submit(lambda: other.accept()[0].close())
         with pytest.raises(cardhall.CardhallError, match="did not answer as a Cardhall server"):
             cardhall.join(f"{HOST}:{other.getsockname()[1]}", "random")
+
+
+def test_host_seats_partners_and_slows_its_bots_for_a_browser():
+    table = ("euchre", "--players", 2, "--bot", "basic", "--partners")
+    with (
+        cardhall_process("host", *table, "--host", HOST, "--port", 0) as host,
+        Site(address_from(host.stderr)) as site,
+    ):
+        (listed,) = site.get("/api/tables")
+        assert [seat and seat["name"] for seat in listed["seats"]] == [
+            None,
+            "basic",
+            None,
+            "basic-2",
+        ]
+    paced = Host(cardhall.game("kuhn"), [None, None], host=HOST, port=0, browser_pace=2)
+    with paced, Site(paced.address) as site:
+        room = paced._room
+        site.join(room.id)
+        assert room.referee._pace == 0
+        browser = site.connect(user_agent_header="Mozilla/5.0")
+        browser.send("join", protocol=1, table=room.id)
+        browser.until("hello")
+        assert room.referee._pace == 2

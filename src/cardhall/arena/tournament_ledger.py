@@ -15,6 +15,7 @@ from cardhall.arena.standings import Standing, TournamentResult, handouts
 from cardhall.arena.stats import Batches, Estimate, Floats
 
 _UNKNOWN = Estimate(math.nan, -math.inf, math.inf)
+_NAMED_RIVALS = 4
 
 
 class TournamentLedger(Ledger[TournamentResult]):
@@ -142,15 +143,17 @@ def _verdict(standings: list[Standing]) -> list[str]:
     ranked = [standing for standing in standings if standing.place]
     if not ranked:
         return ["There is no ranking: that takes two bots that finish a round."]
-    close = [
-        f"{above.place} and {below.place}"
-        for above, below in itertools.pairwise(ranked)
-        if below.name in above.level_with
-    ]
-    rivals = ", ".join(ranked[0].level_with)
+    runs = [[ranked[0].place]]
+    for above, below in itertools.pairwise(ranked):
+        if below.name not in above.level_with:
+            runs.append([])
+        runs[-1].append(below.place)
+    close = [f"{run[0]} {'and' if len(run) == 2 else 'to'} {run[-1]}" for run in runs if run[1:]]
+    leader, level = ranked[0].name, ranked[0].level_with
+    rivals = ", ".join(level) if len(level) <= _NAMED_RIVALS else f"{len(level)} others"
     return [
-        f"{ranked[0].name} leads, but not clearly ahead of {rivals}."
-        if rivals
-        else f"{ranked[0].name} wins.",
-        f"Too close to call: places {', '.join(close)}." if close else "Every place is clear.",
+        f"{leader} leads, but is not clearly ahead of {rivals}." if level else f"{leader} wins.",
+        f"Neighbours are too close to call in places {', '.join(close)}."
+        if close
+        else "Every place is clear.",
     ]

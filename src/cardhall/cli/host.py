@@ -31,7 +31,13 @@ def command(
     ] = None,
     hands: Hands = None,
     clock: Annotated[float, typer.Option(help="Seconds for each turn.")] = 60,
-    pace: Annotated[float, typer.Option(help="The least seconds before a bot's move.")] = 0,
+    pace: Annotated[
+        float | None,
+        typer.Option(help="Seconds before a bot's move. Default: 1 with a browser, else 0."),
+    ] = None,
+    partners: Annotated[
+        bool, typer.Option("--partners", help="Seat the players as a team, not side by side.")
+    ] = False,
     out: Annotated[Path | None, typer.Option(help="A folder to log the hands in.")] = None,
     options: GameOptions = None,
     host: Host = LOOPBACK,
@@ -60,14 +66,19 @@ def command(
         if any(parse_spec(spec).kind == "acpc" for spec in bots) and chosen.name == "holdem":
             for_table.setdefault("stacks", "reset")  # ACPC cannot tell a player its stack
         fill = [(bots or ["best"])[-1]] * (chosen.seats - wanted)
+        sitters = [*[None] * players, *bots, *fill]
+        order = (
+            [seat for team in chosen.teams for seat in team] if partners else range(chosen.seats)
+        )
         table = hosting.Host(
             chosen,
-            [*[None] * players, *bots, *fill],
+            [sitters[order.index(seat)] for seat in range(chosen.seats)],
             listener=listener,
             table_options=for_table,
             hands=hands,
             clock=clock,
-            pace=pace,
+            pace=pace or 0,
+            browser_pace=1 if pace is None else 0,
             password=password,
             origins=origins or (),
             on_notice=_say,

@@ -50,7 +50,7 @@ def _compile(source: str, filename: str) -> CodeType:
 
 def explain(error: BaseException, filename: str | None = None) -> str:
     """One line: the error, and the last line of the user's file that it passed through."""
-    if isinstance(error, SyntaxError):
+    if isinstance(error, SyntaxError) and error.lineno:
         return f"{type(error).__name__} on line {error.lineno}: {error.msg}"
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == filename]

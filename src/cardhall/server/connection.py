@@ -12,7 +12,7 @@ from cardhall.server.refusal import Refusal
 class Connection:
     def __init__(self, unsent_bytes: int, on_close: Callable[[], None]) -> None:
         self.form: ViewForm = "json"
-        self.updates = False
+        self.updates = self.in_browser = False
         self.seat: int | None = None
         self.closed = False
         self._outbox: deque[str] = deque()

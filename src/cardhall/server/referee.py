@@ -117,7 +117,12 @@ class Referee:
 
     @property
     def _pace(self) -> float:
-        return 0 if self._room.deserted else self._room.terms.pace
+        room, terms = self._room, self._room.terms
+        if room.deserted:
+            return 0
+        seated = (each for each in room.connections if each.seat is not None)
+        slowed = terms.browser_pace > terms.pace and any(each.in_browser for each in seated)
+        return terms.browser_pace if slowed else terms.pace
 
     def _deal(self) -> None:
         self.stop()

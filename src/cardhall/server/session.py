@@ -41,6 +41,7 @@ class Session:
         self._room: Room | None = None
         limits = lobby.limits
         self._connection = Connection(limits.unsent_bytes, self._detach)
+        self._connection.in_browser = socket.headers.get("user-agent", "").startswith("Mozilla/")
         rate = limits.messages_a_second
         self._bucket = Bucket(rate, rate * limits.burst_seconds)
 

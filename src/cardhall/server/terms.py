@@ -17,6 +17,8 @@ class Terms:
 
     # The rest is for a table that a program hosts. It is not stored.
 
+    browser_pace: float = 0
+    """The pace while somebody plays in a browser, if that is slower."""
     needs_audience: bool = True
     """Deal only while somebody is connected, and give the table up when nobody comes."""
     join_order: Sequence[int] = ()

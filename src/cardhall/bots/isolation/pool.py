@@ -7,6 +7,8 @@ import threading
 import weakref
 from collections.abc import Callable, Hashable, Sequence
 
+import psutil
+
 from cardhall.bots.isolation import forker, host, pipes
 from cardhall.bots.isolation.child import Child
 from cardhall.bots.isolation.forker import Forked, Forker
@@ -14,7 +16,7 @@ from cardhall.bots.isolation.services import python_command, python_environment,
 from cardhall.bots.isolation.warden import Warden
 from cardhall.core.options import Number
 
-MAX_IDLE = 10
+_FEW_IDLE, _MAX_IDLE = 10, 50  # three pipes each, and macOS allows a process 256 files
 GRACE_SECONDS = 1.0
 """How long a program has to exit by itself once its input has ended."""
 _MEMORY = Number(2048, "The megabytes that a bot's processes may hold.", 64, 10**7)
@@ -45,7 +47,7 @@ class Pool:
     def give_back(self, key: Hashable, child: Child) -> None:
         with self._lock:
             self._idle.append((key, child))
-            oldest = self._idle.pop(0)[1] if len(self._idle) > MAX_IDLE else None
+            oldest = self._idle.pop(0)[1] if _too_many(len(self._idle)) else None
         if oldest:
             retire(oldest)
 
@@ -99,6 +101,14 @@ class Pool:
         for service in self._services():
             service.disown()
         self._empty()
+
+
+def _too_many(idle: int) -> bool:
+    """A whole class of bots stays warm, unless memory runs short."""
+    if idle <= _FEW_IDLE:
+        return False
+    memory = psutil.virtual_memory()
+    return idle > _MAX_IDLE or bool(memory.available < memory.total / 2)
 
 
 def memory_limit() -> int:
