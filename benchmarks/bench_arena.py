@@ -58,10 +58,13 @@ def sharing():
 
 
 def isolation():
-    cardhall.match("holdem", [MYBOT, "call"], deals=100, isolate=True)
-    start = time.perf_counter()
-    result = cardhall.match("holdem", [MYBOT, "call"], deals=10_000, seed=1, isolate=True)
-    rate = result.bots[0]._conduct.decisions / (time.perf_counter() - start)
+    def decisions_a_second(deals):
+        start = time.perf_counter()
+        result = cardhall.match("holdem", [MYBOT, "call"], deals=deals, seed=1, isolate=True)
+        return result.bots[0]._conduct.decisions / (time.perf_counter() - start)
+
+    decisions_a_second(100)
+    rate = statistics.median(decisions_a_second(10_000) for _ in range(5))
     yield at_least("An isolated Python bot, in a match", rate, 10_000, "decisions/s")
 
 

@@ -13,6 +13,8 @@ import json
 from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias, get_args
 
+from pydantic_core import PydanticSerializationError, from_json, to_json
+
 from cardhall.bots.faults import FAULT_KINDS, Fault
 from cardhall.core.errors import CardhallError, printable, quoted, unknown
 from cardhall.core.game import Game
@@ -41,13 +43,29 @@ def encode(message: Mapping[str, Any]) -> str:
     return _encode(message)
 
 
+def line(message: Mapping[str, Any]) -> bytes:
+    """A message for a pipe: ASCII, then a line break."""
+    try:
+        if (data := to_json(message)).isascii():  # several times as fast as json
+            return data + b"\n"
+    except PydanticSerializationError:  # as for half of a surrogate pair, which json escapes
+        pass
+    return f"{encode(message)}\n".encode()
+
+
+def _parse(text: str | bytes) -> Any:
+    try:
+        return from_json(text)
+    except (ValueError, TypeError):  # the quick parser is stricter than the protocol
+        return json.loads((text if isinstance(text, str) else text.decode()).removeprefix("\ufeff"))
+
+
 def decode(text: str | bytes, *, limit: int | None = MAX_REPLY_BYTES) -> Message:
     """A message, which is sure to have a `type` that is text."""
     if limit is not None and len(text) > limit:
         raise ProtocolError(f"a message is at most {limit:,} bytes")
     try:
-        line = text if isinstance(text, str) else text.decode()
-        message = json.loads(line.removeprefix("\ufeff"))
+        message = _parse(text)
     except (ValueError, RecursionError):
         raise ProtocolError(f"a message is JSON in UTF-8, not {quoted(text[:100])}") from None
     if not isinstance(message, dict) or not isinstance(message.get("type"), str):
@@ -75,7 +93,7 @@ def ready(form: ViewForm = "json", **more: Any) -> Message:
 
 def act(request: int, view: View, clock: float | None, form: ViewForm = "json") -> Message:
     """`clock` is the seconds left for this move, or None for no limit."""
-    return {"type": "act", "id": request, "clock": clock, **view_fields(view, form)}
+    return {"type": "act", "id": request, "clock": clock, **_view_fields(view, form)}
 
 
 def action(request: int, text: str) -> Message:
@@ -85,7 +103,7 @@ def action(request: int, text: str) -> Message:
 def observe(view: View, form: ViewForm = "json", request: int | None = None) -> Message:
     """Only one with an id is answered."""
     numbered = {} if request is None else {"id": request}
-    return {"type": "observe", **numbered, **view_fields(view, form)}
+    return {"type": "observe", **numbered, **_view_fields(view, form)}
 
 
 def done(request: int) -> Message:
@@ -97,7 +115,7 @@ def error(request: int | None, fault: Fault) -> Message:
     return {"type": "error", "id": request, "kind": fault.kind, **told}
 
 
-def view_fields(view: View, form: ViewForm) -> Message:
+def _view_fields(view: View, form: ViewForm) -> Message:
     if form == "packed":
         return {"packed": view.pack()}
     if form == "json":

@@ -61,7 +61,7 @@ class Child:
 
     def ask(self, request: Message, seconds: float | None) -> Message:
         """The answer, or BotFailure. A child that cannot go on after a fault is stopped."""
-        self.pipes.send(f"{protocol.encode(request)}\n".encode())
+        self.pipes.send(protocol.line(request))
         try:
             answer = self._await(request, math.inf if seconds is None else seconds)
         except KeyboardInterrupt:

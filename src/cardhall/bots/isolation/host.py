@@ -113,7 +113,7 @@ def main() -> None:
         faulthandler.register(signal.SIGUSR1, all_threads=False)
 
     def send(message: Message) -> None:
-        replies.write(f"{protocol.encode(message)}\n".encode())
+        replies.write(protocol.line(message))
         replies.flush()
 
     watch_compiler(lambda: send({"type": "pause"}), lambda: send({"type": "resume"}))
