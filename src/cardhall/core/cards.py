@@ -104,6 +104,9 @@ def _distinct(cards: Iterable[Card]) -> tuple[Card, ...]:
 
 
 def refuse_repeats(cards: Iterable[Card]) -> None:
+    cards = tuple(cards)
+    if len(set(cards)) == len(cards):
+        return
     seen = set()
     for card in cards:
         if card in seen:

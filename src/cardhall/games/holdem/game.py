@@ -107,7 +107,7 @@ class Holdem(Game):
         chosen = [*chosen_hands(hands, self.seats), parse_cards(board)]
         if any(chosen):
             *holes, runout = fill(chosen, [2] * self.seats + [5], CARDS, rng)
-            record["hole"][: self.seats] = [(first.id, second.id) for first, second in holes]
+            record["hole"].flat[: 2 * self.seats] = [card.id for hole in holes for card in hole]
             record["runout"] = [card.id for card in runout]
         if int(record["dealt_in"]).bit_count() < self.seats:
             record["hole"][record["stacks"] == 0] = 0

@@ -88,7 +88,7 @@ def _usual_rules(
 ) -> dict[str, int]:
     """The fields that follow from the stakes, unless a record's house rules say otherwise."""
     return {
-        "last_blind": max(reversed(order), key=lambda seat: posts[seat]),
+        "last_blind": max(reversed(order), key=posts.__getitem__),
         "antes_are_dead": len({antes[seat] for seat in order}) > 1,
         "big_bet": 2 * big_blind if betting == LIMIT else big_blind,
         "house_rules": 0,

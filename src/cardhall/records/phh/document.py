@@ -61,7 +61,7 @@ def read_document(raw: Mapping[str, Any]) -> Document:
     bets = [_amount(name, _required(fields, name)) for name in names]
     actions = _actions(fields)
     scale = _scale([*stacks, *blinds, *antes, *bets], actions)
-    unlimited = tuple(seat for seat, stack in enumerate(stacks) if stack == _UNLIMITED)
+    unlimited = tuple([seat for seat, stack in enumerate(stacks) if stack == _UNLIMITED])
     chips = [
         MAX_CHIPS if seat in unlimited else to_chips("starting_stacks", stack, scale, 1)
         for seat, stack in enumerate(stacks)
@@ -121,16 +121,17 @@ def _amounts(fields: Mapping[str, Any], name: str, count: int = 0) -> list[int |
 
 def _actions(fields: Mapping[str, Any]) -> list[str]:
     actions = _required(fields, "actions")
-    if not isinstance(actions, list) or not all(isinstance(each, str) for each in actions):
+    if not isinstance(actions, list) or set(map(type, actions)) - {str}:
         raise CardhallError("actions must be a list of text")
     return [action.partition("#")[0].strip() for action in actions]
 
 
 def _scale(amounts: list[int | Decimal], actions: list[str]) -> int:
     """1 for whole chips, 100 for money with cents, and more if it has finer parts."""
-    places = [len(digits) for digits in _DECIMALS_IN_A_BET.findall("\n".join(actions))]
+    text = "\n".join(actions)
+    places = [len(digits) for digits in _DECIMALS_IN_A_BET.findall(text)] if "." in text else []
     for amount in amounts:
-        if isinstance(amount, Decimal) and amount.is_finite():
+        if type(amount) is Decimal and amount.is_finite():
             places.append(-int(amount.as_tuple().exponent))
     if places and max(places) > MAX_DECIMALS:
         raise CardhallError(f"an amount has more than {MAX_DECIMALS} decimal places")
@@ -141,13 +142,13 @@ def _players(fields: Mapping[str, Any], seats: int) -> tuple[str, ...]:
     names = fields.get("players", [""] * seats)
     if not isinstance(names, list) or len(names) != seats:
         raise CardhallError(f"players must list {seats} names")
-    return tuple(str(name) or f"p{seat + 1}" for seat, name in enumerate(names))
+    return tuple([str(name) or f"p{seat + 1}" for seat, name in enumerate(names)])
 
 
 def _payoffs(fields: Mapping[str, Any], stacks: list[int], scale: int) -> tuple[float, ...] | None:
     if "finishing_stacks" not in fields:
         return None
     finish = _amounts(fields, "finishing_stacks", len(stacks))
-    if not all(0 <= amount <= MAX_SEATS * MAX_CHIPS for amount in finish):
+    if min(finish) < 0 or max(finish) > MAX_SEATS * MAX_CHIPS:
         raise CardhallError("finishing_stacks are out of range")
-    return tuple(float(end * scale - start) for end, start in zip(finish, stacks, strict=True))
+    return tuple([float(end * scale - start) for end, start in zip(finish, stacks, strict=True)])

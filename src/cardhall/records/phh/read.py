@@ -170,9 +170,9 @@ def _is_decided(state: State, unknown: frozenset[str]) -> bool:
     """Whether every pot has one claimant, or several whose cards and board are all known."""
     if not state.over:
         return False
-    view = state.view(None)
-    if len(view.in_hand) == 1 or not (unknown or state.record["mucks"]):
+    if state.read("in_hand").bit_count() == 1 or not (unknown or state.record["mucks"]):
         return True
+    view = state.view(None)
     shown = view.shown
     for pot in view.pots:
         hands = [shown[seat] for seat in pot["seats"] if shown[seat]]
