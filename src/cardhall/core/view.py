@@ -2,9 +2,10 @@
 
 import base64
 import html
+import itertools
 import struct
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from cardhall.core.game import Game
 
 _EVENT = struct.Struct("2q")
+_T = TypeVar("_T")
 
 
 class View:
@@ -69,8 +71,10 @@ class View:
     @property
     def events(self) -> tuple[Event, ...]:
         """All that this seat has seen of the hand, oldest first."""
-        event = self.game.event
-        return tuple([event(head, code) for head, code in _EVENT.iter_unpack(self.history())])
+        return tuple(self._map_history(self.game.event))
+
+    def _map_history(self, read: Callable[[int, int], _T]) -> Iterator[_T]:
+        return itertools.starmap(read, _EVENT.iter_unpack(self.history()))
 
     def read(self, field: str) -> Any:
         """A visible field of the record as numbers, with a zero for each that is concealed."""
@@ -94,17 +98,21 @@ class View:
 
     def to_dict(self) -> dict[str, Any]:
         """The view, ready for JSON."""
+        return self._without_events() | {"events": [event.to_dict() for event in self.events]}
+
+    def _without_events(self) -> dict[str, Any]:
+        game, turn, names = self.game, self.turn, self.field_names()
+        values = jsonable([getattr(self, name) for name in names])
         return {
-            "game": self.game.name,
+            "game": game.name,
             "seat": self.seat,
-            "seats": self.seats,
-            "turn": self.turn,
-            "over": self.over,
+            "seats": game.seats,
+            "turn": turn,
+            "over": turn is None,
             "legal": list(self.legal),
             "hand": jsonable(self.hand),
-            **{name: jsonable(getattr(self, name)) for name in self.field_names()},
+            **dict(zip(names, values, strict=True)),
             "payoffs": list(self.payoffs),
-            "events": [event.to_dict() for event in self.events],
         }
 
     def describe(self, names: Sequence[str] | None = None) -> str:

@@ -24,6 +24,7 @@ from cardhall.server.schemas import DEFAULT_CLOCK
 
 _DEFAULT_BOT = "best"
 _NEEDS_A_FILE = "policy"
+_GAMES_KEPT = 32
 _REHEARSALS = 8  # enough random hands to reach a showdown
 
 
@@ -50,6 +51,8 @@ class Offers:
         entries = [Entry(spec) for spec in bots]
         self._bots = {game.name: _bots_for(game, entries) for game in usual}
         self._rehearsed: set[str] = set()
+        # Tables with equal options share one game, and so its caches of events and menus.
+        self._shared = functools.lru_cache(_GAMES_KEPT)(lambda game: game)
         self._outside: weakref.WeakSet[HouseBot] = weakref.WeakSet()
 
     def _usual(self, name: str) -> Game:
@@ -65,7 +68,7 @@ class Offers:
         for_game = {key: value for key, value in options.items() if key not in for_table}
         if seats is not None and "seats" in kind.accepts:
             for_game.setdefault("seats", seats)
-        game = kind(**for_game)
+        game: Game = self._shared(kind(**for_game))
         if game.name not in self._rehearsed:
             rehearse(game)
             self._rehearsed.add(game.name)
@@ -73,7 +76,8 @@ class Offers:
         return game.table(**for_table)
 
     def game_of(self, summary: Mapping[str, Any]) -> Game:
-        return described_game(summary, self._usual(summary["game"]))
+        game: Game = self._shared(described_game(summary, self._usual(summary["game"])))
+        return game
 
     def has_bot(self, game: Game, name: str) -> bool:
         return name in self._bots[game.name]

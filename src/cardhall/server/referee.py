@@ -4,13 +4,13 @@ import asyncio
 import logging
 import math
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from pydantic_core import to_json  # several times as fast as json on a view
+from pydantic_core import to_json
 
 from cardhall.bots.faults import Fault
-from cardhall.bots.protocol import ViewForm, view_fields
+from cardhall.bots.protocol import ViewForm
 from cardhall.core.errors import IllegalAction
 from cardhall.core.state import State
 from cardhall.core.table import Table
@@ -18,6 +18,7 @@ from cardhall.server.connection import Connection
 from cardhall.server.house_bot import HouseBot
 from cardhall.server.refusal import Refusal
 from cardhall.server.store import StoredHand
+from cardhall.server.view_json import view_json
 
 if TYPE_CHECKING:
     from cardhall.server.room import Room
@@ -52,6 +53,10 @@ class Referee:
             self._row, self._played_this_hand = hand.row, len(hand.actions)
             self.played += len(hand.actions)
         self.totals = self.table.totals
+
+    @cached_property
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        return asyncio.get_running_loop()  # which makes a system call each time
 
     @property
     def _state(self) -> State:
@@ -98,11 +103,10 @@ class Referee:
 
     def _after(self, seconds: float, step: Callable[[], None]) -> None:
         self.stop()
-        loop = asyncio.get_running_loop()
         if seconds:
-            self._timer = loop.call_later(seconds, self._guarded, step)
+            self._timer = self._loop.call_later(seconds, self._guarded, step)
         else:
-            self._timer = loop.call_soon(self._guarded, step)
+            self._timer = self._loop.call_soon(self._guarded, step)
 
     def _guarded(self, step: Callable[[], None]) -> None:
         try:
@@ -161,7 +165,7 @@ class Referee:
             # The others wait half as long each time for a player who stays away.
             clock = min(clock, max(clock * 0.5**seat.missed, _LEAST_CLOCK_WHEN_AWAY))
             self._after(clock, self._time_out)
-            self._deadline = asyncio.get_running_loop().time() + clock
+            self._deadline = self._loop.time() + clock
         self._show(each for each in room.connections if each.updates or each.seat == turn)
         self._tell_bots("follow")
 
@@ -244,12 +248,16 @@ class Referee:
     def _position(self, seat: int | None, form: ViewForm) -> str:
         """The one place where cards enter a message, and they come from the seat's own view."""
         state = self._state
-        shared = {"hand": self._number, "totals": self.totals}
-        shared |= view_fields(state.view(seat), form)
-        if state.over:
-            return to_json({"type": "observe", **shared}).decode()
-        clock = self._deadline
-        if clock is not None:
-            clock = round(max(0.0, clock - asyncio.get_running_loop().time()), 2)
-        kind = "act" if seat == state.turn else "view"
-        return to_json({"type": kind, "id": self.played, "clock": clock, **shared}).decode()
+        view = state.view(seat)
+        message: dict[str, Any] = {"type": "observe", "hand": self._number, "totals": self.totals}
+        if not state.over:
+            clock = self._deadline
+            if clock is not None:
+                clock = round(max(0.0, clock - self._loop.time()), 2)
+            kind = "act" if seat == state.turn else "view"
+            message.update(type=kind, id=self.played, clock=clock)
+        if form != "json":
+            message["packed"] = view.pack()
+        if form == "packed":
+            return to_json(message).decode()
+        return (b'%b,"view":%b}' % (to_json(message)[:-1], view_json(view))).decode()

@@ -19,6 +19,9 @@ from cardhall.games.holdem.rules import RULES
 
 Ranges: TypeAlias = "str | poker.Range | Mapping[int, str | poker.Range]"
 
+_READ = RULES.layout.readers  # several times as quick as `View.read`
+_HOLE, _BOARD = RULES.layout.offset("hole"), RULES.layout.offset("board")  # a byte a card
+
 
 @functools.cache
 def rule(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -43,12 +46,12 @@ def _made_hand(cards: tuple[Card, ...]) -> dict[str, Any]:
 
 
 def _number(field: str, doc: str) -> Any:
-    read = RULES.layout.readers[field]
+    read = _READ[field]
     return property(lambda view: read(view._data), doc=doc)
 
 
 def _by_seat(field: str, doc: str) -> Any:
-    read = RULES.layout.readers[field]
+    read = _READ[field]
     return property(lambda view: read(view._data)[: view.game.seats], doc=doc)
 
 
@@ -69,33 +72,35 @@ class HoldemView(View):
 
     @property
     def hand(self) -> tuple[Card, ...]:
-        if self.seat not in seats_in(self.read("dealt_in")):
+        seat, data = self.seat, self._data
+        if seat not in seats_in(_READ["dealt_in"](data)):
             return ()
-        first, second = self.read("hole")[self.seat]
-        return CARDS[first], CARDS[second]
+        first = _HOLE + 2 * seat
+        return CARDS[data[first]], CARDS[data[first + 1]]
 
     @property
     def board(self) -> tuple[Card, ...]:
-        return tuple([CARDS[card] for card in self.read("board")[: self.read("board_count")]])
+        data = self._data
+        return tuple(map(CARDS.__getitem__, data[_BOARD : _BOARD + _READ["board_count"](data)]))
 
     @property
     def street(self) -> str:
         """`preflop`, `flop`, `turn` or `river`."""
-        return STREETS[int(self.read("street"))]
+        return STREETS[int(_READ["street"](self._data))]
 
     @property
     def betting(self) -> str:
-        return BETTING[int(self.read("betting"))]
+        return BETTING[int(_READ["betting"](self._data))]
 
     @property
     def in_hand(self) -> tuple[int, ...]:
         """The seats that have not folded."""
-        return seats_in(self.read("in_hand"))
+        return seats_in(_READ["in_hand"](self._data))
 
     @property
     def shown(self) -> tuple[tuple[Card, ...], ...]:
         """Each seat's cards at a showdown; empty for one that did not show."""
-        showing = seats_in(self.read("showing"))
+        showing = seats_in(_READ["showing"](self._data))
         if not showing:
             return ((),) * self.seats
         return tuple(
@@ -106,16 +111,20 @@ class HoldemView(View):
     @property
     def showdown(self) -> tuple[dict[str, Any], ...]:
         """The hand that each seat showed: `{"seat", "description", "best"}`, best being five."""
-        made = [(seat, _made_hand(c + self.board)) for seat, c in enumerate(self.shown) if c]
+        if not _READ["showing"](self._data):
+            return ()
+        board = self.board
+        made = [(seat, _made_hand(cards + board)) for seat, cards in enumerate(self.shown) if cards]
         return tuple([{"seat": seat, **hand} for seat, hand in made])
 
     @property
     def to_call(self) -> int:
         """What it costs this seat to stay in: at most its stack, but in a spread game."""
-        if self.seat is None or self.seat not in self.in_hand:
+        seat, data = self.seat, self._data
+        if seat is None or not _READ["in_hand"](data) >> seat & 1:
             return 0
-        owed: int = self.read("price") - self.bets[self.seat]
-        return owed if self.betting == "spread" else min(owed, self.stacks[self.seat])
+        owed: int = _READ["price"](data) - _READ["bets"](data)[seat]
+        return min(owed, self.stacks[seat]) if owed and self.betting != "spread" else owed
 
     @property
     def min_raise(self) -> int | None:
@@ -135,8 +144,9 @@ class HoldemView(View):
         cost = self.to_call
         if self.seat is None or not cost:
             return 0.0
-        level = self.bets[self.seat] + cost
-        out_of_reach = sum(max(0, bet - level) for bet in self.bets)
+        bets = self.bets
+        level = bets[self.seat] + cost
+        out_of_reach = sum([bet - level for bet in bets if bet > level])
         return cost / (self.pot - out_of_reach + cost)
 
     @property

@@ -1,0 +1,48 @@
+"""The quick encoders and parser say what the standard library's would."""
+
+import json
+import random
+
+import pytest
+
+import cardhall
+from cardhall.bots import protocol
+from cardhall.games.catalog import GAMES
+from cardhall.server.offers import Offers
+from cardhall.server.view_json import view_json
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_views_json_is_its_dict(name):
+    game, rng = cardhall.game(name), random.Random(1)
+    for seed in range(10):
+        state = game.deal(seed=seed)
+        while True:
+            for view in map(state.view, [None, *range(game.seats)]):
+                assert json.loads(view_json(view)) == view.to_dict()
+            if state.over:
+                break
+            state.play(rng.choice(state.view(state.turn).legal))
+
+
+@pytest.mark.parametrize("own", [{"events": ()}, {"to_dict": lambda view: {"only": 1}}])
+def test_a_games_own_view_class_has_the_last_word(own):
+    usual = cardhall.game("holdem").deal(seed=1).view(0)
+    view = type("Own", (type(usual),), own)(usual.game, 0, bytes(usual))
+    assert json.loads(view_json(view)) == view.to_dict() != usual.to_dict()
+
+
+@pytest.mark.parametrize("text", ["call", "A♠\n", "\ud83d", "\x00\u2028"])
+def test_a_line_is_ascii_and_reads_back(text):
+    message = protocol.action(2**70, text)
+    line = protocol.line(message)
+    assert line.isascii() and line.index(b"\n") == len(line) - 1
+    assert json.loads(line) == protocol.decode(line) == message
+    assert protocol.decode("\ufeff" + json.dumps(message, ensure_ascii=False)) == message
+
+
+def test_tables_share_a_game_only_if_their_options_are_equal():
+    offers = Offers(["holdem"])
+    first, second, deeper = (offers.table("holdem", {"stack": n}, 2) for n in (50, "50", 60))
+    assert first.game is second.game and first is not second
+    assert (first.stacks, deeper.stacks) == ((50, 50), (60, 60))
