@@ -1,6 +1,7 @@
 """What `match` and `tournament` share: their flags, and showing a result."""
 
 import contextlib
+import gc
 import json
 import os
 import shlex
@@ -52,6 +53,8 @@ def carry_out(label: str, work: Callable[..., Any], as_json: bool) -> Any:
     from cardhall.arena.running import Interrupted
     from cardhall.terminal.progress import progress_bar
 
+    # Spares the exit a walk through all of Numba. Not later: bots' objects must be finalised.
+    gc.freeze()
     try:
         with progress_bar(label) as update, _printing_to_stderr():
             result = work(progress=update)

@@ -7,6 +7,7 @@ is a file named after a digest of everything that went into it, and is written a
 import contextlib
 import functools
 import hashlib
+import importlib
 import logging
 import os
 import pickle
@@ -20,7 +21,8 @@ import llvmlite
 import numba
 import numpy as np
 import platformdirs
-from numba.core import compiler, config, serialize, sigutils
+from numba.core import compiler, config, entrypoints, serialize, sigutils
+from numba.core.runtime import rtsys
 
 from cardhall.core.fingerprint import fingerprint
 
@@ -45,7 +47,6 @@ class CodeCache:
         return str(cache_folder())
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
         try:
             stored = self._path(signature).read_bytes()
         except OSError:
@@ -53,7 +54,9 @@ class CodeCache:
         checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
         if hashlib.blake2b(payload).digest() != checksum:
             _log.info("compiling %s", self._dispatcher.__name__)
+            context.refresh()
             return None
+        _define_symbols(context)
         return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
 
     def save_overload(self, signature: Any, result: Any) -> None:
@@ -80,6 +83,14 @@ class CodeCache:
             type(self._dispatcher).get_call_template,
         )
         return cache_folder() / f"{self._dispatcher.__name__.strip('<>')}-{key}.code"
+
+
+@functools.cache
+def _define_symbols(context: Any) -> None:
+    """All that stored code can link to. A whole `refresh` would be a third of a warm start."""
+    rtsys.initialize(context)
+    importlib.import_module("numba.cpython.hashing")  # defines the secret of `hash`
+    entrypoints.init_all()
 
 
 @functools.cache
