@@ -123,7 +123,7 @@ def rows() -> Iterator[Row]:
     yield sampling(5, 1.5)
     yield exact("Exact equity, hand against hand", ["AhAs", "KdKc"], 1, 100, 5)
     yield exact("Exact equity, narrow ranges", NARROW, 2, 1, 3)
-    yield exact("Exact equity, wide ranges", WIDE, 10, 1, 1)
+    yield exact("Exact equity, wide ranges", WIDE, 10, 1, 3)
     yield scaling()
     yield peak_memory()
     yield decision_time(2)
