@@ -52,8 +52,8 @@ class Dealer:
         self._lines, self._tick, self._next_tick = [], tick, start + _TICK_SECONDS
         if self._luck:
             self._luck.habits = np.array(block.habits)
-        # By entry and deal: the payoffs, then the terms of luck.
-        totals = np.zeros((len(block.entries), len(deals), 1 + self._terms))
+        # By deal and entry: the payoffs, then the terms of luck.
+        totals = np.zeros((len(deals), len(block.entries), 1 + self._terms))
         hands = np.zeros(len(block.entries))
         for turn, lineup in enumerate(plan.lineups(block)):
             side_of = {seat: side for side, seats in enumerate(plan.sides) for seat in seats}
@@ -63,11 +63,11 @@ class Dealer:
                 won = self._in_python(
                     block, owners, seating, turn * plan.rotations, conduct, isolate
                 )
-            totals, seating = totals[:, : len(won)], seating[: len(won)]
+            totals, seating = totals[: len(won)], seating[: len(won)]
             for player, owner in enumerate(owners):
-                totals[block.entries.index(owner)] += won[:, player]
+                totals[:, block.entries.index(owner)] += won[:, player]
                 hands[block.entries.index(owner)] += plan.rotations
-        totals = (totals * (plan.scale / hands[:, None, None])).swapaxes(0, 1)
+        totals *= plan.scale / hands[:, None]
         end = deals.start + len(totals)
         self._lines.sort(key=lambda line: line[0])
         log = "".join([line for deal, line in self._lines if deal < end]).encode()

@@ -54,7 +54,6 @@ class CodeCache:
         checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
         if hashlib.blake2b(payload).digest() != checksum:
             _log.info("compiling %s", self._dispatcher.__name__)
-            context.refresh()
             return None
         _define_symbols(context)
         return compiler.CompileResult._rebuild(context, *pickle.loads(payload))

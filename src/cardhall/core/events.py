@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cardhall.core.cards import CARD_NAMES, CARDS, Card
+from cardhall.core.cards import CARDS, Card
 from cardhall.core.jit import compiled
 from cardhall.core.rules import NOBODY, PRIVATE
 
@@ -64,12 +64,11 @@ def seat_name(seat: int, names: Sequence[str] | None) -> str:
 
 def jsonable(value: Any) -> Any:
     """Cards become their text, and tuples lists."""
-    kind = type(value)
-    if kind in _PLAIN:
+    if type(value) in _PLAIN:
         return value
-    if kind is Card:
-        return CARD_NAMES[value._id]
-    if kind is tuple or isinstance(value, (tuple, list)):
+    if isinstance(value, Card):
+        return str(value)
+    if isinstance(value, (tuple, list)):
         items = []  # a comprehension costs a call, which is most of the work for a few items
         for item in value:
             items.append(item if type(item) in _PLAIN else jsonable(item))

@@ -101,14 +101,14 @@ class View:
         return self._without_events() | {"events": [event.to_dict() for event in self.events]}
 
     def _without_events(self) -> dict[str, Any]:
-        game, turn, names = self.game, self.turn, self.field_names()
+        names = self.field_names()
         values = jsonable([getattr(self, name) for name in names])
         return {
-            "game": game.name,
+            "game": self.game.name,
             "seat": self.seat,
-            "seats": game.seats,
-            "turn": turn,
-            "over": turn is None,
+            "seats": self.seats,
+            "turn": self.turn,
+            "over": self.over,
             "legal": list(self.legal),
             "hand": jsonable(self.hand),
             **dict(zip(names, values, strict=True)),

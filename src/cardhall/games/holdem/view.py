@@ -121,10 +121,10 @@ class HoldemView(View):
     def to_call(self) -> int:
         """What it costs this seat to stay in: at most its stack, but in a spread game."""
         seat, data = self.seat, self._data
-        if seat is None or not _READ["in_hand"](data) >> seat & 1:
+        if seat is None or seat not in self.in_hand:
             return 0
         owed: int = _READ["price"](data) - _READ["bets"](data)[seat]
-        return min(owed, self.stacks[seat]) if owed and self.betting != "spread" else owed
+        return owed if self.betting == "spread" else min(owed, self.stacks[seat])
 
     @property
     def min_raise(self) -> int | None:
