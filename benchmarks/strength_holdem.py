@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable
 
 import numpy as np
+from holdem_duel import duel
 from holdem_matches import Act, heads_up, one_against_all
 from holdem_panel import Exploiter, search
 
@@ -21,6 +22,7 @@ from cardhall.analysis.exploit import exploit
 
 TABLES = "10,20,50,100,300,3s,6s,9s"
 HANDS = 4000
+DUEL_BOARDS = 1000
 SEARCH_HANDS = 2000  # in each round of the search for an exploiter
 
 
@@ -83,7 +85,11 @@ def others(given: argparse.Namespace) -> None:
 def policy(given: argparse.Namespace) -> None:
     """Against another heads-up policy, such as an earlier release's."""
     if given.policy:
-        show(given.policy, lambda: against(table_game("100"), f"policy:{given.policy}", given))
+        game, deals = table_game("100"), round(DUEL_BOARDS * given.scale)
+        bot, rival = (
+            cardhall.bot(spec, game=game) for spec in (given.bot, f"policy:{given.policy}")
+        )
+        show(given.policy, lambda: duel(game, bot, rival, deals, given.seed))
 
 
 def panel(given: argparse.Namespace) -> None:
