@@ -8,6 +8,7 @@ in big blinds, or a number of seats with an s. `--scale` multiplies the deals.
 
 import argparse
 import functools
+import itertools
 import random
 import time
 from collections.abc import Callable
@@ -118,7 +119,7 @@ def response(given: argparse.Namespace) -> None:
 
 def speed(given: argparse.Namespace) -> None:
     """CPU time of `best` alone, once it is compiled. `call` makes it play every street."""
-    for table, rival in (("100", "equity"), ("100", "call"), ("6s", "equity"), ("6s", "call")):
+    for table, rival in itertools.product(given.tables, ("equity", "call")):
         game, times = table_game(table), []
         bot, other = (cardhall.bot(spec, game=game, seed=1) for spec in (given.bot, rival))
         hands, warming_up = round(200 * given.scale), 20

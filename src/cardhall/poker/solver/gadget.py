@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.jit.compiler import compiled
 from cardhall.poker.solver.decisions import NEGLIGIBLE
 
 
@@ -25,17 +26,23 @@ class GadgetChoice:
     def __init__(self, reach: NDArray[np.float32], declining: Any, forced: Any) -> None:
         self.reach = reach.copy()
         """The part of the range that plays in the next iteration."""
-        self._whole, self._declining, self._forced = reach[: len(declining)], declining, forced
-        self._regrets, self._playing = np.zeros((2, len(declining))), np.ones(len(declining))
+        self._given = np.array([reach[: len(declining)], declining, forced], float)
+        self._regrets = np.zeros((2, len(declining)))
+        self._regrets[0] = NEGLIGIBLE  # every hand plays at first
 
     def update(self, values: NDArray[np.float32], discount: float) -> None:
         """Take in the root's counterfactual values, after a pass for this player."""
-        count, regrets = len(self._playing), self._regrets
-        edge = values[:count] - self._declining
-        regrets *= discount
-        regrets[0] += edge * (1 - self._playing)
-        regrets[1] -= edge * self._playing
-        np.maximum(regrets, NEGLIGIBLE, out=regrets)
-        self._playing = regrets[0] / (regrets[0] + regrets[1])
-        share = self._forced + (1 - self._forced) * self._playing.round(9)  # and never subnormal
-        self.reach[:count] = self._whole * share
+        _choose(self._given, self._regrets, values, discount, self.reach)
+
+
+@compiled(error_model="numpy")
+def _choose(given: Any, regrets: Any, values: Any, discount: float, reach: Any) -> None:
+    whole, declining, forced = given[0], given[1], given[2]
+    for hand in range(len(whole)):
+        play, decline = regrets[0, hand], regrets[1, hand]
+        edge = (values[hand] - declining[hand]) / (play + decline)
+        regrets[0, hand] = max(discount * play + edge * decline, NEGLIGIBLE)
+        regrets[1, hand] = max(discount * decline - edge * play, NEGLIGIBLE)
+        playing = regrets[0, hand] / (regrets[0, hand] + regrets[1, hand])
+        playing *= playing > 1e-9  # never subnormal
+        reach[hand] = whole[hand] * (forced[hand] + (1 - forced[hand]) * playing)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.games.holdem.bots.search.hand_classes import hand_classes
-from cardhall.games.holdem.bots.search.last_round import GRADES, LINES, ROUND, RUNOUTS
+from cardhall.games.holdem.bots.search.last_round import GRADES, LINES, ROUND, RUNOUTS, places_of
 from cardhall.games.holdem.bots.search.passes import BATCH, NODE, iterate
 from cardhall.games.holdem.bots.vectors import Vector, aligned_zeros
 from cardhall.poker.solver.cfr import Gadget
@@ -50,7 +50,7 @@ class DepthLimitedSolver:
         missing = np.average(live.mean(0), weights=self._ranges[0])
         self._pairs, edges = classes.matrices()
         scale = np.float32(_UNBLOCKED / (RUNOUTS * missing**2))
-        self._cards = (self._pairs, edges, self._grades, live, scale)
+        self._cards = (self._pairs, edges, places_of(self._grades), live.T.copy(), scale)
         rows = aligned_zeros(7 * len(self._index) * classes.width)
         rows = rows.reshape(7, -1, classes.width)
         self._reached, self._won = rows[3:5], rows[5:]
@@ -86,7 +86,7 @@ class DepthLimitedSolver:
             pot, behind = node.pot + sum(node.bets), node.stack - node.bets[0]
             stakes = [(pot / 2 + min(bet, behind)) for bet in (0, *later_bets(pot, behind))]
             work, line = self._rounds[number // LINES], number % LINES
-            work["nodes"][line], work["stakes"][:, line] = self._index[node], stakes
+            work["nodes"][line], work["stakes"].T[line] = self._index[node], stakes
         self._rounds["stakes"] /= self._unit
 
     def _batches(self, ends: list[TreeNode]) -> NDArray[Any]:
@@ -123,7 +123,9 @@ class DepthLimitedSolver:
         assert node.parent
         number, line = divmod(self._lines.index(node.parent), LINES)
         work, runout = self._rounds[number], self._classes.runouts.index(tuple(cards))
-        won = work["won"][player, runout, :, line] / (work["met"][player, runout, line] + _TINY)
+        pair, half = divmod(runout, 2)
+        met = work["met"][player, pair, half, line]
+        won = work["won"][player, pair, :, half, line] / (met + _TINY)
         chips: Vector = won[self._grades[runout][self._classes.of_hand]] * self._unit + node.pot / 2
         return chips
 

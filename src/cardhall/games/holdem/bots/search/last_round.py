@@ -1,12 +1,14 @@
 """The estimate of later streets in a depth-limited search: one more round, with all cards out.
 
 On each runout the hands fall into grades by strength. A player may check or make one of two
-bets, and the other folds or calls. The lanes of a vector are the lines that reach this round.
+bets, and the other folds or calls. The lanes of a vector are the lines that reach this round,
+on two runouts.
 """
 
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardhall.games.holdem.bots.vectors import kernel
 from cardhall.jit.compiler import Record
@@ -16,22 +18,30 @@ from cardhall.poker.solver.tree import OOP
 GRADES = 16
 RUNOUTS = 48
 LINES = 8
+_PAIRS, _LANES = RUNOUTS // 2, 2 * LINES
 _REGRETS = 7  # check and two bets, then fold and call for each bet
 _TINY = 1e-18
-_load, _fill = loader(LINES), filler(LINES)
+_load, _fill = loader(_LANES), filler(_LANES)
+_load_lines, _fill_lines = loader(LINES), filler(LINES)
 
 ROUND = np.dtype(
     [
-        ("regrets", np.float32, (2, RUNOUTS, GRADES, _REGRETS, LINES)),
-        ("won", np.float32, (2, RUNOUTS, GRADES, LINES)),  # sums over the iterations: of values,
-        ("met", np.float32, (2, RUNOUTS, LINES)),  # and of the opponent's reach
-        ("reach", np.float32, (GRADES, LINES)),
-        ("gains", np.float32, (GRADES, LINES)),  # over checking down
-        ("split", np.float32, (GRADES, 5, LINES)),  # the reach that checks, bets twice, calls twice
-        ("stakes", np.float32, (3, LINES)),  # half the pot: as it is, and after each bet is called
-        ("nodes", np.int32, LINES),
+        ("regrets", np.float32, (2, _PAIRS, GRADES, _REGRETS, _LANES)),
+        ("won", np.float32, (2, _PAIRS, GRADES, 2, LINES)),  # sums over the iterations: of values,
+        ("met", np.float32, (2, _PAIRS, 2, LINES)),  # and of the opponent's reach
+        ("reach", np.float32, (_PAIRS, GRADES, _LANES)),
+        ("gains", np.float32, (_PAIRS, GRADES, _LANES)),  # over checking down
+        ("split", np.float32, (GRADES, 5, _LANES)),  # the reach that checks, bets and calls
+        ("stakes", np.float32, (3, 2, LINES)),  # half the pot, and after each bet is called
+        ("nodes", np.int64, LINES),
     ]
 )
+
+
+def places_of(grades: NDArray[Any]) -> NDArray[np.uint16]:
+    """From grades by runout and class: by class and runout, where they lie in `reach`."""
+    pair, half = np.divmod(np.arange(RUNOUTS), 2)
+    return np.array((pair * GRADES + grades.T) * _LANES + half * LINES, np.uint16, order="C")
 
 
 @kernel
@@ -46,15 +56,15 @@ def discounted(regret: Any, kept: float) -> Any:
 
 @kernel
 def _opening(regrets: Any, at: int) -> Any:
-    check, small = positive(_load(regrets, at)), positive(_load(regrets, at + LINES))
-    large = positive(_load(regrets, at + 2 * LINES))
+    check, small = positive(_load(regrets, at)), positive(_load(regrets, at + _LANES))
+    large = positive(_load(regrets, at + 2 * _LANES))
     scale = 1 / (check + small + large)
     return check * scale, small * scale, large * scale
 
 
 @kernel
 def _calling(regrets: Any, at: int) -> Any:
-    call = positive(_load(regrets, at + LINES))
+    call = positive(_load(regrets, at + _LANES))
     return call / (call + positive(_load(regrets, at)))
 
 
@@ -67,7 +77,7 @@ def _add_regret(regrets: Any, at: int, gain: Any, kept: float) -> None:
 def _face(regrets: Any, at: int, folding: Any, calling: Any, kept: float) -> Any:
     value = folding + _calling(regrets, at) * (calling - folding)
     _add_regret(regrets, at, folding - value, kept)
-    _add_regret(regrets, at + LINES, calling - value, kept)
+    _add_regret(regrets, at + _LANES, calling - value, kept)
     return value
 
 
@@ -86,56 +96,57 @@ def _showdown(split: Any, at: int, edge: Any) -> Any:
 
 
 @kernel
-def play_round(work: Record, runout: int, learner: int, kept: float, weight: float) -> None:
-    """One update of the learner on one runout: from `work.reach` to `work.gains`."""
-    ours, theirs = work.regrets[learner, runout], work.regrets[1 - learner, runout]
-    split, won = work.split, work.won[learner, runout]
+def play_round(work: Record, pair: int, learner: int, kept: float, weight: float) -> None:
+    """One update of the learner on a pair of runouts: from `work.reach` to `work.gains`."""
+    ours, theirs = work.regrets[learner, pair], work.regrets[1 - learner, pair]
+    split, won = work.split, work.won[learner, pair]
+    arriving, gains = work.reach[pair], work.gains[pair]
     checks = smalls = larges = small_calls = large_calls = _fill(0)
     for grade in range(GRADES):
-        at, to = grade * _REGRETS * LINES, grade * 5 * LINES
-        reach = _load(work.reach, grade * LINES)
+        at, to = grade * _REGRETS * _LANES, grade * 5 * _LANES
+        reach = _load(arriving, grade * _LANES)
         check, small, large = _opening(theirs, at)
         checked = _keep(split, to, reach * check)
         checks += checked
-        smalls += _keep(split, to + LINES, reach * small)
-        larges += _keep(split, to + 2 * LINES, reach * large)
+        smalls += _keep(split, to + _LANES, reach * small)
+        larges += _keep(split, to + 2 * _LANES, reach * large)
         faced = reach if learner == OOP else checked
-        small_calls += _keep(split, to + 3 * LINES, faced * _calling(theirs, at + 3 * LINES))
-        large_calls += _keep(split, to + 4 * LINES, faced * _calling(theirs, at + 5 * LINES))
-    everyone, met = checks + smalls + larges, work.met[learner, runout]
+        small_calls += _keep(split, to + 3 * _LANES, faced * _calling(theirs, at + 3 * _LANES))
+        large_calls += _keep(split, to + 4 * _LANES, faced * _calling(theirs, at + 5 * _LANES))
+    everyone, met = checks + smalls + larges, work.met[learner, pair]
     store(met, 0, _load(met, 0) + weight * everyone)
     stake = _load(work.stakes, 0)
-    small_stake, large_stake = _load(work.stakes, LINES), _load(work.stakes, 2 * LINES)
+    small_stake, large_stake = _load(work.stakes, _LANES), _load(work.stakes, 2 * _LANES)
     faced = everyone if learner == OOP else checks
     small_steal, large_steal = stake * (faced - small_calls), stake * (faced - large_calls)
     small_fold, large_fold = 0 - stake * smalls, 0 - stake * larges
     after_check = 1.0 if learner == OOP else 0.0  # when the learner may face a bet
     for grade in range(GRADES):  # from the strongest down
-        at, to = grade * _REGRETS * LINES, grade * 5 * LINES
+        at, to = grade * _REGRETS * _LANES, grade * 5 * _LANES
         over_checks, checks = _showdown(split, to, checks)
-        over_smalls, smalls = _showdown(split, to + LINES, smalls)
-        over_larges, larges = _showdown(split, to + 2 * LINES, larges)
-        over_small_calls, small_calls = _showdown(split, to + 3 * LINES, small_calls)
-        over_large_calls, large_calls = _showdown(split, to + 4 * LINES, large_calls)
-        facing = _face(ours, at + 3 * LINES, small_fold, small_stake * over_smalls, kept)
-        facing += _face(ours, at + 5 * LINES, large_fold, large_stake * over_larges, kept)
+        over_smalls, smalls = _showdown(split, to + _LANES, smalls)
+        over_larges, larges = _showdown(split, to + 2 * _LANES, larges)
+        over_small_calls, small_calls = _showdown(split, to + 3 * _LANES, small_calls)
+        over_large_calls, large_calls = _showdown(split, to + 4 * _LANES, large_calls)
+        facing = _face(ours, at + 3 * _LANES, small_fold, small_stake * over_smalls, kept)
+        facing += _face(ours, at + 5 * _LANES, large_fold, large_stake * over_larges, kept)
         by_check = stake * over_checks + facing * after_check
         by_small = small_steal + small_stake * over_small_calls
         by_large = large_steal + large_stake * over_large_calls
         check, small, large = _opening(ours, at)
         value = check * by_check + small * by_small + large * by_large
         _add_regret(ours, at, by_check - value, kept)
-        _add_regret(ours, at + LINES, by_small - value, kept)
-        _add_regret(ours, at + 2 * LINES, by_large - value, kept)
+        _add_regret(ours, at + _LANES, by_small - value, kept)
+        _add_regret(ours, at + 2 * _LANES, by_large - value, kept)
         value += facing * (1 - after_check)
-        store(won, grade * LINES, _load(won, grade * LINES) + weight * value)
-        store(work.gains, grade * LINES, value - stake * (over_checks + over_smalls + over_larges))
+        store(won, grade * _LANES, _load(won, grade * _LANES) + weight * value)
+        store(gains, grade * _LANES, value - stake * (over_checks + over_smalls + over_larges))
 
 
 @kernel
 def add_gains(
     work: Record,
-    grades: Any,
+    places: Any,
     live: Any,
     reach: Any,
     gains: Any,
@@ -143,16 +154,19 @@ def add_gains(
     kept: float,
     weight: float,
 ) -> None:
-    """Over all runouts, from `reach` to `gains`, both by class and line."""
+    """From `reach` to `gains`, both by class and line. `live` is by class and runout."""
+    for at in range(0, work.reach.size, _LANES):
+        store(work.reach, at, _fill(0))
+    for each in range(len(reach)):
+        arriving = _load_lines(reach, each * LINES)
+        for runout in range(RUNOUTS):
+            at = places[each, runout]
+            store(work.reach, at, _load_lines(work.reach, at) + live[each, runout] * arriving)
+    for pair in range(_PAIRS):
+        play_round(work, pair, learner, kept, weight)
     for each in range(len(gains)):
-        store(gains, each * LINES, _fill(0))
-    for runout in range(RUNOUTS):
-        for grade in range(GRADES):
-            store(work.reach, grade * LINES, _fill(0))
-        for each in range(len(reach)):
-            at, arriving = grades[runout, each] * LINES, _load(reach, each * LINES)
-            store(work.reach, at, _load(work.reach, at) + live[runout, each] * arriving)
-        play_round(work, runout, learner, kept, weight)
-        for each in range(len(gains)):
-            gain = live[runout, each] * _load(work.gains, grades[runout, each] * LINES)
-            store(gains, each * LINES, _load(gains, each * LINES) + gain)
+        even = odd = _fill_lines(0)
+        for pair in range(_PAIRS):
+            even += live[each, 2 * pair] * _load_lines(work.gains, places[each, 2 * pair])
+            odd += live[each, 2 * pair + 1] * _load_lines(work.gains, places[each, 2 * pair + 1])
+        store(gains, each * LINES, even + odd)

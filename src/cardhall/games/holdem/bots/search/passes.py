@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from cardhall.games.holdem.bots.search.last_round import LINES, add_gains, discounted, positive
-from cardhall.games.holdem.bots.vectors import kernel
-from cardhall.jit.vectors import filler, loader, store, where_above
+from cardhall.games.holdem.bots.vectors import LANES, fill, kernel, load
+from cardhall.jit.vectors import store, where_above
 
 NODE = np.dtype(
     [
@@ -21,15 +21,13 @@ NODE = np.dtype(
     ]
 )
 BATCH = 4
-_LANES = 16
-_load, _fill = loader(_LANES), filler(_LANES)
 
 
 @kernel
 def _regret_total(regrets: Any, first: int, count: int, at: int) -> Any:
-    total = _fill(0)
+    total = fill(0)
     for child in range(first, first + count):
-        total += positive(_load(regrets, child * regrets.shape[1] + at))
+        total += positive(load(regrets, child * regrets.shape[1] + at))
     return total
 
 
@@ -38,15 +36,15 @@ def _spread_reach(nodes: Any, regrets: Any, reach: Any, learner: int) -> None:
     width = reach.shape[1]
     for index in range(len(nodes)):
         first, count = nodes[index].first, nodes[index].count
-        for at in range(0, width if count else 0, _LANES):
-            arriving = _load(reach, index * width + at)
+        for at in range(0, width if count else 0, LANES):
+            arriving = load(reach, index * width + at)
             if nodes[index].player == learner:
                 for child in range(first, first + count):
                     store(reach, child * width + at, arriving)
                 continue
             arriving /= _regret_total(regrets, first, count, at)
             for child in range(first, first + count):
-                taken = arriving * positive(_load(regrets, child * width + at))
+                taken = arriving * positive(load(regrets, child * width + at))
                 store(reach, child * width + at, where_above(taken, 1e-12, taken, 0))
 
 
@@ -54,12 +52,12 @@ def _spread_reach(nodes: Any, regrets: Any, reach: Any, learner: int) -> None:
 def _settle(nodes: Any, ends: Any, matrix: Any, reach: Any, values: Any, learner: int) -> None:
     """The values at these ends: their reach times the matrix, `BATCH` of them at a time."""
     width = reach.shape[1]
-    for at in range(0, width, _LANES):
+    for at in range(0, width, LANES):
         for batch in range(len(ends)):
             a, b, c, d = ends[batch, 0], ends[batch, 1], ends[batch, 2], ends[batch, 3]
-            for_a = for_b = for_c = for_d = _fill(0)
+            for_a = for_b = for_c = for_d = fill(0)
             for theirs in range(width):
-                row = _load(matrix, theirs * width + at)
+                row = load(matrix, theirs * width + at)
                 for_a += reach[a, theirs] * row
                 for_b += reach[b, theirs] * row
                 for_c += reach[c, theirs] * row
@@ -74,20 +72,20 @@ def _gather_values(nodes: Any, regrets: Any, values: Any, learner: int, kept: fl
     width = values.shape[1]
     for index in range(len(nodes) - 1, -1, -1):
         first, count = nodes[index].first, nodes[index].count
-        for at in range(0, width if count else 0, _LANES):
-            value = _fill(0)
+        for at in range(0, width if count else 0, LANES):
+            value = fill(0)
             if nodes[index].player == learner:
                 for child in range(first, first + count):
                     place = child * width + at
-                    value += positive(_load(regrets, place)) * _load(values, place)
+                    value += positive(load(regrets, place)) * load(values, place)
                 value /= _regret_total(regrets, first, count, at)
                 for child in range(first, first + count):
                     place = child * width + at
-                    regret = _load(regrets, place) + _load(values, place) - value
+                    regret = load(regrets, place) + load(values, place) - value
                     store(regrets, place, discounted(regret, kept))
             else:
                 for child in range(first, first + count):
-                    value += _load(values, child * width + at)
+                    value += load(values, child * width + at)
             store(values, index * width + at, value)
 
 
@@ -97,7 +95,7 @@ def _update(
 ) -> None:
     """From the opponent's reach at the root, in `rows`, to the learner's values at every node."""
     nodes, folds, showdowns = tree
-    pairs, edges, grades, live, scale = cards
+    pairs, edges, places, live, scale = cards
     regrets, reach, values, reach_sums, value_sums, by_line = rows
     _spread_reach(nodes, regrets, reach, learner)
     _settle(nodes, folds, pairs, reach, values, learner)
@@ -107,22 +105,22 @@ def _update(
         for line in range(LINES):
             for each in range(reach.shape[1]):
                 by_line[0, each, line] = reach[max(work.nodes[line], 0), each]
-        add_gains(work, grades, live, by_line[0], by_line[1], learner, kept, weight)
+        add_gains(work, places, live, by_line[0], by_line[1], learner, kept, weight)
         for line in range(LINES):
             for each in range(reach.shape[1] if work.nodes[line] >= 0 else 0):
                 values[work.nodes[line], each] += scale * by_line[1, each, line]
     _gather_values(nodes, regrets, values, learner, kept)
     reached, won = reach_sums[1 - learner], value_sums[learner]
-    for at in range(0, reach.size, _LANES):
-        store(reached, at, _load(reached, at) + weight * _load(reach, at))
-        store(won, at, _load(won, at) + weight * _load(values, at))
+    for at in range(0, reach.size, LANES):
+        store(reached, at, load(reached, at) + weight * load(reach, at))
+        store(won, at, load(won, at) + weight * load(values, at))
 
 
 @kernel
 def iterate(
     tree: Any, cards: Any, rounds: Any, rows: Any, root: Any, chooser: int, iterations: int
 ) -> None:
-    """The average weighs each iteration by the cube of its number.
+    """The average weighs each iteration by the sixth power of its number, as a short run starts badly.
 
     `root` has the two ranges, and then for the gadget's player, `chooser`: the part of their range
     that is forced to play, the part that may decline, its values if it does, and its regrets for
@@ -133,14 +131,14 @@ def iterate(
         grown, share = number * np.sqrt(number), number / iterations
         kept = grown / (grown + 1)
         for learner in range(2):
-            for at in range(0, reach.shape[1], _LANES):
-                store(reach, at, _load(root[1 - learner], at))
-            _update(tree, cards, rounds, rows, learner, kept, share * share * share)
-            for at in range(0, reach.shape[1] if learner == chooser else 0, _LANES):
-                play, decline = positive(_load(root[5], at)), positive(_load(root[6], at))
-                edge = (_load(values, at) - _load(root[4], at)) / (play + decline)
+            for at in range(0, reach.shape[1], LANES):
+                store(reach, at, load(root[1 - learner], at))
+            _update(tree, cards, rounds, rows, learner, kept, share**6)
+            for at in range(0, reach.shape[1] if learner == chooser else 0, LANES):
+                play, decline = positive(load(root[5], at)), positive(load(root[6], at))
+                edge = (load(values, at) - load(root[4], at)) / (play + decline)
                 play, decline = positive(play + edge * decline), positive(decline - edge * play)
                 store(root[5], at, kept * play)
                 store(root[6], at, kept * decline)
-                playing = _load(root[3], at) * play / (play + decline)
-                store(root[learner], at, _load(root[2], at) + playing)
+                playing = load(root[3], at) * play / (play + decline)
+                store(root[learner], at, load(root[2], at) + playing)
