@@ -8,6 +8,7 @@ from cardhall import Card, poker
 from cardhall.analysis.insight import insight_into
 from cardhall.core.spec import resolve
 from cardhall.games.holdem.bots.best import tracking
+from cardhall.games.holdem.bots.best.reading import rival_likelihood
 from cardhall.games.holdem.bots.blueprint.bot import SHIPPED
 from cardhall.games.holdem.bots.preflop import situations
 from cardhall.games.holdem.bots.preflop.strategy import SHIPPED as SHIPPED_PREFLOP
@@ -137,6 +138,31 @@ def test_it_defends_against_a_bet_of_any_size_as_a_full_solve_of_its_ranges_does
         folds = best().advise(view).ranges[0] @ best().range_probabilities(view)["fold"]
         solved = solution.node("check", f"bet {chips}").strategy()["fold"]
         assert folds == pytest.approx(solved, abs=0.05)
+
+
+def test_after_two_checked_streets_a_small_bluff_about_breaks_even():
+    folds = []
+    for deal in range(12):
+        state = GAME.deal(seed=deal)
+        for action in [*TO_THE_RIVER, "check", "raise 2"]:
+            state.play(action)
+        view = state.view(state.turn)
+        folds.append(
+            best().advise(view).ranges[view.seat] @ best().range_probabilities(view)["fold"]
+        )
+    assert np.mean(folds) == pytest.approx(2 / (12 + 2), abs=0.06)
+
+
+def test_an_opponent_is_read_partly_by_strength_and_as_often():
+    view = turn_after([*TO_THE_RIVER, "check"], board="KhQdJc4s7h")
+    spot, board = spot_of(view), board_of(view)
+    weights = best().advise(view).ranges[view.seat]
+    mix = {"check": np.full(1326, 0.7), "raise 9": np.full(1326, 0.3)}
+    bets, checks = (rival_likelihood(spot, mix, a, weights, board) for a in ("raise 9", "check"))
+    nuts, nothing = (COMBO_INDEX[Card(a).id, Card(b).id] for a, b in (("As", "Ts"), ("3s", "2s")))
+    assert bets[nuts] > 2 * bets[nothing] > 0
+    assert checks[nothing] > 1.5 * checks[nuts] > 0
+    assert weights @ bets / (weights @ checks) == pytest.approx(3 / 7, abs=0.01)
 
 
 def test_hints_give_the_mix_and_values_that_make_sense():

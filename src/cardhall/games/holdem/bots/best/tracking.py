@@ -9,20 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from cardhall.games.holdem.bots.best.multiway import rule_of_thumb
+from cardhall.games.holdem.bots.best.reading import own_likelihood, rival_likelihood
 from cardhall.games.holdem.bots.blueprint.bot import shipped_blueprint
 from cardhall.games.holdem.bots.preflop.strategy import shipped_preflop
 from cardhall.games.holdem.bots.search.menus import EFFORTS
 from cardhall.games.holdem.bots.search.resolving import Alternative, Plan, solve
-from cardhall.games.holdem.bots.spots import Mix, Spot, odds_of_smaller
+from cardhall.games.holdem.bots.spots import Mix, Spot
 from cardhall.games.holdem.bots.vectors import Vector, board_mask
 from cardhall.games.holdem.record import FLOP, PREFLOP, RIVER
 from cardhall.poker.ranges.combos import COMBO_MASKS, COMBOS
 
 _CARDS = (0, 3, 4, 5)  # on the board, by street
-# Any hand of an opponent may take any action: this often, less for a large bet, and besides that
-# this share as often as the range as a whole does.
-_SURPRISE, _DISGUISE = 0.01, 0.04
-_OWN_SURPRISE = 1e-4  # a person who asks for a hint may hold what `best` would not
 _ANY_HANDS = 0.2  # their weight beside a tracked range of 1, when a search starts
 _SLACK = 0.04  # of the pot: values from an earlier street are estimates
 _TRUSTED = 0.5  # the part of a bet's tracked range that must play the re-solve
@@ -105,7 +102,12 @@ def _new_step(spot: Spot, board: tuple[int, ...], seat: int, effort: int) -> Ste
     ranges = {each: before.ranges[each] for each in spot.in_hand}
     taken = before.ranges[actor]
     if actor in ranges and before.spot.view.read("bet_count") < _MOST_BETS:
-        taken = taken * _likelihood(before, spot.action, actor == seat)
+        choice = before.spot, before.mix, spot.action
+        taken = taken * (
+            own_likelihood(*choice)
+            if actor == seat
+            else rival_likelihood(*choice, taken, before.board)
+        )
         ranges[actor] = taken / taken.sum()
     if board != before.board:
         ranges = {each: _scaled(weights * _live(board)) for each, weights in ranges.items()}
@@ -129,26 +131,6 @@ def _live(board: tuple[int, ...]) -> Vector:
 def _scaled(weights: Vector) -> Vector:
     scaled: Vector = weights / weights.sum()
     return scaled
-
-
-def _likelihood(step: Step, action: str, own: bool) -> Vector:
-    """How readily each hand takes the action. A size off the menu is read as its neighbours."""
-    size = step.spot.size_of(action)
-    sizes = {
-        step.spot.size_of(each): chances for each, chances in step.mix.items() if each != "fold"
-    }
-    smaller = max((each for each in sizes if 0 < each <= size), default=0.0)
-    larger = min((each for each in sizes if each >= size), default=smaller)
-    if action in step.mix:
-        chances = step.mix[action]
-    elif 0 < smaller < larger:
-        odds = odds_of_smaller(smaller, size, larger)
-        chances = odds * sizes[smaller] + (1 - odds) * sizes[larger]
-    else:
-        chances = sizes.get(larger, np.ones(COMBOS))
-    usual = float(step.ranges[step.spot.seat] @ chances)
-    likely: Vector = chances + (_OWN_SURPRISE if own else _SURPRISE / (1 + size) ** 2)
-    return likely + (0 if own else _DISGUISE * usual)
 
 
 def _searched(step: Step, before: Step, taken: Vector, seat: int, effort: int) -> Step:

@@ -120,7 +120,7 @@ def _update(
 def iterate(
     tree: Any, cards: Any, rounds: Any, rows: Any, root: Any, chooser: int, iterations: int
 ) -> None:
-    """The average weighs each iteration by the sixth power of its number, as a short run starts badly.
+    """The average weighs an iteration by its number to the sixth: a short run starts badly.
 
     `root` has the two ranges, and then for the gadget's player, `chooser`: the part of their range
     that is forced to play, the part that may decline, its values if it does, and its regrets for
