@@ -10,12 +10,12 @@ from cardhall.poker.ranges.combos import combo_index
 
 METHODS = {
     "solver": "The rest of a heads-up pot is solved, with the real bet among a few sizes. Both "
-    "players are taken to hold what best would after this betting, and to play on perfectly; "
-    "before the river, later streets are estimated. Against a weak opponent, a losing play may be "
-    "right.",
+    "players are taken to hold what best would after this betting, the opponent with fewer bluffs "
+    "and traps, and to play on perfectly; before the river, later streets are estimated. Against "
+    "a weak opponent, a losing play may be right.",
     "best": "This is an estimate, not a solver. An action that best takes at least 1 time in 10 is "
-    "good. Any other is valued as if opponents held what best would, answered it as best does, "
-    "and then checked down.",
+    "good. Any other is valued as if opponents held about what best would, answered it as best "
+    "does, and then checked down.",
     "pot odds": "This is arithmetic, not a solver. A call is weighed against a fold, as if "
     "opponents held the range that you gave and the hand were then checked down.",
 }

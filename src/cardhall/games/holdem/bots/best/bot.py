@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cardhall.games.holdem.bots.equity import EquityBot
 
 USUAL_EFFORT = 1
+_REVISION = 2  # raise it when the play changes, so that no run or ladder mixes two bots
 
 
 class Advice(NamedTuple):
@@ -38,7 +39,7 @@ class BestBot(MixedBot):
     def __init__(self, *, effort: int = USUAL_EFFORT, seed: int | None = None) -> None:
         self._effort = whole_number("effort", effort, 0, max(EFFORTS))
         policies = f"blueprint {file_digest(SHIPPED)}, preflop {file_digest(SHIPPED_PREFLOP)}"
-        super().__init__(f"{policies}, search at effort {self._effort}", seed)
+        super().__init__(f"{policies}, search {_REVISION} at effort {self._effort}", seed)
 
     def range_probabilities(self, view: View) -> Mix:
         """`probabilities` for every combination at once. The caller must not change it."""
