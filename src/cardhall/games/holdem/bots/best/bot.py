@@ -66,7 +66,7 @@ class BestBot(MixedBot):
         lines = ["How often best plays each" + (", and its worth over folding:" if values else ":")]
         for action, chance in chances.items():
             worth = f"  {round(values[action], 1) + 0:+9,.1f} chips" if values else ""
-            lines += [f"  {action:<{width}}  {chance:4.0%}{worth}"] * bool(values or chance)
+            lines += [f"  {action:<{width}}  {chance:4.0%}{worth}"] * bool(values or chance > 0.005)
         return "\n".join(lines)
 
 
