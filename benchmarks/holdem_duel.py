@@ -15,16 +15,16 @@ import numpy as np
 import cardhall
 from cardhall.games.holdem.analysis.range_match import runout_scores
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
-from cardhall.games.holdem.bots.blueprint.matchups import starting_equities, unblocked_pairs
+from cardhall.games.holdem.bots.blueprint.matchups import starting_edges
 from cardhall.games.holdem.bots.spots import board_of
-from cardhall.games.holdem.bots.vectors import board_mask
+from cardhall.games.holdem.bots.vectors import live_hands
 from cardhall.jit.compiler import compiled
-from cardhall.poker.ranges.combos import COMBO_CARDS, COMBO_MASKS, COMBOS
+from cardhall.poker.ranges.combos import COMBO_CARDS, COMBOS
 from cardhall.poker.solver.cfr import opposing
 
 _FLOP_RUNOUTS = 32
 _ALWAYS_FOLLOWED = 3.0  # a line's chance times its pot, in big blinds
-_STARTING_EDGES = unblocked_pairs() * (2 * starting_equities() - 1)
+_STARTING_EDGES = starting_edges()
 
 
 def duel(game: cardhall.Game, bot: Any, rival: Any, deals: int, seed: int) -> np.ndarray:
@@ -105,7 +105,7 @@ class _Board:
                 if toss < odds:
                     then[seat] /= odds
                     if dealt:
-                        then *= COMBO_MASKS & board_mask(board_of(later)) == 0
+                        then *= live_hands(board_of(later))
                         rough = odds * min(later.committed) * then[0] @ self._edges(later, then[1])
                     value += self._follow(after, bots, then) - rough / odds
         return value

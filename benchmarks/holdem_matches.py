@@ -20,7 +20,7 @@ from cardhall.games.holdem.analysis.range_match import (
     without_luck,
 )
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
-from cardhall.games.holdem.bots.blueprint.matchups import SIZES, starting_equities
+from cardhall.games.holdem.bots.blueprint.matchups import SIZES, starting_strengths
 from cardhall.games.holdem.bots.spots import board_of
 from cardhall.games.holdem.bots.vectors import board_mask
 from cardhall.poker.ranges.combos import COMBO_MASKS, COMBOS
@@ -53,7 +53,7 @@ def one_against_all(
 
     `act` has that seat and the bot all the others, or with `bot_alone` the reverse.
     """
-    strength = 2 * np.average(starting_equities(), 0, SIZES) - 1
+    strength = 2 * starting_strengths() - 1
     shapes = np.array([strength, np.maximum(strength - 0.15, 0), np.maximum(strength - 0.35, 0)])
     hand_luck = (shapes.T - np.average(shapes, 1, SIZES))[STARTING_BUCKETS]
     cards, seats = random.Random(seed), range(game.seats)

@@ -10,7 +10,7 @@ import numpy as np
 
 import cardhall
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
-from cardhall.games.holdem.bots.blueprint.matchups import SIZES, starting_equities
+from cardhall.games.holdem.bots.blueprint.matchups import starting_strengths
 from cardhall.games.holdem.bots.blueprint.tree import raise_total
 from cardhall.games.holdem.bots.vectors import board_mask
 from cardhall.poker.ranges.board_strength import LEVELS, strength_levels
@@ -79,7 +79,7 @@ class Exploiter:
 @functools.cache
 def _starting_places() -> np.ndarray:
     """By combination, the share of hands with more equity against a random one."""
-    equity = np.average(starting_equities(), 0, SIZES)[STARTING_BUCKETS]
+    equity = starting_strengths()[STARTING_BUCKETS]
     return (equity[:, None] < equity).sum(1) / COMBOS
 
 

@@ -24,7 +24,7 @@ from cardhall.core.view import View
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
 from cardhall.games.holdem.bots.blueprint.matchups import SIZES, starting_equities, unblocked_pairs
 from cardhall.games.holdem.bots.spots import Mix, board_of
-from cardhall.games.holdem.bots.vectors import CARD_MASKS, Vector, board_mask, scores_on
+from cardhall.games.holdem.bots.vectors import CARD_MASKS, Vector, board_mask, live_hands, scores_on
 from cardhall.games.holdem.record import RIVER, TURN
 from cardhall.jit.streams import stream_bytes
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS, COMBOS
@@ -142,7 +142,7 @@ class RangeMatch(abc.ABC):
                 return stake * self._edge(before, weights, edges)
             if view.street != before.street:
                 expected = self._edge(before, weights, edges)
-                live = weights * (COMBO_MASKS & board_mask(board_of(view)) == 0)
+                live = weights * live_hands(board_of(view))
                 edges = self._edges(view)
                 edge = float(live @ edges / live.sum())
                 luck[_CARDS + view.read("street")] = stake * (edge - expected)

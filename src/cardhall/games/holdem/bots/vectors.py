@@ -64,3 +64,14 @@ def scores_on(boards: Any, hands: NDArray[np.int64] = COMBO_MASKS) -> NDArray[np
 
 def board_mask(cards: Sequence[int]) -> int:
     return int(CARD_MASKS[list(cards)].sum())
+
+
+def live_hands(board: Sequence[int]) -> Vector:
+    """Whether each hand shares no card with the board."""
+    live: Vector = COMBO_MASKS & board_mask(board) == 0
+    return live
+
+
+def above(numbers: Any, least: float, band: float) -> Any:
+    """From 0 to 1 across a band around `least`, so that a range has no sharp edge."""
+    return np.clip((numbers - least) / band + 0.5, 0, 1)

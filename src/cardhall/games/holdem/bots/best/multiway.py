@@ -11,7 +11,7 @@ import numpy as np
 
 from cardhall.games.holdem.bots.search.hand_classes import hand_classes
 from cardhall.games.holdem.bots.spots import Mix, Spot, merged
-from cardhall.games.holdem.bots.vectors import Vector
+from cardhall.games.holdem.bots.vectors import Vector, above
 from cardhall.games.holdem.record import RIVER
 
 _BET, _RAISE = 0.55, 0.7  # shares of the pot
@@ -22,6 +22,7 @@ _EQUITY_TO_RAISE = 0.78
 _MARGIN_A_STREET = 0.025  # of equity: a call must also pay for the betting to come
 _DEFENCE = (0.95, 1.35)  # the least and the most, as multiples of the share that breaks even
 _NEAR_NUTS = 0.93
+_BLUR = 0.08  # the equity over which a hand comes to bet for value
 
 
 def rule_of_thumb(spot: Spot, board: tuple[int, ...], ranges: dict[int, Vector]) -> Mix:
@@ -29,19 +30,19 @@ def rule_of_thumb(spot: Spot, board: tuple[int, ...], ranges: dict[int, Vector])
     own = classes.total(ranges[spot.seat]).astype(float)
     own /= own.sum()
     wins = np.prod([classes.beaten(classes.total(ranges[seat])) for seat in rivals], axis=0)
-    runouts = classes.live.sum(0) + 1e-9
-    equity = (wins * classes.live).sum(0) / runouts
+    equity = classes.mean(wins)
     # The best bluffs are the hands that are strong when they hit; on the river, the hopeless.
-    promise = (wins**4 * classes.live).sum(0) / runouts - equity**2 / 2
+    promise = classes.mean(wins**4) - equity**2 / 2
     promise = -equity if spot.street == RIVER else promise
     bluffs = _BLUFFS[spot.street] / len(rivals) * all(map(spot.view.stacks.__getitem__, rivals))
     if spot.to_call:
         staying = _staying(spot, own, equity, len(rivals))
-        value, size, often = _above(equity, _EQUITY_TO_RAISE + 0.1 * _raised(spot)), _RAISE, 0.7
+        value = above(equity, _EQUITY_TO_RAISE + 0.1 * _raised(spot), _BLUR)
+        size, often = _RAISE, 0.7
         bluffs *= 0.5 * (not _raised(spot))
     else:
         staying, size = np.ones(len(own)), _BET
-        value = _above(equity, 0.22 + 0.9 / (1 + len(rivals)))
+        value = above(equity, 0.22 + 0.9 / (1 + len(rivals)), _BLUR)
         often = _BETS_FOR_VALUE[spot.view.read("pending").bit_count() == 1]
     bluffing = _best_share(promise, own * (1 - value), bluffs * float(own @ value))
     raising = often * (value + (1 - value) * bluffing)
@@ -65,11 +66,6 @@ def _staying(spot: Spot, own: Any, equity: Any, rivals: int) -> Any:
     share = np.clip(by_odds, _DEFENCE[0] * breaks_even, _DEFENCE[1] * breaks_even)
     staying = _best_share(equity, own, share) * (equity > odds / 2)
     return np.maximum(staying, equity > min(_NEAR_NUTS, 2 * odds))
-
-
-def _above(equity: Any, least: float) -> Any:
-    """From 0 to 1 across a narrow band, so that a range has no sharp edge."""
-    return np.clip((equity - least) / 0.08 + 0.5, 0, 1)
 
 
 def _best_share(merit: Any, weights: Any, wanted: float) -> Any:

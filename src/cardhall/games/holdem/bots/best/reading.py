@@ -5,10 +5,10 @@ import functools
 import numpy as np
 
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
-from cardhall.games.holdem.bots.blueprint.matchups import SIZES, starting_equities
+from cardhall.games.holdem.bots.blueprint.matchups import starting_strengths
 from cardhall.games.holdem.bots.search.hand_classes import hand_classes
 from cardhall.games.holdem.bots.spots import Mix, Spot, odds_of_smaller
-from cardhall.games.holdem.bots.vectors import Vector
+from cardhall.games.holdem.bots.vectors import Vector, above
 from cardhall.poker.ranges.combos import COMBOS
 
 # Any hand of an opponent may take any action: this often, less for a large bet, and besides that
@@ -58,10 +58,10 @@ def _ranks(board: tuple[int, ...]) -> Vector:
     """From 0 for the weakest hands. The mean square of a hand's strength gives draws their due."""
     if board:
         classes = hand_classes(board)
-        beaten, live = classes.beaten(classes.total(np.ones(COMBOS))), classes.live
-        merit = ((beaten**2 * live).sum(0) / (live.sum(0) + 1e-9))[classes.of_hand]
+        beaten = classes.beaten(classes.total(np.ones(COMBOS)))
+        merit = classes.mean(beaten**2)[classes.of_hand]
     else:
-        merit = np.average(starting_equities(), 0, SIZES)[STARTING_BUCKETS]
+        merit = starting_strengths()[STARTING_BUCKETS]
     ranks: Vector = np.unique(merit, return_inverse=True)[1]
     return ranks
 
@@ -74,6 +74,6 @@ def _places(weights: Vector, board: tuple[int, ...]) -> Vector:
 
 
 def _above(places: Vector, share: float) -> Vector:
-    blur = max(min(_BLUR, 2 * share, 2 - 2 * share), 1e-6)
-    above: Vector = np.clip((places - share) / blur + 0.5, 0, 1)
-    return above
+    """The blur narrows near either end, so that it stays within the range."""
+    part: Vector = above(places, share, max(min(_BLUR, 2 * share, 2 - 2 * share), 1e-6))
+    return part

@@ -15,9 +15,9 @@ from cardhall.games.holdem.bots.preflop.strategy import shipped_preflop
 from cardhall.games.holdem.bots.search.menus import EFFORTS
 from cardhall.games.holdem.bots.search.resolving import Alternative, Plan, solve
 from cardhall.games.holdem.bots.spots import Mix, Spot
-from cardhall.games.holdem.bots.vectors import Vector, board_mask
+from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.games.holdem.record import FLOP, PREFLOP, RIVER
-from cardhall.poker.ranges.combos import COMBO_MASKS, COMBOS
+from cardhall.poker.ranges.combos import COMBOS
 
 _CARDS = (0, 3, 4, 5)  # on the board, by street
 _ANY_HANDS = 0.2  # their weight beside a tracked range of 1, when a search starts
@@ -110,7 +110,7 @@ def _new_step(spot: Spot, board: tuple[int, ...], seat: int, effort: int) -> Ste
         )
         ranges[actor] = taken / taken.sum()
     if board != before.board:
-        ranges = {each: _scaled(weights * _live(board)) for each, weights in ranges.items()}
+        ranges = {each: _scaled(weights * live_hands(board)) for each, weights in ranges.items()}
     if spot.street != PREFLOP and _searches(spot, effort):
         return _searched(Step(spot, board, ranges, {}), before, taken, seat, effort)
     return Step(
@@ -123,11 +123,6 @@ _late_step = functools.lru_cache(40)(_new_step)  # these hold solvers
 _exact_step = functools.lru_cache(10)(_new_step)  # and these, solvers of 100 MB
 
 
-def _live(board: tuple[int, ...]) -> Vector:
-    live: Vector = COMBO_MASKS & board_mask(board) == 0
-    return live
-
-
 def _scaled(weights: Vector) -> Vector:
     scaled: Vector = weights / weights.sum()
     return scaled
@@ -138,7 +133,7 @@ def _searched(step: Step, before: Step, taken: Vector, seat: int, effort: int) -
     spot, board, ranges = step.spot, step.board, step.ranges
     rival, earlier = sum(spot.in_hand) - seat, before.spot
     followed = before.plan.after(earlier, spot.action) if before.plan else None
-    any_hands, alternative = _ANY_HANDS * _scaled(_live(board)), None
+    any_hands, alternative = _ANY_HANDS * _scaled(live_hands(board)), None
     if spot.street > earlier.street:
         values = followed.values(rival, board[-1:]) if followed else None
         if not before.plan and _has_blueprint(spot):

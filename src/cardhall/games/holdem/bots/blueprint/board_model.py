@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cardhall.games.holdem.bots.blueprint.hand_features import BLOCKED, GRADES
-from cardhall.games.holdem.bots.blueprint.matchups import SIZES, starting_equities, unblocked_pairs
+from cardhall.games.holdem.bots.blueprint.matchups import SIZES, starting_edges, unblocked_pairs
 from cardhall.games.holdem.bots.vectors import aligned_zeros, kernel, multiply, padded
 from cardhall.games.holdem.record import RIVER
 from cardhall.jit.compiler import Record
@@ -38,7 +38,7 @@ def new_board(widths: list[int]) -> Record:
     board, count = aligned_zeros(1, BOARD)[0], len(SIZES)
     board["width"], board["dealt"][:count] = list(map(padded, widths)), SIZES / COMBOS
     board["pairs"][0, :count, :count] = unblocked_pairs()
-    board["edges"][0, :count, :count] = unblocked_pairs() * (2 * starting_equities() - 1)
+    board["edges"][0, :count, :count] = starting_edges()
     return board
 
 

@@ -29,3 +29,15 @@ def starting_equities() -> NDArray[Any]:
     cells = COMBO_CELLS[np.unique(STARTING_BUCKETS, return_index=True)[1]]
     equities: NDArray[Any] = preflop_equities().T[np.ix_(cells, cells)]
     return equities
+
+
+def starting_strengths() -> NDArray[Any]:
+    """By starting hand, its equity against a random one, leaving blockers aside."""
+    strengths: NDArray[Any] = np.average(starting_equities(), 0, SIZES)
+    return strengths
+
+
+def starting_edges() -> NDArray[Any]:
+    """At [theirs, ours], our wins less our losses. A pair that shares a card counts as neither."""
+    edges: NDArray[Any] = unblocked_pairs() * (2 * starting_equities() - 1)
+    return edges

@@ -17,6 +17,7 @@ from cardhall.games.holdem.bots.vectors import (
     aligned_zeros,
     board_mask,
     kernel,
+    live_hands,
     multiply,
     padded,
 )
@@ -95,7 +96,7 @@ class HandClasses:
             np.where(suited[cards % 4] + same_suit >= 4, cards % 4 + 1, 0) + cards // 4 * 5
             for cards in (HIGH_CARDS, LOW_CARDS)
         )
-        self._hands = hands = np.flatnonzero(COMBO_MASKS & board_mask(board) == 0)
+        self._hands = hands = np.flatnonzero(live_hands(board))
         kinds = np.maximum(high, low) * 65 + np.minimum(high, low)
         classes = np.unique(kinds[hands], return_inverse=True)[1]
         self.width = padded(int(classes.max()) + 2)
@@ -122,6 +123,10 @@ class HandClasses:
         beaten = np.empty_like(self.live)
         _sweep(self._order, self._scores, self.live, weights, beaten)
         return beaten
+
+    def mean(self, by_runout: NDArray[Any]) -> Any:
+        """By class, the mean over the runouts that miss it."""
+        return (by_runout * self.live).sum(0) / (self.live.sum(0) + 1e-9)
 
     def matrices(self) -> NDArray[np.float32]:
         """At [theirs, ours]: how often two classes share no card; our wins less our losses."""
