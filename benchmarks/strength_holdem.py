@@ -2,8 +2,8 @@
 
     python benchmarks/strength_holdem.py [PART...] [--tables 10,6s] [--scale 1] [--policy FILE]
 
-The parts are equity, panel, others, policy, response and speed. A table is a heads-up depth
-in big blinds, or a number of seats with an s. `--scale` multiplies the deals.
+The parts are equity, panel, others, balanced, policy, response and speed. A table is a heads-up
+depth in big blinds, or a number of seats with an s. `--scale` multiplies the deals.
 """
 
 import argparse
@@ -67,6 +67,12 @@ def against(game: cardhall.Game, rival: str, given: argparse.Namespace) -> np.nd
     return one_against_all(game, act, bot, deals, seed, bot_alone=True)
 
 
+def duelling(game: cardhall.Game, rival: str, given: argparse.Namespace) -> np.ndarray:
+    """The same heads-up, with far less luck, if `rival` gives its probabilities for every hand."""
+    bots = (cardhall.bot(spec, game=game) for spec in (given.bot, rival))
+    return duel(game, *bots, round(DUEL_BOARDS * given.scale), given.seed)
+
+
 def equity(given: argparse.Namespace) -> None:
     for table in given.tables:
         show(f"equity, {table}", functools.partial(against, table_game(table), "equity", given))
@@ -83,14 +89,18 @@ def others(given: argparse.Namespace) -> None:
         show(f"equity, {table}, {options}", functools.partial(against, game, "equity", given))
 
 
+def balanced(given: argparse.Namespace) -> None:
+    """What expecting threshold players costs against an opponent who is none."""
+    for table in given.tables:
+        game, rival = table_game(table), "best:balanced=true"
+        results = duelling if game.seats == 2 else against
+        show(f"{rival}, {table}", functools.partial(results, game, rival, given))
+
+
 def policy(given: argparse.Namespace) -> None:
     """Against another heads-up policy, such as an earlier release's."""
     if given.policy:
-        game, deals = table_game("100"), round(DUEL_BOARDS * given.scale)
-        bot, rival = (
-            cardhall.bot(spec, game=game) for spec in (given.bot, f"policy:{given.policy}")
-        )
-        show(given.policy, lambda: duel(game, bot, rival, deals, given.seed))
+        show(given.policy, lambda: duelling(table_game("100"), f"policy:{given.policy}", given))
 
 
 def panel(given: argparse.Namespace) -> None:
@@ -136,7 +146,8 @@ def speed(given: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (equity, panel, others, policy, response, speed)}
+    every = (equity, panel, others, balanced, policy, response, speed)
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--tables", default=TABLES, type=lambda text: text.split(","))

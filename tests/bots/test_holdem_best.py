@@ -8,12 +8,12 @@ from cardhall import Card, poker
 from cardhall.analysis.insight import insight_into
 from cardhall.core.spec import resolve
 from cardhall.games.holdem.bots.best import tracking
+from cardhall.games.holdem.bots.best.policies import BALANCED, OWN
 from cardhall.games.holdem.bots.best.reading import rival_likelihood
-from cardhall.games.holdem.bots.blueprint.bot import SHIPPED
 from cardhall.games.holdem.bots.preflop import situations
-from cardhall.games.holdem.bots.preflop.strategy import SHIPPED as SHIPPED_PREFLOP
 from cardhall.games.holdem.bots.preflop.trainer import PreflopTrainer
 from cardhall.games.holdem.bots.spots import board_of, spot_of
+from cardhall.games.holdem.bots.vectors import live_hands
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBO_INDEX
 from cardhall.search.cfr.archive import read_archive
 
@@ -113,6 +113,20 @@ def test_at_a_full_table_it_never_folds_aces(actions):
     assert "fold" not in best(game=game).probabilities(view)
 
 
+@pytest.mark.parametrize("spec", ["best", "best:balanced=true"])
+@pytest.mark.parametrize("actions", [[], ["call"], ["raise 5"], ["raise 7", "fold", "call"]])
+def test_at_a_full_table_it_does_not_go_all_in_for_many_pots(spec, actions):
+    game = cardhall.game("holdem", seats=9, stack=300)
+    mix = best(spec, game).range_probabilities(turn_after(actions, game))
+    aces = COMBO_INDEX[Card("As").id, Card("Ad").id]
+    assert "allin" not in mix
+    assert sum(mix[action][aces] for action in mix if action != "fold") == pytest.approx(1)
+
+
+def test_it_does_not_attack_a_limp_with_any_two_cards():
+    assert share(["call", *["fold"] * 7], "check", seats=9) > 0.25
+
+
 @pytest.mark.parametrize("bet", ["raise 2", "raise 12", "raise 70", "allin"])
 @pytest.mark.parametrize("before", [TO_THE_TURN, TO_THE_RIVER])
 def test_it_never_folds_the_nuts_nor_pays_off_with_nothing(before, bet):
@@ -156,7 +170,7 @@ def test_after_two_checked_streets_a_small_bluff_about_breaks_even():
 def test_an_opponent_is_read_partly_by_strength_and_as_often():
     view = turn_after([*TO_THE_RIVER, "check"], board="KhQdJc4s7h")
     spot, board = spot_of(view), board_of(view)
-    weights = best().advise(view).ranges[view.seat]
+    weights = 1.0 * live_hands(board) / 1081
     mix = {"check": np.full(1326, 0.7), "raise 9": np.full(1326, 0.3)}
     bets, checks = (rival_likelihood(spot, mix, a, weights, board) for a in ("raise 9", "check"))
     nuts, nothing = (COMBO_INDEX[Card(a).id, Card(b).id] for a, b in (("As", "Ts"), ("3s", "2s")))
@@ -178,8 +192,9 @@ def test_hints_give_the_mix_and_values_that_make_sense():
 @pytest.mark.parametrize("before", [TO_THE_TURN, TO_THE_RIVER])
 def test_facing_a_bet_its_values_agree_with_its_mix(before):
     spot = spot_of(view := turn_after([*before, "check", "raise 9"]))
-    step = tracking.follow(spot, board_of(view), 1)
-    values = {a: np.nan_to_num(v) for a, v in tracking.action_values(step, 1, None).items()}
+    style = tracking.Style(effort=1, balanced=False)
+    step = tracking.follow(spot, board_of(view), style)
+    values = {a: np.nan_to_num(v) for a, v in tracking.action_values(step, style, None).items()}
     lost = np.max(list(values.values()), 0) - sum(step.mix[a] * values[a] for a in values)
     assert step.ranges[0] @ lost < 0.04 * view.pot
 
@@ -203,8 +218,8 @@ def test_a_higher_effort_searches_earlier():
 
 
 def test_the_shipped_policies_are_small_and_match_their_trainers():
-    assert SHIPPED.stat().st_size + SHIPPED_PREFLOP.stat().st_size <= 25_000_000
-    header = read_archive(SHIPPED_PREFLOP, "policy").header
+    assert sum(path.stat().st_size for path in (BALANCED | OWN).values()) <= 25_000_000
+    header = read_archive(BALANCED["preflop"], "policy").header
     assert (header["seed"], header["iterations"]) == (1, PreflopTrainer.usual_iterations)
 
 

@@ -5,21 +5,20 @@ from typing import TYPE_CHECKING, NamedTuple
 from cardhall.bots.generic.mixed import MixedBot
 from cardhall.core.game import Game
 from cardhall.core.view import View
-from cardhall.games.holdem.bots.best.tracking import action_values, follow, looked_up
-from cardhall.games.holdem.bots.blueprint.bot import SHIPPED
-from cardhall.games.holdem.bots.preflop.strategy import SHIPPED as SHIPPED_PREFLOP
+from cardhall.games.holdem.bots.best.policies import BALANCED, OWN
+from cardhall.games.holdem.bots.best.tracking import Style, action_values, follow, looked_up
 from cardhall.games.holdem.bots.search.menus import EFFORTS
 from cardhall.games.holdem.bots.spots import Mix, board_of, spot_of
 from cardhall.games.holdem.bots.vectors import Vector
 from cardhall.poker.ranges.combos import COMBO_INDEX
 from cardhall.search.cfr.archive import file_digest
-from cardhall.support.errors import whole_number
+from cardhall.support.errors import CardhallError, quoted, whole_number
 
 if TYPE_CHECKING:
     from cardhall.games.holdem.bots.equity import EquityBot
 
 USUAL_EFFORT = 1
-_REVISION = 2  # raise it when the play changes, so that no run or ladder mixes two bots
+_REVISION = 3  # raise it when the play changes, so that no run or ladder mixes two bots
 
 
 class Advice(NamedTuple):
@@ -34,17 +33,25 @@ class Advice(NamedTuple):
 
 
 class BestBot(MixedBot):
-    """`effort` is 0 for no search, and up to 3 to search earlier and wider."""
+    """`effort` is 0 for no search, and up to 3 to search earlier and wider.
 
-    def __init__(self, *, effort: int = USUAL_EFFORT, seed: int | None = None) -> None:
-        self._effort = whole_number("effort", effort, 0, max(EFFORTS))
-        policies = f"blueprint {file_digest(SHIPPED)}, preflop {file_digest(SHIPPED_PREFLOP)}"
-        super().__init__(f"{policies}, search {_REVISION} at effort {self._effort}", seed)
+    With `balanced` it expects every opponent to play well, and none by thresholds.
+    """
+
+    def __init__(
+        self, *, effort: int = USUAL_EFFORT, balanced: bool = False, seed: int | None = None
+    ) -> None:
+        if balanced not in (True, False):
+            raise CardhallError(f"balanced must be true or false, not {quoted(balanced)}")
+        self._style = Style(whole_number("effort", effort, 0, max(EFFORTS)), bool(balanced))
+        files = BALANCED if balanced else BALANCED | OWN
+        policies = ", ".join(f"{name} {file_digest(path)}" for name, path in files.items())
+        super().__init__(f"{policies}, search {_REVISION} at effort {self._style.effort}", seed)
 
     def range_probabilities(self, view: View) -> Mix:
         """`probabilities` for every combination at once. The caller must not change it."""
         spot, board = spot_of(view), board_of(view)
-        return looked_up(spot, board, self._effort) or follow(spot, board, self._effort).mix
+        return looked_up(spot, board, self._style) or follow(spot, board, self._style).mix
 
     def probabilities(self, view: View) -> dict[str, float]:
         chances = _for_the_hand(self.range_probabilities(view), view)
@@ -52,8 +59,8 @@ class BestBot(MixedBot):
 
     def advise(self, view: View, *, also: str | None = None) -> Advice:
         """`also` is a legal action to value too, such as the bet that was really made."""
-        step = follow(spot_of(view), board_of(view), self._effort)
-        by_hand = action_values(step, self._effort, also)
+        step = follow(spot_of(view), board_of(view), self._style)
+        by_hand = action_values(step, self._style, also)
         values = _for_the_hand(by_hand, view) if by_hand else None
         if values and also and also not in values:  # more than can be called, or a needless fold
             values[also] = values[view.legal[-1]] if step.spot.size_of(also) else 0.0
@@ -76,10 +83,10 @@ def _for_the_hand(by_hand: Mix, view: View) -> dict[str, float]:
 
 
 def make_best(
-    *, game: Game, effort: int = USUAL_EFFORT, seed: int | None = None
+    *, game: Game, effort: int = USUAL_EFFORT, balanced: bool = False, seed: int | None = None
 ) -> "BestBot | EquityBot":
     """A spread game has no all-in, which the strategies and the search rely on."""
-    bot = BestBot(effort=effort, seed=seed)
+    bot = BestBot(effort=effort, balanced=balanced, seed=seed)
     if game.options["betting"] != "spread":
         return bot
     from cardhall.games.holdem.bots.equity import EquityBot

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardhall.games.holdem.bots.best import policies
 from cardhall.games.holdem.bots.best.multiway import rule_of_thumb
 from cardhall.games.holdem.bots.best.reading import own_likelihood, rival_likelihood
-from cardhall.games.holdem.bots.blueprint.bot import shipped_blueprint
-from cardhall.games.holdem.bots.preflop.strategy import shipped_preflop
-from cardhall.games.holdem.bots.search.menus import EFFORTS
+from cardhall.games.holdem.bots.search.menus import EFFORTS, Effort
 from cardhall.games.holdem.bots.search.resolving import Alternative, Plan, solve
 from cardhall.games.holdem.bots.spots import Mix, Spot
 from cardhall.games.holdem.bots.vectors import Vector, live_hands
@@ -27,6 +26,17 @@ _EXPECTED = 0.06  # after a rarer check, as after any bet, the street is solved 
 _MOST_BETS = 8  # a longer raising war says nothing new
 
 
+class Style(NamedTuple):
+    """The options of `best`."""
+
+    effort: int
+    balanced: bool
+
+    def search_at(self, spot: Spot) -> tuple[Effort, float]:
+        """How hard to search, and the share of threshold players to expect."""
+        return EFFORTS[self.effort], 0.0 if self.balanced else policies.threshold_share(spot)
+
+
 class Step(NamedTuple):
     """One decision of a hand, as one seat follows it."""
 
@@ -39,65 +49,55 @@ class Step(NamedTuple):
     """Where the mix comes from a search."""
 
 
-def looked_up(spot: Spot, board: tuple[int, ...], effort: int) -> Mix | None:
+def looked_up(spot: Spot, board: tuple[int, ...], style: Style) -> Mix | None:
     """The mix, where a trained strategy gives it and no range is needed."""
     if spot.street == PREFLOP:
-        return _before_the_flop(spot)
-    if _has_blueprint(spot) and not _searches(spot, effort):
-        return shipped_blueprint().mix(spot, board)
+        return policies.before_the_flop(spot, style.balanced)
+    if policies.has_blueprint(spot) and not _searches(spot, style.effort):
+        return policies.heads_up(style.balanced).mix(spot, board)
     return None
 
 
-def follow(spot: Spot, board: tuple[int, ...], effort: int) -> Step:
+def follow(spot: Spot, board: tuple[int, ...], style: Style) -> Step:
     """The decision at `spot`, for the seat that is to act."""
     board = (*sorted(board[:3]), *board[3:])
     for earlier in spot.path()[::32]:  # so that a long hand cannot recurse too deep
-        _step(earlier, board, spot.seat, effort)
-    return _step(spot, board, spot.seat, effort)
+        _step(earlier, board, spot.seat, style)
+    return _step(spot, board, spot.seat, style)
 
 
-def action_values(step: Step, effort: int, also: str | None) -> Mix | None:
+def action_values(step: Step, style: Style, also: str | None) -> Mix | None:
     """Where it searched: what each action is worth to each hand, in chips over folding."""
     spot, plan = step.spot, step.plan
     if plan is None:
         return None
     size = spot.size_of(also) if also and also not in step.mix else 0
     # After a bet, the postflop solver would count the hands that the gadget let decline.
-    if size or (spot.to_call and spot.street >= EFFORTS[effort].exact_from):
+    if size or (spot.to_call and spot.street >= EFFORTS[style.effort].exact_from):
         total, rival = round(spot.total_of(size)) if size else 0, sum(spot.in_hand) - spot.seat
-        plan = solve(spot, step.board, step.ranges, rival, None, EFFORTS[effort], total)[0]
+        plan = solve(spot, step.board, step.ranges, rival, None, *style.search_at(spot), total)[0]
     return plan.action_values(spot)
-
-
-@functools.lru_cache(1024)
-def _before_the_flop(spot: Spot) -> Mix:
-    if len(spot.first.in_hand) == 2:
-        return shipped_blueprint().mix(spot, ())
-    return shipped_preflop().mix(spot)
-
-
-def _has_blueprint(spot: Spot) -> bool:
-    return len(spot.first.in_hand) == 2 and spot.view.betting == "no-limit"
 
 
 def _searches(spot: Spot, effort: int) -> bool:
     if not effort or len(spot.in_hand) > 2:
         return False
-    return spot.street >= (EFFORTS[effort].first_street if _has_blueprint(spot) else FLOP)
+    return spot.street >= (EFFORTS[effort].first_street if policies.has_blueprint(spot) else FLOP)
 
 
-def _step(spot: Spot, board: tuple[int, ...], seat: int, effort: int) -> Step:
+def _step(spot: Spot, board: tuple[int, ...], seat: int, style: Style) -> Step:
     if spot.street == PREFLOP:
-        return _early_step(spot, (), seat, 0)
-    cached = _exact_step if effort and EFFORTS[effort].exact_from < RIVER else _late_step
-    return cached(spot, board[: _CARDS[spot.street]], seat, effort)
+        return _early_step(spot, (), seat, style._replace(effort=0))
+    exact = style.effort and EFFORTS[style.effort].exact_from < RIVER
+    return (_exact_step if exact else _late_step)(spot, board[: _CARDS[spot.street]], seat, style)
 
 
-def _new_step(spot: Spot, board: tuple[int, ...], seat: int, effort: int) -> Step:
+def _new_step(spot: Spot, board: tuple[int, ...], seat: int, style: Style) -> Step:
+    unsearched = Style(0, style.balanced or spot.seat != seat)  # an opponent is read as balanced
     if spot.before is None:
         ranges = dict.fromkeys(spot.in_hand, np.full(COMBOS, 1 / COMBOS))
-        return Step(spot, board, ranges, _before_the_flop(spot))
-    before = _step(spot.before, board, seat, effort)
+        return Step(spot, board, ranges, policies.before_the_flop(spot, unsearched.balanced))
+    before = _step(spot.before, board, seat, style)
     actor = before.spot.seat
     ranges = {each: before.ranges[each] for each in spot.in_hand}
     taken = before.ranges[actor]
@@ -111,11 +111,10 @@ def _new_step(spot: Spot, board: tuple[int, ...], seat: int, effort: int) -> Ste
         ranges[actor] = taken / taken.sum()
     if board != before.board:
         ranges = {each: _scaled(weights * live_hands(board)) for each, weights in ranges.items()}
-    if spot.street != PREFLOP and _searches(spot, effort):
-        return _searched(Step(spot, board, ranges, {}), before, taken, seat, effort)
-    return Step(
-        spot, board, ranges, looked_up(spot, board, 0) or rule_of_thumb(spot, board, ranges)
-    )
+    if spot.street != PREFLOP and _searches(spot, style.effort):
+        return _searched(Step(spot, board, ranges, {}), before, taken, seat, style)
+    mix = looked_up(spot, board, unsearched) or rule_of_thumb(spot, board, ranges)
+    return Step(spot, board, ranges, mix)
 
 
 _early_step = functools.lru_cache(2048)(_new_step)
@@ -128,7 +127,7 @@ def _scaled(weights: Vector) -> Vector:
     return scaled
 
 
-def _searched(step: Step, before: Step, taken: Vector, seat: int, effort: int) -> Step:
+def _searched(step: Step, before: Step, taken: Vector, seat: int, style: Style) -> Step:
     """`taken` is the last actor's range before it acted, times its chance of acting so."""
     spot, board, ranges = step.spot, step.board, step.ranges
     rival, earlier = sum(spot.in_hand) - seat, before.spot
@@ -136,8 +135,8 @@ def _searched(step: Step, before: Step, taken: Vector, seat: int, effort: int) -
     any_hands, alternative = _ANY_HANDS * _scaled(live_hands(board)), None
     if spot.street > earlier.street:
         values = followed.values(rival, board[-1:]) if followed else None
-        if not before.plan and _has_blueprint(spot):
-            values = shipped_blueprint().start_values(spot, board, seat)
+        if not before.plan and policies.has_blueprint(spot):
+            values = policies.heads_up(style.balanced).start_values(spot, board, seat)
         if values is None:
             ranges = ranges | {rival: ranges[rival] + any_hands / 2}
         else:
@@ -150,5 +149,5 @@ def _searched(step: Step, before: Step, taken: Vector, seat: int, effort: int) -
         added = min(spot.bets[rival], spot.effective) - earlier.bets[rival]
         alternative = Alternative(before.ranges[rival] + any_hands, values + added)
         ranges = ranges | {rival: _TRUSTED * taken}
-    plan, theirs = solve(spot, board, ranges, rival, alternative, EFFORTS[effort])
+    plan, theirs = solve(spot, board, ranges, rival, alternative, *style.search_at(spot))
     return Step(spot, board, ranges | {rival: _scaled(theirs)}, plan.mix(spot), plan)

@@ -1,7 +1,8 @@
 """A trained hold'em policy, and the bot that plays it."""
 
+import copy
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,9 @@ from cardhall.core.view import View
 from cardhall.games.holdem.bots.blueprint.buckets import Bucketed
 from cardhall.games.holdem.bots.blueprint.hand_features import BLOCKED
 from cardhall.games.holdem.bots.blueprint.model import VALUE_STEPS, Model
+from cardhall.games.holdem.bots.blueprint.tables import Overlaid, Tables
 from cardhall.games.holdem.bots.blueprint.translation import Reading, Translator
-from cardhall.games.holdem.bots.blueprint.tree import BIG_BLIND, BUTTON, numbered_deals
+from cardhall.games.holdem.bots.blueprint.tree import BIG_BLIND, BUTTON
 from cardhall.games.holdem.bots.spots import Mix, Spot, board_of, spot_of
 from cardhall.games.holdem.bots.vectors import Vector
 from cardhall.poker.ranges.combos import COMBO_INDEX, COMBOS
@@ -29,14 +31,16 @@ class Strategy:
     def __init__(self, archive: Archive, game: Game) -> None:
         self._options = archive.trained_game(game, same_options=False).options
         model = Model.read(archive)
-        self._tree = model.tree
-        self._shares = model.read_shares(archive)
+        self._tables: Tables | Overlaid = Tables(archive, model)
         self._translator = Translator(model.tree)
         self._streets = functools.lru_cache(1024)(model.cards.streets)
-        deals = numbered_deals(model.tree) if "values" in archive.arrays else model.tree[:0]
-        self._deal_before = dict(zip(deals["first"].tolist(), deals["row"].tolist(), strict=True))
-        if len(deals):
-            self._values = archive.array("values", np.uint8, *model.values_shape())
+
+    def overlaid(self, archives: Iterable[Archive]) -> "Strategy":
+        """A copy that plays some depths by other policies, of the same sizes and buckets."""
+        other = copy.copy(self)
+        for archive in archives:
+            other._tables = Overlaid(other._tables, Tables(archive, Model.read(archive)))
+        return other
 
     def check(self, game: Game) -> None:
         """Other stacks and blinds will do: bets are read and made as shares of the pot."""
@@ -47,20 +51,21 @@ class Strategy:
     def start_values(self, spot: Spot, board: tuple[int, ...], seat: int) -> Vector | None:
         """As the flop or the turn starts: the chips that each hand collects against `seat`."""
         readings = self._translator.readings_at(spot, seat)
-        known = [each for each, _ in readings if each.node in self._deal_before]
+        stored = [(self._tables.values(each.node), each.odds) for each, _ in readings]
+        known = [(values, odds) for values, odds in stored if values is not None]
         if not known:
             return None
         texture, buckets = self._streets(board)[-1]
         rival = BUTTON if spot.seat == seat else BIG_BLIND
-        rows = self._values[[self._deal_before[each.node] for each in known], texture, rival]
-        steps = np.average(rows, axis=0, weights=[each.odds for each in known])
+        rows = [values[texture, rival] for values, _ in known]
+        steps = np.average(rows, axis=0, weights=[odds for _, odds in known])
         values: Vector = steps.take(buckets, mode="clip") * (spot.pot / 2 / VALUE_STEPS)
         return values
 
     def mix(self, spot: Spot, board: tuple[int, ...], hands: NDArray[Any] = _ALL_HANDS) -> Mix:
         """Each action's probability for each of these hands in the seat to act."""
         streets, readings = self._streets(board), self._translator.readings_at(spot, spot.seat)
-        at = functools.cache(lambda index: self._at(index, streets, hands))
+        at = functools.cache(lambda index: self._tables.chances(index, streets, hands))
         mixed: dict[str, Any] = {}
         for reading, menu in readings:
             odds: Any = reading.odds
@@ -80,28 +85,15 @@ class Strategy:
     def _folds_at_a_discount(self, reading: Reading, streets: list[Bucketed]) -> NDArray[Any]:
         """Each hand's chance of folding, once the strongest of those that would are spared."""
         buckets = streets[-1].buckets
-        folds = self._at(reading.node, streets, _ALL_HANDS)[0]
+        folds = self._tables.chances(reading.node, streets, _ALL_HANDS)[0]
         folding = folds * (buckets != BLOCKED)
         for node, action in reading.choices:
-            folding *= self._at(node, streets, _ALL_HANDS)[action] + _UNLIKELY
+            folding *= self._tables.chances(node, streets, _ALL_HANDS)[action] + _UNLIKELY
         by_bucket = np.bincount(buckets, folding)
         beyond = by_bucket.cumsum() - reading.spared * by_bucket.sum()
         still_folding = np.divide(beyond, by_bucket, out=np.sign(beyond), where=by_bucket > 0)
         result: NDArray[Any] = folds * still_folding.clip(0, 1)[buckets]
         return result
-
-    def _at(self, index: int, streets: list[Bucketed], hands: NDArray[Any]) -> NDArray[Any]:
-        node = self._tree[index]
-        if node["kind"] > BUTTON:
-            return np.ones((1, len(hands)))
-        texture, buckets = streets[node["street"]]
-        rows = self._shares[node["street"]][texture, node["row"] : node["row"] + node["count"]]
-        shares = rows[:, np.minimum(buckets[hands], rows.shape[1] - 1)].astype(float)
-        # Where training never came, check or call.
-        passive = int(node["count"] > 1 and self._tree[node["first"]]["size"] < 0)
-        shares[passive] += ~shares.any(0)
-        chances: NDArray[Any] = shares / shares.sum(0)
-        return chances
 
 
 def _scaled(weights: dict[str, Any], total: Any) -> dict[str, Any]:

@@ -39,6 +39,12 @@ Readings: TypeAlias = list[tuple[Reading, list[str]]]
 """Each reading, with the real action for each of its node's if the bot is to act."""
 
 
+def depth_of(first: Spot) -> float:
+    """A heads-up hand's depth in big blinds. Antes count as larger blinds."""
+    behind = max(first.effective - max(first.bets), 0)
+    return 1 + behind / ((first.pot + first.to_call) / 2)
+
+
 class Translator:
     def __init__(self, tree: t.Tree) -> None:
         self._tree, self._depths = tree, t.roots_of(tree)["size"]
@@ -66,12 +72,10 @@ class Translator:
         ]
 
     def _roots(self, spot: Spot) -> list[Reading]:
-        """Antes count as larger blinds, which cost the small blind less to complete."""
+        """With antes, the small blind pays less to complete than in training."""
         if len(self._depths) == 1:
             return [Reading(0, 1.0, ())]
-        behind = max(spot.effective - max(spot.bets), 0)
-        depth = 1 + behind / ((spot.pot + spot.to_call) / 2)
-        place = np.interp(np.log(depth), np.log(self._depths), range(len(self._depths)))
+        place = np.interp(np.log(depth_of(spot)), np.log(self._depths), range(len(self._depths)))
         root, deeper = divmod(round(float(place), 2), 1)
         price = min(spot.to_call / max(spot.pot - spot.to_call, 1), _SMALL_BLIND_PRICE)
         spared = odds_of_smaller(0, price, _SMALL_BLIND_PRICE)

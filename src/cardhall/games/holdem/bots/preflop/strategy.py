@@ -4,7 +4,6 @@ It mixes the trained depths on either side of the real one, and the trained size
 raise whose pot odds lie on either side of the real ones.
 """
 
-import functools
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,10 +13,12 @@ from numpy.typing import NDArray
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS, STARTING_HANDS
 from cardhall.games.holdem.bots.preflop import situations as s
 from cardhall.games.holdem.bots.spots import Mix, Spot, merged
-from cardhall.search.cfr.archive import Archive, read_archive
+from cardhall.search.cfr.archive import Archive
 
 SHIPPED = Path(__file__).with_name("preflop.policy")
 _COMBINATIONS = np.bincount(STARTING_BUCKETS)
+# In pots. A wider all-in pays only in training, where a seat now and then calls with any cards.
+_WIDEST_ALL_IN = 10
 
 
 class Situation(NamedTuple):
@@ -89,6 +90,8 @@ class PreflopStrategy:
         chances = (1 - deeper) * self._at(int(level), situation, spot, all_in)
         if deeper:
             chances += deeper * self._at(int(level) + 1, situation, spot, all_in)
+        if spot.size_of(f"raise {spot.effective}") > _WIDEST_ALL_IN:
+            _raise_instead(chances)
         small, large = s.SIZES[min(situation.raises, len(s.SIZES) - 2)]
         totals = [spot.total_of(small), spot.total_of(large or small), np.inf]
         most = s.NEARLY_ALL_IN * depth * spot.first.view.read("price")
@@ -116,14 +119,17 @@ class PreflopStrategy:
         return chances
 
 
+def _raise_instead(chances: NDArray[Any]) -> None:
+    """The all-ins take the sizes of the other raises, in proportion, so that no size tells."""
+    sized = slice(s.SMALL_RAISE, s.ALL_IN)
+    usual = chances[sized] @ _COMBINATIONS + (1e-9, 0)
+    chances[sized] += np.outer(usual / usual.sum(), chances[s.ALL_IN])
+    chances[s.ALL_IN] = 0
+
+
 def _spare_folds(chances: NDArray[Any], share: float) -> None:
     """At a better price than any that was trained, this share of the folds call, best first."""
     folding = chances[s.FOLD] * _COMBINATIONS
     spared = np.clip(share * folding.sum() - (folding.cumsum() - folding), 0, folding)
     chances[s.CALL] += spared / _COMBINATIONS
     chances[s.FOLD] = (folding - spared) / _COMBINATIONS
-
-
-@functools.cache
-def shipped_preflop() -> PreflopStrategy:
-    return PreflopStrategy(read_archive(SHIPPED, "policy"))

@@ -128,6 +128,11 @@ class HandClasses:
         """By class, the mean over the runouts that miss it."""
         return (by_runout * self.live).sum(0) / (self.live.sum(0) + 1e-9)
 
+    def equities(self) -> NDArray[np.float32]:
+        """By class, against a random hand."""
+        equities: NDArray[np.float32] = self.mean(self.beaten(self.total(np.ones(COMBOS))))
+        return equities
+
     def matrices(self) -> NDArray[np.float32]:
         """At [theirs, ours]: how often two classes share no card; our wins less our losses."""
         if self._matrices is None:

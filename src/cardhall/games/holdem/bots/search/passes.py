@@ -96,8 +96,10 @@ def _update(
     """From the opponent's reach at the root, in `rows`, to the learner's values at every node."""
     nodes, folds, showdowns = tree
     pairs, edges, places, live, scale = cards
-    regrets, reach, values, reach_sums, value_sums, by_line = rows
+    regrets, reach, values, reach_sums, value_sums, fixed_reach, by_line = rows
     _spread_reach(nodes, regrets, reach, learner)
+    for at in range(0, reach.size, LANES):
+        store(reach, at, load(reach, at) + load(fixed_reach[1 - learner], at))
     _settle(nodes, folds, pairs, reach, values, learner)
     _settle(nodes, showdowns, edges, reach, values, learner)
     for number in range(len(rounds)):

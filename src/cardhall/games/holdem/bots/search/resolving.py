@@ -76,9 +76,13 @@ def solve(
     rival: int,
     alternative: Alternative | None,
     effort: Effort,
+    threshold_share: float,
     also: int = 0,
 ) -> tuple[Plan, Vector]:
-    """The plan, and the range with which the opponent, in the seat `rival`, plays it."""
+    """The plan, and the range with which the opponent, in the seat `rival`, plays it.
+
+    The depth-limited solver takes `threshold_share` of that range for threshold players.
+    """
     seats, button = spot.view.seats, spot.view.button
     first, last = sorted(spot.in_hand, key=lambda seat: (seat - button - 1) % seats)
     players, gadget, theirs = (first, last), None, ranges[rival]
@@ -93,6 +97,8 @@ def solve(
         exact.run(effort.iterations_at(spot))
         return Plan(exact, tree.root, players), ranges[rival]
     solver = DepthLimitedSolver(board, weights, tree, menu.later_bets, gadget, effort.lines)
+    if threshold_share:
+        solver.expect_threshold_players(players.index(rival), threshold_share)
     solver.run(effort.iterations_at(spot))
     return Plan(solver, tree.root, players), theirs * solver.playing(players.index(rival))
 
