@@ -46,10 +46,8 @@ def before_the_flop(spot: Spot, balanced: bool) -> Mix:
     return _larger_tables(balanced).mix(spot)
 
 
-def threshold_share(spot: Spot) -> float:
+def heads_up_share(spot: Spot) -> float:
     """The share of threshold players that a search expects, unless it is balanced."""
-    if len(spot.first.in_hand) > 2:
-        return tp.SHARE_AT_LARGER_TABLES
     if not has_blueprint(spot):
         return tp.SHARE_SHORT
     depths, shares = zip(*_SHARE_BY_DEPTH.items(), strict=True)

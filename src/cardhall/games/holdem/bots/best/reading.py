@@ -4,11 +4,12 @@ import functools
 
 import numpy as np
 
+from cardhall.games.holdem.bots import threshold_players as tp
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
 from cardhall.games.holdem.bots.blueprint.matchups import starting_strengths
 from cardhall.games.holdem.bots.search.hand_classes import hand_classes
 from cardhall.games.holdem.bots.spots import Mix, Spot, odds_of_smaller
-from cardhall.games.holdem.bots.vectors import Vector, above
+from cardhall.games.holdem.bots.vectors import Vector, above, padded
 from cardhall.poker.ranges.combos import COMBOS
 
 # Any hand of an opponent may take any action: this often, less for a large bet, and besides that
@@ -17,6 +18,9 @@ _SURPRISE, _DISGUISE = 0.01, 0.04
 _OWN_SURPRISE = 1e-4  # a person who asks for a hint may hold what `best` would not
 _BY_STRENGTH = 0.35  # how often an opponent neither bluffs nor traps
 _BLUR = 0.15  # the share of a range over which one action gives way to the next
+_PLAYERS = tp.players(16)
+_SHARES = (0.1, 0.8)  # a few actions never settle what kind of player took them
+_USUAL_SIZE = 1.3  # of the pot: threshold players seldom bet more
 
 
 def own_likelihood(spot: Spot, mix: Mix, action: str) -> Vector:
@@ -37,6 +41,40 @@ def rival_likelihood(
     plain = plain * usual / (weights @ plain + 1e-12)
     likely: Vector = chances + _BY_STRENGTH * (plain - chances)
     return likely + _SURPRISE / (1 + size) ** 2 + _DISGUISE * usual
+
+
+def with_threshold_players(
+    likely: Vector, share: float, spot: Spot, action: str, weights: Vector, board: tuple[int, ...]
+) -> tuple[Vector, float]:
+    """A rival's likelihood if it is a threshold player with the chance `share`; that chance after.
+
+    Self-play seldom limps or sees a flop four ways, so its ranges there are far too narrow.
+    """
+    theirs = share * _by_thresholds(spot, action, board)
+    likely = (1 - share) * likely + theirs
+    return likely, float(np.clip(weights @ theirs / (weights @ likely), *_SHARES))
+
+
+def _by_thresholds(spot: Spot, action: str, board: tuple[int, ...]) -> Vector:
+    """How readily they call, or raise by any amount."""
+    size, raises = spot.size_of(action), max(spot.view.read("bet_count") - (not board), 0)
+    equities, places = _equities(board)
+    sizes = np.array([-1.0, 0.0, 1.0 if spot.most else np.inf])
+    chances = np.zeros((len(_PLAYERS), len(sizes), len(equities)), np.float32)
+    stage = tp.AFTER_THE_FLOP if board else tp.LARGER_TABLE
+    for habits, each in zip(_PLAYERS[:, stage], chances, strict=True):
+        tp.choose(habits, equities, len(equities), spot.view.pot_odds, raises, sizes, each)
+    taken: Vector = chances[:, 2 if size else 1].mean(0)[places]
+    return taken / max(size / _USUAL_SIZE, 1) ** 2
+
+
+@functools.lru_cache(16)
+def _equities(board: tuple[int, ...]) -> tuple[Vector, Vector]:
+    """Against a random hand, by class; and each hand's class."""
+    if board:
+        return hand_classes(board).equities(), hand_classes(board).of_hand
+    strengths = starting_strengths().astype(np.float32)
+    return np.resize(strengths, padded(len(strengths))), STARTING_BUCKETS
 
 
 def _chances(spot: Spot, mix: Mix, action: str) -> Vector:

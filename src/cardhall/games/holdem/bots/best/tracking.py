@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardhall.games.holdem.bots.best import policies
+from cardhall.games.holdem.bots.best import policies, reading
 from cardhall.games.holdem.bots.best.multiway import rule_of_thumb
-from cardhall.games.holdem.bots.best.reading import own_likelihood, rival_likelihood
 from cardhall.games.holdem.bots.search.menus import EFFORTS, Effort
 from cardhall.games.holdem.bots.search.resolving import Alternative, Plan, solve
 from cardhall.games.holdem.bots.spots import Mix, Spot
+from cardhall.games.holdem.bots.threshold_players import SHARE_AT_LARGER_TABLES
 from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.games.holdem.record import FLOP, PREFLOP, RIVER
 from cardhall.poker.ranges.combos import COMBOS
@@ -24,6 +24,7 @@ _SLACK = 0.04  # of the pot: values from an earlier street are estimates
 _TRUSTED = 0.5  # the part of a bet's tracked range that must play the re-solve
 _EXPECTED = 0.06  # after a rarer check, as after any bet, the street is solved again
 _MOST_BETS = 8  # a longer raising war says nothing new
+_MOST_SHARE = 0.6  # of threshold players in a search: the rest of the range keeps it sound
 
 
 class Style(NamedTuple):
@@ -32,9 +33,10 @@ class Style(NamedTuple):
     effort: int
     balanced: bool
 
-    def search_at(self, spot: Spot) -> tuple[Effort, float]:
+    def search_at(self, step: "Step", rival: int) -> tuple[Effort, float]:
         """How hard to search, and the share of threshold players to expect."""
-        return EFFORTS[self.effort], 0.0 if self.balanced else policies.threshold_share(spot)
+        share = step.shares[rival] if step.shares else policies.heads_up_share(step.spot)
+        return EFFORTS[self.effort], 0.0 if self.balanced else min(share, _MOST_SHARE)
 
 
 class Step(NamedTuple):
@@ -44,6 +46,8 @@ class Step(NamedTuple):
     board: tuple[int, ...]
     ranges: dict[int, Vector]
     """By seat, for those still in. Each adds up to 1."""
+    shares: dict[int, float]
+    """By seat at a larger table: the chance that it is a threshold player, from this hand alone."""
     mix: Mix
     plan: Plan | None = None
     """Where the mix comes from a search."""
@@ -75,7 +79,8 @@ def action_values(step: Step, style: Style, also: str | None) -> Mix | None:
     # After a bet, the postflop solver would count the hands that the gadget let decline.
     if size or (spot.to_call and spot.street >= EFFORTS[style.effort].exact_from):
         total, rival = round(spot.total_of(size)) if size else 0, sum(spot.in_hand) - spot.seat
-        plan = solve(spot, step.board, step.ranges, rival, None, *style.search_at(spot), total)[0]
+        search = style.search_at(step, rival)
+        plan = solve(spot, step.board, step.ranges, rival, None, *search, total)[0]
     return plan.action_values(spot)
 
 
@@ -96,30 +101,41 @@ def _new_step(spot: Spot, board: tuple[int, ...], seat: int, style: Style) -> St
     unsearched = Style(0, style.balanced or spot.seat != seat)  # an opponent is read as balanced
     if spot.before is None:
         ranges = dict.fromkeys(spot.in_hand, np.full(COMBOS, 1 / COMBOS))
-        return Step(spot, board, ranges, policies.before_the_flop(spot, unsearched.balanced))
+        shares = dict.fromkeys(spot.in_hand, SHARE_AT_LARGER_TABLES) if len(ranges) > 2 else {}
+        mix = policies.before_the_flop(spot, unsearched.balanced)
+        return Step(spot, board, ranges, shares, mix)
     before = _step(spot.before, board, seat, style)
     actor = before.spot.seat
     ranges = {each: before.ranges[each] for each in spot.in_hand}
-    taken = before.ranges[actor]
+    taken, shares = before.ranges[actor], before.shares
     if actor in ranges and before.spot.view.read("bet_count") < _MOST_BETS:
-        choice = before.spot, before.mix, spot.action
-        taken = taken * (
-            own_likelihood(*choice)
-            if actor == seat
-            else rival_likelihood(*choice, taken, before.board)
-        )
-        ranges[actor] = taken / taken.sum()
+        likely, shares = _read(before, spot.action, seat)
+        taken = taken * likely
+        ranges[actor] = _scaled(taken)
     if board != before.board:
         ranges = {each: _scaled(weights * live_hands(board)) for each, weights in ranges.items()}
     if spot.street != PREFLOP and _searches(spot, style.effort):
-        return _searched(Step(spot, board, ranges, {}), before, taken, seat, style)
+        return _searched(Step(spot, board, ranges, shares, {}), before, taken, seat, style)
     mix = looked_up(spot, board, unsearched) or rule_of_thumb(spot, board, ranges)
-    return Step(spot, board, ranges, mix)
+    return Step(spot, board, ranges, shares, mix)
 
 
 _early_step = functools.lru_cache(2048)(_new_step)
 _late_step = functools.lru_cache(40)(_new_step)  # these hold solvers
 _exact_step = functools.lru_cache(10)(_new_step)  # and these, solvers of 100 MB
+
+
+def _read(step: Step, action: str, seat: int) -> tuple[Vector, dict[int, float]]:
+    """As `seat` sees it: how readily each hand takes the action, and the shares after it."""
+    spot, board, actor = step.spot, step.board, step.spot.seat
+    if actor == seat:
+        return reading.own_likelihood(spot, step.mix, action), step.shares
+    weights, share = step.ranges[actor], step.shares.get(actor)
+    likely = reading.rival_likelihood(spot, step.mix, action, weights, board)
+    if not share:
+        return likely, step.shares
+    likely, share = reading.with_threshold_players(likely, share, spot, action, weights, board)
+    return likely, step.shares | {actor: share}
 
 
 def _scaled(weights: Vector) -> Vector:
@@ -149,5 +165,5 @@ def _searched(step: Step, before: Step, taken: Vector, seat: int, style: Style) 
         added = min(spot.bets[rival], spot.effective) - earlier.bets[rival]
         alternative = Alternative(before.ranges[rival] + any_hands, values + added)
         ranges = ranges | {rival: _TRUSTED * taken}
-    plan, theirs = solve(spot, board, ranges, rival, alternative, *style.search_at(spot))
-    return Step(spot, board, ranges | {rival: _scaled(theirs)}, plan.mix(spot), plan)
+    plan, theirs = solve(spot, board, ranges, rival, alternative, *style.search_at(step, rival))
+    return step._replace(ranges=ranges | {rival: _scaled(theirs)}, mix=plan.mix(spot), plan=plan)
