@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import cardhall
-from cardhall.arena.stats.intervals import Batches, Moments, student_t
+from cardhall.arena.stats.intervals import Batches, Moments, Sample, student_t
 from cardhall.arena.stats.sequential import SequentialTest
 
 ONE = np.ones(1)
@@ -76,3 +76,13 @@ def test_a_clean_sweep_is_no_certainty_and_rates_near_one_are_covered():
         moments.add((rng.random((50, 1)) < 0.97).astype(float))
         covered.append(moments.sample(ONE, by_blocks=False).estimate(is_rate=True).holds(0.97))
     assert np.mean(covered) > 0.93
+
+
+@pytest.mark.parametrize("lead", [33, -33, 5])
+@pytest.mark.parametrize("bounds", [None, (-1e4, 1e4), (-5e4, 5e4)])
+def test_the_advised_deals_settle_a_lead_four_times_in_five(lead, bounds):
+    spread, rng = 400, np.random.default_rng(1)
+    deals = round(100 * Sample(lead, spread / 10, 100, 100, bounds).growth_to_settle())
+    error = spread / deals**0.5
+    later = [Sample(mean, error, deals, deals, bounds) for mean in rng.normal(lead, error, 2000)]
+    assert 0.77 < np.mean([not each.estimate().holds(0) for each in later]) < 0.86

@@ -162,15 +162,11 @@ class MatchAccumulator(ResultAccumulator[MatchResult]):
     def _advice(self, lead: Sample) -> str:
         if abs(lead.mean) < 1e-12 or not math.isfinite(lead.error):
             return "More deals may settle it."
-        # 2.8 standard errors give four chances in five of showing a lead of this size.
-        needed = max(2, (2.8 * lead.error / lead.mean) ** 2) * self._raw.deals
-        rare = 3 * (lead.mean - lead.bounds[0]) / abs(lead.mean) if lead.bounds else 0
-        if rare > needed:
-            deals = wording.counted(int(float(f"{1.5 * rare:.1e}")), self.plan)
+        growth = lead.growth_to_settle()
+        deals = wording.counted(int(float(f"{growth * self._raw.deals:.1e}")), self.plan)
+        if growth > 2 * lead.bounded(None).growth_to_settle():
             return f"One rare big loss could undo that lead; ruling it out takes about {deals}."
-        needed = int(float(f"{needed:.1e}"))
         fewer = ", or fewer with --adjust" * (self.plan.unit == "bb/100" and not self.plan.adjust)
-        deals = wording.counted(needed, self.plan)
         return f"A lead of that size takes about {deals} to settle{fewer}."
 
     def _notes(self) -> list[str]:

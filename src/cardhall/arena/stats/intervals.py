@@ -18,6 +18,7 @@ _SERIES_FROM = 8
 _SMALL_T = (12.7062047, 4.3026527, 3.1824463, 2.7764451, 2.5705818, 2.4469119, 2.3646243)
 _MAX_BATCHES = 256
 _DRIFT_Z = NormalDist().inv_cdf(0.99)
+_POWER_Z = NormalDist().inv_cdf(0.8)
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,21 @@ class Sample:
             return Estimate(self.mean, min(low, self.mean - down), max(high, self.mean + up))
         down, up = math.hypot(radius, down), math.hypot(radius, up)
         return Estimate(self.mean, self.mean - down, self.mean + up)
+
+    def growth_to_settle(self) -> float:
+        """How many times as many deals give four chances in five of an interval clear of 0.
+
+        It is at least 2. The mean must not be 0, and the error must be finite.
+        """
+        growth = 2.0
+        while True:
+            error = self.error / math.sqrt(growth)
+            unlucky = self.mean - math.copysign(_POWER_Z * error, self.mean)
+            count, deals = round(growth * self.count), round(growth * self.deals)
+            later = Sample(unlucky, error, count, deals, self.bounds)
+            if unlucky * self.mean > 0 and not later.estimate().holds(0):
+                return growth
+            growth *= 1.02
 
     def _wilson(self, critical_value: float) -> Bounds:
         """Wilson's interval, which stays within 0 and 1, and is not a point after a clean sweep."""
