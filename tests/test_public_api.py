@@ -32,7 +32,7 @@ RETURNED = {
     "contest.ladder.ranking": "ContestResult ContestStanding",
     "games.euchre.view": "EuchreView",
     "games.hearts.view": "HeartsView",
-    "games.holdem.view": "HoldemView",
+    "poker_table.view": "HoldemView",
     "games.kariba.view": "KaribaView",
     "net.result": "TableResult",
     "records.hand": "RecordedHand",

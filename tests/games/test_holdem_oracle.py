@@ -7,7 +7,7 @@ import pytest
 from support import needs
 
 import cardhall
-from cardhall.games.holdem.formats.phh.write import phh_text
+from cardhall.poker_histories.phh.write import phh_text
 from cardhall.records.reading import read_text
 
 

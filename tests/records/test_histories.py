@@ -15,8 +15,8 @@ from support import ROOT, needs, real_hands
 
 import cardhall
 from cardhall import CardhallError
-from cardhall.games.holdem.formats.phh.write import write_phh
-from cardhall.games.holdem.formats.sites.notation import read_amount
+from cardhall.poker_histories.phh.write import write_phh
+from cardhall.poker_histories.sites.notation import read_amount
 from cardhall.records.hand import BadHand, Cause
 from cardhall.records.reading import read_hands, read_text
 from cardhall.records.replay import replay

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from cardhall.core.compiled.history import event_at
 from cardhall.core.game import Game
-from cardhall.games.holdem import betting
-from cardhall.games.holdem import record as r
 from cardhall.jit.bits import has_bit
 from cardhall.jit.compiler import Record, compiled
+from cardhall.poker_table import betting
+from cardhall.poker_table import record as r
 from cardhall.rl.encoder import Encoder, Ints, mark_seat, place
 from cardhall.support.errors import CardhallError, quoted
 

@@ -11,13 +11,13 @@ from cardhall.core.game import Game
 from cardhall.core.options import Choice, Number, Option
 from cardhall.core.preset_cards import fill, preset_hands
 from cardhall.core.view import View
-from cardhall.games.holdem import betting, stakes
-from cardhall.games.holdem import record as r
-from cardhall.games.holdem.rules import RULES
 from cardhall.games.holdem.spec import SPEC
-from cardhall.games.holdem.table import HoldemTable
-from cardhall.games.holdem.view import HoldemView, rule
 from cardhall.jit.compiler import Record
+from cardhall.poker_table import betting, stakes
+from cardhall.poker_table import record as r
+from cardhall.poker_table.rules import RULES
+from cardhall.poker_table.table import HoldemTable
+from cardhall.poker_table.view import HoldemView, rule
 from cardhall.support.errors import CardhallError, whole_number
 
 _WORDS = ("fold", "check", "call", "allin")

@@ -41,8 +41,8 @@ SPEC = GameSpec(
     insight=f"{_HERE}.analysis.insight:table_insight",
     hints=f"{_HERE}.analysis.insight:hints",
     reviewer=f"{_HERE}.analysis.reviewer:HoldemReviewer",
-    formats=(f"{_HERE}.formats.catalog:PHH", f"{_HERE}.formats.catalog:SITES"),
-    records=f"{_HERE}.formats.details:HoldemDetails",
+    formats=("cardhall.poker_histories.catalog:PHH", "cardhall.poker_histories.catalog:SITES"),
+    records="cardhall.poker_histories.details:HoldemDetails",
     bridges={
         "http": Bridge(f"{_HERE}.bridges.http_dealer:connect"),
         # ACPC cannot tell a player its stack.
@@ -53,5 +53,5 @@ SPEC = GameSpec(
             f"{_HERE}.bridges.acpc_text:with_deep_stacks",
         ),
     },
-    browser_table=Path(__file__).parent / "web",
+    browser_table=Path(__file__).parents[2] / "poker_table" / "web",
 )

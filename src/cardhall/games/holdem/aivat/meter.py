@@ -16,10 +16,10 @@ from cardhall.core.state import State
 from cardhall.games.holdem.aivat.hand_grade import new_memo
 from cardhall.games.holdem.aivat.opponent_model import fit_opponent_model
 from cardhall.games.holdem.aivat.spots import MOVES, SHAPE, action_of, move_of, spot_of
-from cardhall.games.holdem.rules import draw_card, shuffle
 from cardhall.jit.bits import has_bit
 from cardhall.jit.compiler import Record, compiled
 from cardhall.jit.streams import below
+from cardhall.poker_table.rules import draw_card, shuffle
 
 ALL_IN = CHOICES + 4  # after the flop, the turn and the river
 _ALL_IN_PLAY_OUTS = 4000

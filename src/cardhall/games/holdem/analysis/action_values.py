@@ -10,9 +10,9 @@ from cardhall.games.holdem.analysis.pot_odds import Odds, equity
 from cardhall.games.holdem.bots.assumed_ranges import assumed_ranges
 from cardhall.games.holdem.bots.best.bot import BestBot
 from cardhall.games.holdem.bots.equity import EquityBot
-from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.ranges.combos import HOLDS_CARD
 from cardhall.poker.ranges.range import range_of
+from cardhall.poker_table.view import HoldemView
 
 _TRIALS = 2000
 _NEGLIGIBLE = 1e-3

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from cardhall.games.holdem.analysis.action_values import Opinion, estimates
 from cardhall.games.holdem.analysis.pot_odds import Odds
-from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.ranges.combos import combo_index
+from cardhall.poker_table.view import HoldemView
 
 METHODS = {
     "solver": "The rest of a heads-up pot is solved, with the real bet among a few sizes. Both "

@@ -7,8 +7,8 @@ from cardhall import poker
 from cardhall.core.game import Game
 from cardhall.games.holdem.bots.assumed_ranges import assumed_ranges
 from cardhall.games.holdem.bots.best.bot import BestBot, make_best
-from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.ranges.range import range_of
+from cardhall.poker_table.view import HoldemView
 
 _TRIALS = 20_000
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from cardhall import poker
-from cardhall.games.holdem.view import HoldemView, seats_in, view_seed
 from cardhall.poker.equities.spots import Player
+from cardhall.poker_table.view import HoldemView, seats_in, view_seed
 
 TRIALS = 10_000
 # How far the equity must be from the price for a verdict. Later betting blurs the arithmetic.

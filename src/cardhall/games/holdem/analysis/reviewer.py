@@ -19,10 +19,10 @@ from cardhall.games.holdem.analysis.grading import (
 )
 from cardhall.games.holdem.analysis.insight import odds_insight
 from cardhall.games.holdem.analysis.pot_odds import Odds
-from cardhall.games.holdem.record import FLOP
-from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.equities.spots import Player
 from cardhall.poker.ranges.range import range_of
+from cardhall.poker_table.record import FLOP
+from cardhall.poker_table.view import HoldemView
 from cardhall.records.hand import RecordedHand
 
 # Work is counted, not timed, so that a review repeats. A unit is about a millisecond.

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from cardhall.core.compiled.rules import MAX_SEATS
-from cardhall.games.holdem.betting import all_in_total
 from cardhall.jit.bits import count_bits, has_bit
 from cardhall.jit.compiler import Record, compiled
 from cardhall.jit.streams import below, uniform
 from cardhall.poker.equities.range_draws import draw_one
 from cardhall.poker.evaluator.scoring import card_bit, score_mask
 from cardhall.poker.ranges.combos import COMBO_MASKS
+from cardhall.poker_table.betting import all_in_total
 
 # Sums over the trials, for one size of bet.
 OUTLOOK = np.dtype(

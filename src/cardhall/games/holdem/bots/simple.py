@@ -1,9 +1,9 @@
 """The bots `call`, `fold` and `raise`: yardsticks that ignore their cards."""
 
 from cardhall.core.compiled.policy import CompiledBot, DeterministicBot
-from cardhall.games.holdem.betting import passive_action, pot_raise, raise_action, raise_range
-from cardhall.games.holdem.record import CHECK, FOLD
 from cardhall.jit.compiler import Record, compiled
+from cardhall.poker_table.betting import passive_action, pot_raise, raise_action, raise_range
+from cardhall.poker_table.record import CHECK, FOLD
 
 
 @compiled

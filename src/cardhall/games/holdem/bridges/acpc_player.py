@@ -18,8 +18,8 @@ from cardhall.games.holdem.bridges.acpc_text import (
     check_game,
     token_of,
 )
-from cardhall.games.holdem.stakes import STACK
 from cardhall.net.result import PlayerTotal, TableResult
+from cardhall.poker_table.stakes import STACK
 from cardhall.support.errors import CardhallError, quoted
 from cardhall.support.sockets import connect_to
 

@@ -3,8 +3,8 @@
 import itertools
 
 from cardhall.analysis.leaks.profile import Breakdown, Spot, Statistic
-from cardhall.games.holdem.record import STREETS
 from cardhall.poker.ranges.combos import CELL_NAMES
+from cardhall.poker_table.record import STREETS
 
 KINDS = ("folds", "checks", "calls", "bets", "raises", "goes all-in")
 FOLDS, CHECKS, CALLS, BETS, RAISES, SHOVES = range(len(KINDS))

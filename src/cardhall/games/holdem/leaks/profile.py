@@ -25,13 +25,13 @@ from cardhall.core.cards import CARD_NAMES, cards_text
 from cardhall.core.game import Game
 from cardhall.core.state import State
 from cardhall.core.view import View
-from cardhall.games.holdem import record as r
 from cardhall.games.holdem.aivat.hand_grade import new_memo
 from cardhall.games.holdem.aivat.spots import MOVES, SHAPE
 from cardhall.games.holdem.leaks import labels
 from cardhall.games.holdem.leaks.play_outs import ModelValuer, all_in_payoffs
 from cardhall.games.holdem.leaks.sorting import kind_of, sort_hands
 from cardhall.jit.streams import stream
+from cardhall.poker_table import record as r
 from cardhall.records.hand import RecordedHand
 from cardhall.support.errors import CardhallError
 

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from cardhall.analysis.leaks.profile import Ints
 from cardhall.core.compiled import engine
 from cardhall.core.compiled.rules import NOBODY, OVER, REFUSED
-from cardhall.games.holdem import record as r
 from cardhall.games.holdem.aivat.hand_grade import GRADES
 from cardhall.games.holdem.aivat.spots import (
     DETAILS,
@@ -18,13 +17,14 @@ from cardhall.games.holdem.aivat.spots import (
     move_of,
     spot_of,
 )
-from cardhall.games.holdem.betting import to_call
 from cardhall.games.holdem.leaks import labels as k
-from cardhall.games.holdem.pots import next_seat
 from cardhall.jit.bits import count_bits, has_bit
 from cardhall.jit.compiler import Record, compiled, widen
 from cardhall.poker.ranges.combos import CELLS, COMBO_CELLS, COMBO_INDEX
 from cardhall.poker.ranges.starting_hands import STARTING_HANDS
+from cardhall.poker_table import record as r
+from cardhall.poker_table.betting import to_call
+from cardhall.poker_table.pots import next_seat
 
 _CELL_OF = COMBO_CELLS[COMBO_INDEX]
 # Before the flop the best 15% of hands are strong, and the rest of the better half medium.

@@ -12,7 +12,7 @@ import numpy as np
 from cardhall.games.holdem.bots.search.hand_classes import hand_classes
 from cardhall.games.holdem.bots.spots import Mix, Spot, merged
 from cardhall.games.holdem.bots.vectors import Vector, above
-from cardhall.games.holdem.record import RIVER
+from cardhall.poker_table.record import RIVER
 
 _BET, _RAISE = 0.55, 0.7  # shares of the pot
 _ALL_IN_FROM = 0.5  # of the effective stack

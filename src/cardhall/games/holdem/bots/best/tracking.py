@@ -15,8 +15,8 @@ from cardhall.games.holdem.bots.search.resolving import Alternative, Plan, solve
 from cardhall.games.holdem.bots.spots import Mix, Spot
 from cardhall.games.holdem.bots.threshold_players import SHARE_AT_LARGER_TABLES
 from cardhall.games.holdem.bots.vectors import Vector, live_hands
-from cardhall.games.holdem.record import FLOP, PREFLOP, RIVER
 from cardhall.poker.ranges.combos import COMBOS
+from cardhall.poker_table.record import FLOP, PREFLOP, RIVER
 
 _CARDS = (0, 3, 4, 5)  # on the board, by street
 _ANY_HANDS = 0.2  # their weight beside a tracked range of 1, when a search starts

@@ -10,7 +10,7 @@ from cardhall.games.holdem.bots.blueprint.model import Model
 from cardhall.games.holdem.bots.blueprint.trainer import DESIGN, HoldemTrainer
 from cardhall.games.holdem.bots.blueprint.tree import build_tree
 from cardhall.games.holdem.bots.preflop.trainer import PreflopTrainer
-from cardhall.games.holdem.record import FLOP, RIVER
+from cardhall.poker_table.record import FLOP, RIVER
 from cardhall.search.cfr.archive import Archive, read_archive
 
 _PLAYERS = 1000

@@ -22,8 +22,8 @@ from cardhall.games.holdem.bots.blueprint.hand_features import (
     prospects,
     river_grades,
 )
-from cardhall.games.holdem.record import FLOP, RIVER, STREETS, TURN
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBO_INDEX, COMBOS, HOLDS_CARD
+from cardhall.poker_table.record import FLOP, RIVER, STREETS, TURN
 from cardhall.search.cfr.clustering import Points, cluster, nearest
 
 STARTING_HANDS = 169

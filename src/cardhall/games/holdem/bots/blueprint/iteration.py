@@ -18,10 +18,10 @@ from cardhall.games.holdem.bots.blueprint.tree import (
     SHOWDOWN,
 )
 from cardhall.games.holdem.bots.vectors import LANES, fill, kernel, load, multiply
-from cardhall.games.holdem.record import TURN
 from cardhall.jit.compiler import Record, widen
 from cardhall.jit.streams import uniform
 from cardhall.jit.vectors import store, where_above
+from cardhall.poker_table.record import TURN
 
 # The opponent takes every action now and then, so that we learn answers to bad play too.
 _TREMBLE, _TREMBLE_IF_CHEAP = 1e-4, 4e-3

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from cardhall.core.game import Game
 from cardhall.games.holdem.bots.blueprint import tree as t
 from cardhall.games.holdem.bots.blueprint.buckets import CardAbstraction
-from cardhall.games.holdem.record import FLOP, RIVER, STREETS
 from cardhall.poker.ranges.combos import COMBO_INDEX
+from cardhall.poker_table.record import FLOP, RIVER, STREETS
 from cardhall.search.cfr.archive import Archive, Arrays
 from cardhall.support.errors import CardhallError, quoted
 

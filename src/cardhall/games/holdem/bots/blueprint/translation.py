@@ -18,7 +18,7 @@ import numpy as np
 from cardhall.core.view import View
 from cardhall.games.holdem.bots.blueprint import tree as t
 from cardhall.games.holdem.bots.spots import Spot, odds_of_smaller, spot_of
-from cardhall.games.holdem.record import RIVER
+from cardhall.poker_table.record import RIVER
 
 _MAX_READINGS = 16
 _SPOTS_TO_REMEMBER = 8000

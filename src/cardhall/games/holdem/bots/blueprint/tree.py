@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from cardhall.core.game import Game
 from cardhall.core.state import State
 from cardhall.core.view import View
-from cardhall.games.holdem.record import TURN
+from cardhall.poker_table.record import TURN
 from cardhall.support.errors import CardhallError
 
 Tree: TypeAlias = NDArray[Any]

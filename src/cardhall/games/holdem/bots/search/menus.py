@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cardhall.games.holdem.bots.spots import Spot
-from cardhall.games.holdem.record import FLOP, LIMIT_BETS, RIVER, TURN
 from cardhall.poker.solver.tree import TreeNode
+from cardhall.poker_table.record import FLOP, LIMIT_BETS, RIVER, TURN
 
 
 class Effort(NamedTuple):

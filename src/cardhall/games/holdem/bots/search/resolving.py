@@ -15,9 +15,9 @@ from cardhall.games.holdem.bots.search.depth_limited import DepthLimitedSolver
 from cardhall.games.holdem.bots.search.menus import Effort, Menu
 from cardhall.games.holdem.bots.spots import Mix, Spot, merged
 from cardhall.games.holdem.bots.vectors import Vector
-from cardhall.games.holdem.record import FLOP, TURN
 from cardhall.poker.solver.cfr import Gadget, Solver
 from cardhall.poker.solver.tree import DEAL, Tree, TreeNode, build_tree
+from cardhall.poker_table.record import FLOP, TURN
 
 _LEAST_CHANCE = 0.07  # rarer actions are dropped: they are left over from early iterations
 

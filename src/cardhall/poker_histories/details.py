@@ -1,0 +1,124 @@
+"""What hold'em adds to a replayed or exported hand."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from cardhall.core.cards import Card
+from cardhall.core.events import Event
+from cardhall.core.state import State
+from cardhall.core.view import View
+from cardhall.poker.ranges.combos import CELL_NAMES, COMBO_CELLS, combo_index
+from cardhall.poker_histories.dealing import start_hand
+from cardhall.poker_table import stakes
+from cardhall.poker_table.record import STREETS
+from cardhall.records.details import RecordDetails
+from cardhall.records.hand import RecordedHand
+from cardhall.records.replay import Replay
+from cardhall.records.tables import Columns, Row
+from cardhall.support.errors import CardhallError
+
+_LATE_POSITIONS = ("LJ", "HJ", "CO", "BTN")
+
+
+def position_names(players: int) -> list[str]:
+    """From the small blind on. Heads-up, that is the button."""
+    if players == 2:
+        return ["BTN", "BB"]
+    early = ["UTG", "UTG+1", "UTG+2", "UTG+3"][: max(players - 6, players == 6)]
+    return ["SB", "BB", *early, *_LATE_POSITIONS[len(early) + 2 - players :]]
+
+
+class HoldemDetails(RecordDetails):
+    hand_columns: ClassVar[Columns] = {"last_street": str, "rake": float}
+    seat_columns: ClassVar[Columns] = {"position": str, "hand_class": str}
+    decision_columns: ClassVar[Columns] = {
+        "street": str,
+        "board": str,
+        "pot": int,
+        "to_call": int,
+        "stack": int,
+    }
+
+    def hand_row(self, hand: RecordedHand) -> Row:
+        try:
+            state = hand.checked or _played(hand)
+        except CardhallError:  # a run's hand is exported without being verified
+            return None, hand.rake
+        return STREETS[state.read("closed_on" if state.over else "street")], hand.rake
+
+    def seat_rows(self, hand: RecordedHand) -> list[Row]:
+        state = hand.replay()
+        dealt_in = [state.read("dealt_in") >> seat & 1 for seat in range(hand.game.seats)]
+        order = stakes.posting_order(dealt_in, state.read("button"))
+        names = dict(zip(order, position_names(len(order)), strict=True))
+        holes = (state.view(seat).hand for seat in range(hand.game.seats))
+        return [(names.get(seat), _hand_class(hand, hole)) for seat, hole in enumerate(holes)]
+
+    def decision_row(self, hand: RecordedHand, view: View) -> Row:
+        board = hand.as_known(" ".join(map(str, view.board)))
+        return view.street, board, view.pot, view.to_call, view.stacks[view.seat]
+
+    def summary(self, played: Replay) -> dict[str, Any]:
+        hand = played.hand
+        return {"rake": hand.in_units(hand.rake), "finishing_stacks": _finishing_stacks(played)}
+
+    def remarks(self, played: Replay) -> list[str]:
+        hand = played.hand
+        boards = hand.notes.get("further_boards")
+        lines = [f"Run again: {board}" for board in boards] if isinstance(boards, list) else []
+        if hand.rake:
+            lines.append(f"Rake: {_money(hand, hand.rake)}")
+        if outside := sum(hand.adjustments or ()) + hand.rake * bool(hand.adjustments):
+            lines.append(f"Cash-outs and bonuses, in all: {_money(hand, outside)}")
+        return lines
+
+    def is_recorded(self, event: Event, played: Replay) -> bool:
+        """With adjustments the engine's winnings are not the real ones, which the result gives."""
+        if event.kind == "win":
+            return played.decided and not any(played.hand.adjustments or ())
+        if event.kind in STREETS:
+            return not played.hand.unknown_cards.issuperset(map(str, event.value))
+        return True
+
+    def keep_to_the_record(self, view: dict[str, Any], played: Replay) -> None:
+        hand = played.hand
+        view["showdown"] = [
+            made
+            for made in view["showdown"]
+            if hand.unknown_cards.isdisjoint(view["board"] + view["shown"][made["seat"]])
+        ]
+        if view["over"]:
+            real = played.payoffs or [-paid for paid in view["committed"]]
+            parts = zip(view["stacks"], view["payoffs"], real, strict=True)
+            view["stacks"] = [stack - ours + theirs for stack, ours, theirs in parts]
+            view["payoffs"] = list(played.payoffs or [0] * view["seats"])
+        unlimited = hand.unlimited_stacks
+        view["stacks"] = [None if s in unlimited else n for s, n in enumerate(view["stacks"])]
+
+
+def _played(hand: RecordedHand) -> State:
+    state = start_hand(hand.game, hand.setup) if len(hand.setup) == 2 else hand.start()
+    for action in hand.actions:
+        state.play(action)
+    return state
+
+
+def _hand_class(hand: RecordedHand, hole: Sequence[Card]) -> str | None:
+    if not hole or not hand.unknown_cards.isdisjoint(map(str, hole)):
+        return None
+    return str(CELL_NAMES[COMBO_CELLS[combo_index(hole[0].id, hole[1].id)]])
+
+
+def _money(hand: RecordedHand, chips: float) -> str:
+    return f"{chips / hand.chips_per_unit:,.{len(str(hand.chips_per_unit)) - 1}f}"
+
+
+def _finishing_stacks(played: Replay) -> list[float | None] | None:
+    hand, payoffs = played.hand, played.payoffs
+    if payoffs is None or len(hand.unlimited_stacks) == hand.game.seats:
+        return None
+    parts = zip(played.state.read("stacks"), played.state.payoffs, payoffs, strict=False)
+    return [
+        None if seat in hand.unlimited_stacks else hand.in_units(stack - ours + real)
+        for seat, (stack, ours, real) in enumerate(parts)
+    ]

@@ -1,0 +1,143 @@
+"""Who was dealt into a transcript's hand, in what order, and what they had to post."""
+
+import bisect
+import operator
+from dataclasses import dataclass
+
+from cardhall.core.compiled.rules import MAX_SEATS
+from cardhall.poker_histories.sites.notation import money_text, stated_big_blind
+from cardhall.poker_histories.sites.transcript import Transcript
+from cardhall.records.hand import Cause, WrongHand
+from cardhall.support.errors import quoted
+
+_NAME = operator.itemgetter(1)
+
+
+@dataclass(slots=True)
+class Seating:
+    """Lists run clockwise, with the button last. Amounts are in hundredths."""
+
+    names: list[str]
+    stacks: list[int]
+    antes: list[int]
+    """With dead blinds."""
+    live: list[int]
+    """The blinds and straddles that were paid, and count towards a call."""
+    blinds: list[int]
+    """The same, but with the whole big blind even if its seat could not pay it."""
+    big_blind: int
+    last_blind: int
+    """The seat after it opens the betting."""
+    antes_are_dead: bool
+    """Antes that all pay alike are matched like bets. Any others go to the main pot."""
+
+
+def seat_players(hand: Transcript) -> Seating:
+    names = _dealt_in(hand)
+    stacks = [hand.stacks[name] for name in names]
+    antes, live = [0] * len(names), [0] * len(names)
+    posts = [(kind, names.index(name), amount) for kind, name, amount in hand.posts]
+    for kind, seat, amount in posts:
+        if kind in ("ante", "dead"):
+            antes[seat] += amount
+    if hand.level and not any(kind in ("small", "big") for kind, _, _ in posts):
+        payers = (1, 0) if len(names) == 2 else (0, 1)
+        for kind, seat, amount in zip(("small", "big"), payers, hand.level, strict=True):
+            posts.append((kind, seat, min(amount, stacks[seat] - antes[seat])))
+    small_seat, big_seat = _blind_seats(posts, antes, stacks)
+    big_blind = next((n for kind, seat, n in posts if (kind, seat) == ("big", big_seat)), 0)
+    if big_blind + antes[big_seat] >= stacks[big_seat]:
+        big_blind = hand.level[1] if hand.level else _full_big_blind(hand, big_blind)
+    last_blind, extra_is_live = big_seat, hand.conventions.extra_small_blind_is_live
+    for kind, seat, amount in posts:
+        # Some brands write a straddle as a further, larger big blind.
+        doubles = kind == "big" and seat == last_blind + 1 and amount >= 2 * big_blind
+        if kind == "straddle" or doubles:
+            live[seat], last_blind = amount, seat
+        elif kind == "small" and not (seat == small_seat or extra_is_live):
+            antes[seat] += amount
+        elif kind in ("small", "big", "entry"):
+            counts = amount if kind == "small" else min(amount, max(0, big_blind - live[seat]))
+            live[seat] += counts
+            antes[seat] += amount - counts
+    for name, stack, ante, blind in zip(names, stacks, antes, live, strict=True):
+        if not stack or ante + blind > stack:
+            raise WrongHand(f"{quoted(name)} cannot play with a stack of {money_text(stack)}")
+    blinds = live.copy()
+    blinds[big_seat] = max(live[big_seat], big_blind)
+    most = max(antes)
+    dead = most > 0 and any(a < min(most, stack) for a, stack in zip(antes, stacks, strict=True))
+    return Seating(names, stacks, antes, live, blinds, big_blind, last_blind, dead)
+
+
+def _dealt_in(hand: Transcript) -> list[str]:
+    """Sites also list players who sit out, and do not always say so. Those never act."""
+    active = set(map(_NAME, hand.posts + hand.moves))
+    if hand.level:  # a big blind who is not listed as posting may win without a move
+        active.update(hand.collected)
+    named = active.union(hand.holes, hand.collected, hand.returned, hand.side_payments)
+    if strangers := named.union(hand.summary_winnings).difference(hand.stacks):
+        raise WrongHand(f"there is no seat or stack for {quoted(min(strangers))}")
+    if not hand.moves and len(active) < 2:
+        if hand.in_summary:
+            raise WrongHand("the site cancelled it before the deal", Cause.CANCELLED)
+        raise WrongHand("it stops before the blinds are posted", Cause.CUT_SHORT)
+    if not (hand.collected or hand.summary_winnings or hand.in_summary):
+        active.update(name for name, stack in hand.stacks.items() if stack)
+        active -= hand.absent - named
+    if not 2 <= len(active) <= MAX_SEATS:
+        raise WrongHand(f"a hand has 2 to {MAX_SEATS} players, not {len(active)}")
+    numbers = sorted([number for number, name in hand.seats.items() if name in active])
+    after = bisect.bisect(numbers, _button(hand, len(active)))
+    return [hand.seats[number] for number in numbers[after:] + numbers[:after]]
+
+
+def _button(hand: Transcript, players: int) -> int:
+    """The site's number for its seat, which may be empty."""
+    if players > 2 and hand.button is not None:
+        return hand.button
+    small = next((name for kind, name, _ in hand.posts if kind == "small"), None)
+    number = next((number for number, name in hand.seats.items() if name == small), None)
+    # Heads-up the small blind has the button, unless a third player has just left.
+    first_on_the_flop = next((name for _, name, _, dealt in hand.moves if dealt), None)
+    if number is not None and players == 2 and small != first_on_the_flop:
+        return number
+    if hand.button is not None:
+        return hand.button
+    if number is None:
+        raise WrongHand("it does not say where the button is", Cause.UNREADABLE)
+    return number - 1
+
+
+def _blind_seats(
+    posts: list[tuple[str, int, int]], antes: list[int], stacks: list[int]
+) -> tuple[int | None, int]:
+    """The seats of the small and the big blind, among others who post to join the game."""
+    seats = len(stacks)
+    smalls = [seat for kind, seat, _ in posts if kind == "small"]
+    bigs = [seat for kind, seat, _ in posts if kind == "big"]
+    if bigs:
+        first = smalls[0] + 1 if smalls else 0
+        big = first if first in bigs else min(bigs, key=lambda seat: (seat - first) % seats)
+    else:
+        big = (smalls[0] + 1) % seats if smalls else min(1, seats - 2)
+        if antes[big] < stacks[big]:  # or else the ante took all that they had
+            raise WrongHand("nobody posts the big blind")
+    return next((seat for seat in smalls if seat < big or seats == 2), None), big
+
+
+def _full_big_blind(hand: Transcript, posted: int) -> int:
+    """What the others had to pay, when the big blind was all-in and perhaps short."""
+    straddled = any(kind == "straddle" for kind, _, _ in hand.posts)
+    smalls = {name: amount for kind, name, amount in hand.posts if kind == "small"}
+    for kind, name, amount, board_count in hand.moves:
+        if board_count or straddled or kind in ("bet", "raise"):
+            break
+        forced = sum(chips for _, payer, chips in hand.posts if payer == name)
+        if kind == "call" and forced + amount < hand.stacks[name]:
+            return max(posted, amount + smalls.get(name, 0))
+    small = max(smalls.values(), default=0)
+    full = max(posted, small, stated_big_blind(hand.header, hand.betting) or 2 * small)
+    if not full:
+        raise WrongHand("it does not say what the big blind is", Cause.UNREADABLE)
+    return full

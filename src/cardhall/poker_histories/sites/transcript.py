@@ -1,0 +1,271 @@
+"""What a site's history states about one hand, in terms that are the same for every site."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from cardhall.poker_histories.sites.notation import read_fees, read_shares, read_winnings
+from cardhall.poker_histories.unknown_cards import UNKNOWN
+from cardhall.records.hand import Cause, WrongHand
+from cardhall.support.errors import quoted
+
+_STREETS = {"flop": (0, 3), "turn": (3, 4), "river": (4, 5)}
+_RUNS = {"first": 0, "second": 1, "third": 2, "1": 0, "2": 1, "3": 2}
+
+
+class Conventions(NamedTuple):
+    """What a site's histories mean, but do not say."""
+
+    collects_uncalled: bool = False
+    """A bet that nobody called is among its owner's winnings."""
+    extra_small_blind_is_live: bool = False
+    """A small blind that a returning player posts counts towards a call."""
+    hides_jackpot_fee: bool = False
+    """The stated rake may leave out a jackpot fee."""
+    raises_are_totals: tuple[bool, ...] = (True,)
+    """Whether a `raise` gives the total or the chips added: each reading to try, in order."""
+
+
+# Plain tuples, as a hand has dozens and a named one takes five times as long to make.
+Post: TypeAlias = tuple[str, str, int]
+"""A kind, a player and an amount. The kinds are `ante`, `dead`, `small`, `big`, `straddle`, and
+`entry` for a newcomer's blind."""
+Move: TypeAlias = tuple[str, str, int, int]
+"""A kind, a player, an amount, and how many board cards had been dealt. The kinds are `fold`,
+`check`, `call`, `bet` (which adds the amount) and `raise`."""
+
+
+@dataclass(slots=True)
+class Transcript:
+    """Amounts are in hundredths. Each method takes down one statement, and checks no poker."""
+
+    site: str
+    hand_id: str
+    conventions: Conventions
+    betting: str = "no-limit"
+    header: str = ""
+    """The text that gives the stakes, which matters only if the big blind was posted short."""
+    tournament: bool = False
+    whole: bool = True
+    """False until the line is read without which this site's hand is cut short."""
+    button: int | None = None
+    level: tuple[int, int] | None = None
+    """A tournament's small and big blind, which some histories give in place of the posts."""
+    hero: str | None = None
+    stacks: dict[str, int] = field(default_factory=dict)
+    seats: dict[int, str] = field(default_factory=dict)
+    """Names, by the site's numbers."""
+    absent: set[str] = field(default_factory=set)
+    """Players said to sit out or to have left."""
+    posts: list[Post] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
+    capped: str | None = None
+    """A player who reached the table's cap on a hand's bets."""
+    holes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    mucked: set[str] = field(default_factory=set)
+    boards: list[tuple[str, ...]] = field(default_factory=lambda: [()])
+    returned: dict[str, int] = field(default_factory=dict)
+    collected: dict[str, int] = field(default_factory=dict)
+    summary_winnings: dict[str, int] = field(default_factory=dict)
+    side_payments: dict[str, int] = field(default_factory=dict)
+    """Cash-outs and insurance: money between a player and the site, outside the pot."""
+    sold: set[str] = field(default_factory=set)
+    """Players who cashed out, and whose share of the pot therefore goes to the site."""
+    stated_bets: dict[str, int] = field(default_factory=dict)
+    stated_nets: dict[str, int] = field(default_factory=dict)
+    bonus: int = 0
+    """What the site added to the pot."""
+    pot: int | None = None
+    rake: int | None = None
+    """With jackpot and other fees."""
+    in_summary: bool = False
+
+    # The table
+
+    def seat(self, number: int, name: str, amount: int, out: bool = False) -> None:
+        if name in self.stacks or number in self.seats:
+            raise WrongHand(f"{quoted(name)} or seat {number} is listed twice")
+        self.seats[number], self.stacks[name] = name, amount
+        if out:
+            self.absent.add(name)
+
+    def button_at(self, number: int) -> None:
+        self.button = number
+
+    def blinds_are(self, small: int, amount: int) -> None:
+        self.level = small, amount
+
+    def leaves(self, name: str) -> None:
+        self.absent.add(name)
+
+    def cancelled(self) -> None:
+        raise WrongHand("the site cancelled it", Cause.CANCELLED)
+
+    # Forced bets
+
+    def ante(self, name: str, amount: int) -> None:
+        self.posts.append(("ante", name, amount))
+
+    def small_blind(self, name: str, amount: int) -> None:
+        self.posts.append(("small", name, amount))
+
+    def big_blind(self, name: str, amount: int) -> None:
+        self.posts.append(("big", name, amount))
+
+    def straddle(self, name: str, amount: int) -> None:
+        self.posts.append(("straddle", name, amount))
+
+    def entry_blind(self, name: str, amount: int, dead: int = 0) -> None:
+        """Up to a big blind of it is live, and any more is dead."""
+        self.posts += ("entry", name, amount), ("dead", name, dead)
+
+    def dead_blind(self, name: str, amount: int) -> None:
+        self.posts.append(("dead", name, amount))
+
+    def adds_to_pot(self, amount: int) -> None:
+        self.bonus += amount
+
+    # Betting
+
+    def folds(self, name: str, cards: tuple[str, ...] = ()) -> None:
+        self.moves.append(("fold", name, 0, len(self.boards[0])))
+        if cards:
+            self.shows(name, cards)
+
+    def folds_or_declines(self, name: str) -> None:
+        """Ahead of the big blind, a fold is a refusal to post, and so to be dealt in."""
+        if any(kind == "big" for kind, _, _ in self.posts):
+            self.folds(name)
+        else:
+            self.leaves(name)
+
+    def checks(self, name: str) -> None:
+        self.moves.append(("check", name, 0, len(self.boards[0])))
+
+    def calls(self, name: str, amount: int, cap: str = "") -> None:
+        self._pays("call", name, amount, cap)
+
+    def bets(self, name: str, amount: int, cap: str = "") -> None:
+        """Any move that the site gives as the chips added: a bet, a raise or an all-in."""
+        self._pays("bet", name, amount, cap)
+
+    def raises_to(self, name: str, amount: int, cap: str = "") -> None:
+        self._pays("raise", name, amount, cap)
+
+    def _pays(self, kind: str, name: str, amount: int, cap: str) -> None:
+        self.moves.append((kind, name, amount, len(self.boards[0])))
+        if cap:
+            self.capped = name
+
+    # Cards
+
+    def dealt(self, name: str, cards: tuple[str, ...] = ()) -> None:
+        self.shows(name, cards)
+        if self.holes[name] and not self.hero:
+            self.hero = name
+
+    def shows(self, name: str, cards: tuple[str, ...] = ()) -> None:
+        if len(cards) > 2:
+            problem = f"{quoted(name)} holds {len(cards)} cards, and only Texas hold'em is read"
+            raise WrongHand(problem, Cause.OTHER_GAME)
+        before = self.holes.get(name, ())
+        known = (*before, *[card for card in cards if card != UNKNOWN and card not in before])
+        if len(known) > 2:
+            raise WrongHand(f"{quoted(name)} shows {' '.join(cards)}, but had {' '.join(before)}")
+        self.holes[name] = known
+
+    def mucks(self, name: str, cards: tuple[str, ...] = ()) -> None:
+        self.mucked.add(name)
+        if cards:
+            self.shows(name, cards)
+
+    def street(self, street: str, cards: tuple[str, ...], run: str = "1") -> None:
+        """`cards` are the street's own, or the whole board so far."""
+        (start, end), index = _STREETS[street.lower()], _RUNS[run.lower()]
+        while len(self.boards) <= index:
+            self.boards.append(self.boards[0][:start])
+        before = self.boards[index]
+        if len(before) == end and before[-len(cards) :] == cards:
+            return  # Ongame repeats a street before it deals on to the showdown
+        board = before + (cards[start:] if len(cards) == end else cards)
+        follows = len(before) == start and (len(cards) < end or {*cards[:start]} == {*before})
+        if not follows or len(board) != end or UNKNOWN in board:
+            raise WrongHand(
+                f"the {street.lower()}, {' '.join(cards)}, cannot follow [{' '.join(before)}]"
+            )
+        self.boards[index] = board
+
+    def final_board(self, cards: tuple[str, ...]) -> None:
+        dealt = self.boards[0]
+        if len(self.boards) == 1 and sorted(cards[: len(dealt)]) != sorted(dealt):
+            raise WrongHand(f"the board was {' '.join(dealt)}, but the summary gives another")
+
+    # Payouts
+
+    def takes_back(self, name: str, amount: int) -> None:
+        self.returned[name] = self.returned.get(name, 0) + amount
+
+    def collects(self, name: str, amount: int) -> None:
+        self.collected[name] = self.collected.get(name, 0) + amount
+
+    def cashes_out(self, name: str, amount: int) -> None:
+        self.sold.add(name)
+        self.receives(name, amount)
+
+    def receives(self, name: str, amount: int) -> None:
+        self.side_payments[name] = self.side_payments.get(name, 0) + amount
+
+    def pays_site(self, name: str, amount: int) -> None:
+        self.receives(name, -amount)
+
+    # The summary
+
+    def summary(self) -> None:
+        self.in_summary = True
+
+    def end(self) -> None:
+        self.whole = True
+
+    def closing_pot(self, amount: int, fees: str = "") -> None:
+        """The pot, at a site that states no money after it that it has not stated before."""
+        self.total_pot(amount, fees)
+        self.end()
+
+    def total_pot(self, amount: int, fees: str = "") -> None:
+        self.pot = amount
+        if fees:
+            self.fee(read_fees(fees))
+
+    def fee(self, amount: int) -> None:
+        self.rake = (self.rake or 0) + amount
+
+    def pot_won(self, amount: int, shares: str) -> None:
+        """One of the pots, with its winners."""
+        self.pot = (self.pot or 0) + amount
+        for name, share in read_shares(shares):
+            self.collects(name, share)
+
+    def seat_result(self, number: int, result: str, cards: tuple[str, ...] = ()) -> None:
+        """A line of the summary, which may repeat the winnings and give mucked cards."""
+        name = self.seats.get(number)
+        if name is None:
+            return
+        if cards:
+            self.shows(name, cards)
+        if won := read_winnings(result.removeprefix(name)):
+            self.summary_winnings[name] = self.summary_winnings.get(name, 0) + won
+
+    def totals(
+        self, name: str, bets: int | None = None, amount: int = 0, cards: tuple[str, ...] = ()
+    ) -> None:
+        """All that a player bet, and all that they collected."""
+        if bets is not None:
+            self.stated_bets[name] = bets
+        if amount:
+            self.summary_winnings[name] = amount
+        if cards:
+            self.shows(name, cards)
+
+    def net(self, name: str, sign: str, amount: int, cards: tuple[str, ...] = ()) -> None:
+        self.stated_nets[name] = -amount if sign == "-" else amount
+        if cards:
+            self.shows(name, cards)
