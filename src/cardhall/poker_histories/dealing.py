@@ -13,21 +13,22 @@ from typing import Any
 import numpy as np
 
 from cardhall.core.cards import CARD_NAMES
+from cardhall.core.catalog import game_type
 from cardhall.core.game import Game
 from cardhall.core.state import State
-from cardhall.games.holdem.game import Holdem
 from cardhall.jit.compiler import RecordBytes
 from cardhall.poker_table.record import MAX_CHIPS
+from cardhall.poker_table.rules import RULES
 
 _IDS = {name: card_id for card_id, name in enumerate(CARD_NAMES)}
 _HANDS = {a + b: bytes([_IDS[a], _IDS[b]]) for a in _IDS for b in _IDS}
 _WHOLE = {"hands", "board", "stacks", "posts", "antes", "big_blind", "house"}
-_offset = functools.cache(Holdem.rules.layout.offset)
+_offset = functools.cache(RULES.layout.offset)
 
 
 @functools.cache
 def game_for(seats: int, betting: str) -> Game:
-    return Holdem(seats=seats, betting=betting)
+    return game_type("holdem")(seats=seats, betting=betting)
 
 
 def start_hand(game: Game, setup: Mapping[str, Any]) -> State:

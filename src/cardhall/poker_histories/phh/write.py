@@ -7,9 +7,9 @@ from typing import Any
 from cardhall.core.cards import cards_text
 from cardhall.core.events import Event
 from cardhall.core.state import State
-from cardhall.games.holdem.game import Holdem
 from cardhall.poker_table import stakes
 from cardhall.poker_table.record import STREETS
+from cardhall.poker_table.rules import RULES
 from cardhall.records.hand import RecordedHand
 from cardhall.records.replay import Replay
 from cardhall.support.errors import CardhallError
@@ -24,7 +24,7 @@ def phh_text(state: State, players: Sequence[str]) -> str:
 def write_phh(played: Replay, title: int | None) -> str:
     """One hand, under `[title]` if it is one of many. Pot-limit has no code, so it becomes NT."""
     game = played.state.game
-    if not isinstance(game, Holdem):
+    if game.rules is not RULES:
         raise CardhallError(f"PHH holds hold'em hands, not {game.name}")
     if game.options["betting"] == "spread":
         raise CardhallError("PHH has no code for spread betting, and its raises fit no other")
