@@ -10,7 +10,7 @@ from cardhall.games.holdem.bots.blueprint.translation import Translator
 from cardhall.games.holdem.bots.blueprint.tree import build_tree
 from cardhall.games.holdem.bots.spots import odds_of_smaller
 from cardhall.poker.ranges.combos import COMBO_INDEX, HOLDS_CARD
-from cardhall.search.cfr.archive import read_archive
+from cardhall.support.archive import read_archive
 
 GAME = cardhall.game("holdem")
 

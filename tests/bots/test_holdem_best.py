@@ -15,7 +15,7 @@ from cardhall.games.holdem.bots.preflop.trainer import PreflopTrainer
 from cardhall.games.holdem.bots.spots import board_of, spot_of
 from cardhall.games.holdem.bots.vectors import live_hands
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBO_INDEX
-from cardhall.search.cfr.archive import read_archive
+from cardhall.support.archive import read_archive
 
 GAME = cardhall.game("holdem")
 TO_THE_TURN = ["raise 6", "call", "check", "check"]

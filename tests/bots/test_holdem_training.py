@@ -15,7 +15,7 @@ from cardhall.games.holdem.bots.blueprint import hand_features, trainer, tree
 from cardhall.games.holdem.bots.blueprint.board_model import lay_out
 from cardhall.games.holdem.bots.blueprint.iteration import iterate
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS, HOLDS_CARD
-from cardhall.search.cfr.archive import read_archive, write_archive
+from cardhall.support.archive import read_archive, write_archive
 
 SHORT = cardhall.game("holdem", stack=20)
 SMALL = trainer.Design(

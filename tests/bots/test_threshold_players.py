@@ -20,7 +20,7 @@ from cardhall.games.holdem.bots.search.threshold_reach import threshold_reach
 from cardhall.games.holdem.bots.vectors import live_hands
 from cardhall.poker.ranges.combos import COMBO_INDEX
 from cardhall.poker.solver.tree import DECISION, TURN, build_tree
-from cardhall.search.cfr.archive import read_archive
+from cardhall.support.archive import read_archive
 
 GAME = cardhall.game("holdem")
 BOARD = tuple(card.id for card in parse_cards("Kh7h2c9s"))

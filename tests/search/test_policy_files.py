@@ -15,7 +15,7 @@ from support import CARDHALL, ROOT, cli
 import cardhall
 from cardhall.analysis.exploit import exploit
 from cardhall.bots.training import Training
-from cardhall.search.cfr.archive import read_archive, write_archive
+from cardhall.support.archive import read_archive, write_archive
 
 KUHN, LEDUC, KARIBA = map(cardhall.game, ("kuhn", "leduc", "kariba"))
 SAMPLE = ROOT / "tests" / "samples" / "kuhn.policy"

@@ -10,7 +10,8 @@ from typing import Any, Protocol, TypeAlias
 from cardhall.core.catalog import game_description
 from cardhall.core.game import Game
 from cardhall.core.spec import resolve
-from cardhall.search.cfr.archive import Archive, Arrays, read_archive, write_archive
+from cardhall.search.cfr.information import trained_game
+from cardhall.support.archive import Archive, Arrays, read_archive, write_archive
 from cardhall.support.errors import CardhallError, printable, quoted, whole_number
 from cardhall.support.seeds import MAX_SEED, checked_seed, fresh_seed
 
@@ -88,7 +89,7 @@ class Training:
 
     def _take_up(self, seed: int | None) -> Archive:
         saved = read_archive(self.checkpoint, "checkpoint")
-        saved.trained_game(self.game)
+        trained_game(saved, self.game)
         header = saved.header
         if header["method"] != self._kind.method:
             raise saved.refusal(f"this was trained by another method, {quoted(header['method'])}")

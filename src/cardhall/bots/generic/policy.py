@@ -9,8 +9,8 @@ from cardhall.core.game import Game
 from cardhall.core.spec import resolve
 from cardhall.core.view import View
 from cardhall.search.cfr import exact, sampled
-from cardhall.search.cfr.archive import Archive, read_archive
-from cardhall.search.cfr.information import PolicyTable
+from cardhall.search.cfr.information import PolicyTable, trained_game
+from cardhall.support.archive import Archive, read_archive
 from cardhall.support.errors import quoted
 from cardhall.support.files import explaining
 
@@ -44,7 +44,7 @@ def _maker(path: Path, game: Game, stamp: object) -> Callable[[int | None], Mixe
 
 def read_table(archive: Archive, game: Game) -> Callable[[str, int | None], MixedBot]:
     """A policy that lists its information sets, as generic CFR trains one."""
-    archive.trained_game(game)
+    trained_game(archive, game)
     method = archive.header["method"]
     if method not in (exact.METHOD, sampled.METHOD):
         raise archive.refusal(f"this Cardhall does not know the method {quoted(method)}")

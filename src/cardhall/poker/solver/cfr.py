@@ -10,11 +10,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.cfr import NEGLIGIBLE, WIDTH, discounts
 from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.ranges.combos import COMBO_MASKS, COMBOS, HIGH_CARDS, LOW_CARDS
-from cardhall.poker.solver.decisions import LOCKED, NEGLIGIBLE
+from cardhall.poker.solver.decisions import LOCKED
 from cardhall.poker.solver.gadget import Gadget, GadgetChoice
-from cardhall.poker.solver.hands import WIDTH
 from cardhall.poker.solver.memory import check_memory
 from cardhall.poker.solver.passes import Passes
 from cardhall.poker.solver.plan import Plan
@@ -39,12 +39,6 @@ class Lock(NamedTuple):
     node: TreeNode
     cards: tuple[int, ...]
     strategy: Floats
-
-
-def discounts(iteration: int) -> tuple[float, float, float]:
-    """What an iteration, from 1, keeps of positive regrets, negative regrets and the average."""
-    grown = iteration**1.5
-    return grown / (grown + 1), 0.5, (1 - 1 / iteration) ** 3
 
 
 def opposing(reach: Floats) -> Floats:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.cfr import NEGLIGIBLE
 from cardhall.jit.compiler import compiled
-from cardhall.poker.solver.decisions import NEGLIGIBLE
 
 
 class Gadget(NamedTuple):

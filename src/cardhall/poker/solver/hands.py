@@ -17,9 +17,6 @@ from cardhall.poker.evaluator.scoring import score_mask
 from cardhall.poker.ranges.combos import COMBO_MASKS, COMBOS, HIGH_CARDS, LOW_CARDS
 from cardhall.poker.solver.runouts import Runout
 
-WIDTH = 16
-"""How many hands are worked on at once. A board's hands are padded to a multiple of it."""
-
 SUMS_A_HAND = 3
 """Each hand adds three running sums: of all hands, and of those with its high and its low card."""
 

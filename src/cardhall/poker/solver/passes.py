@@ -8,13 +8,13 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.cfr import NO_UPDATE
 from cardhall.jit.compiler import entry_point
 from cardhall.poker.solver.endings import sweep_floats
 from cardhall.poker.solver.hands import list_hands
 from cardhall.poker.solver.plan import Plan
 from cardhall.poker.solver.traversal import run_steps
 
-NO_UPDATE = (-1.0, -1.0, -1.0)
 _CACHE_LINE = 64
 _entry: list[Any] = []
 
@@ -35,7 +35,7 @@ class Passes:
         ]
         self._pool = ThreadPoolExecutor(threads - 1, "solver") if threads > 1 else None
         if not _entry:  # finding the types of so many arguments takes longer than a river's pass
-            example = (plan.steps, *self._arguments[0], 0, 0, *NO_UPDATE)
+            example = (plan.steps, *self._arguments[0], 0, 0, NO_UPDATE, NO_UPDATE)
             _entry.append(entry_point(run_steps, *map(numba.typeof, example)))
         self._run = _entry[0]
 
@@ -44,7 +44,7 @@ class Passes:
         reach: NDArray[np.float32],
         player: int,
         mode: int,
-        discounts: tuple[float, float, float] = NO_UPDATE,
+        discounts: tuple[float, float] = (NO_UPDATE, NO_UPDATE),
         steps: Any = None,
     ) -> None:
         """Take all steps or some, from the opponent's reach. The root's values end in row 0."""

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.cfr import WIDTH
 from cardhall.jit.vectors import TILE
 from cardhall.poker.solver.endings import sweep_floats
-from cardhall.poker.solver.hands import HANDS, WIDTH, count_hands
+from cardhall.poker.solver.hands import HANDS, count_hands
 from cardhall.poker.solver.layout import Layout
 from cardhall.poker.solver.runouts import DISTINCT_SUITS, Runout, Suits, list_runouts, lowest_twins
 from cardhall.poker.solver.traversal import BOARDS, STEPS

@@ -6,9 +6,7 @@ combination, among those of the player's range that miss the board.
 """
 
 import contextlib
-import json
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,35 +14,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.cfr import WIDTH
 from cardhall.poker.ranges.combos import COMBOS
 from cardhall.poker.solver.cfr import Lock, Solver
-from cardhall.poker.solver.hands import WIDTH
 from cardhall.poker.solver.locks import Locks
 from cardhall.poker.solver.spot import Spot, read_spot
 from cardhall.poker.solver.tree import DECISION
-from cardhall.support.errors import CardhallError, printable, quoted, whole_number
-from cardhall.support.files import explaining, replacing
+from cardhall.support.archive import reading_archive, writing_archive
+from cardhall.support.errors import whole_number
 
-FORMAT, VERSION = "cardhall-solution", 1
-
-_HEADER = "header.json"
-_MAX_HEADER_BYTES = 64 << 20
 _FLOAT = np.dtype("<f4")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, TypeError, KeyError, RuntimeError)
 
 
 def write_solution(path: Path, spot: Spot, locks: Locks, solver: Solver) -> None:
-    """The same solution gives the same bytes, and a kill leaves the previous file whole."""
     header = {
-        "format": FORMAT,
-        "version": VERSION,
         "spot": spot.settings(),
         "locks": [[names, np.nan_to_num(lock.strategy).tolist()] for names, lock in locks.items()],
         "suits": solver.passes.plan.runouts[0].suits,
         "iterations": solver.iterations,
     }
-    with replacing(path) as file, zipfile.ZipFile(file.buffer, "w") as archive:
-        archive.writestr(zipfile.ZipInfo(_HEADER), json.dumps(header), zipfile.ZIP_DEFLATED)
+    with writing_archive(path, "solution", header) as archive:
         for name, array in _arrays(solver).items():
             with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as member:
                 for places in _places(solver):
@@ -54,8 +43,8 @@ def write_solution(path: Path, spot: Spot, locks: Locks, solver: Solver) -> None
 class StoredSolution:
     """An open file: its spot and locks, and the means to `fill` a solver of them."""
 
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive, self._header = archive, _read_header(archive)
+    def __init__(self, header: dict[str, Any], archive: zipfile.ZipFile) -> None:
+        self._header, self._archive = header, archive
         self.spot = read_spot(**self._header["spot"])
         self.locks: Locks = {}
         for path, strategy in self._header["locks"]:
@@ -82,33 +71,8 @@ class StoredSolution:
 
 @contextlib.contextmanager
 def reading_solution(path: Path) -> Iterator[StoredSolution]:
-    """Whatever goes wrong while the file is open is refused with its name."""
-    name = printable(str(path))
-    with explaining("read", path), path.open("rb") as file:
-        try:
-            if file.read(2) != b"PK":
-                raise CardhallError("this is not a solution; `cardhall solve --out` writes them")
-            with zipfile.ZipFile(file) as archive:
-                yield StoredSolution(archive)
-        except CardhallError as error:
-            raise CardhallError(f"{name}: {error}") from None
-        except _DAMAGE as error:
-            cause = printable(str(error))[:100]
-            raise CardhallError(f"{name}: the file is damaged or cut short ({cause})") from error
-
-
-def _read_header(archive: zipfile.ZipFile) -> dict[str, Any]:
-    header = None
-    if _HEADER in archive.namelist() and archive.getinfo(_HEADER).file_size <= _MAX_HEADER_BYTES:
-        header = json.loads(archive.read(_HEADER))
-    if not isinstance(header, dict) or header.get("format") != FORMAT:
-        raise CardhallError("this is not a solution; `cardhall solve --out` writes them")
-    if header.get("version") != VERSION:
-        raise CardhallError(
-            f"this solution has format version {quoted(header.get('version'))}, and this Cardhall "
-            f"reads version {VERSION}; upgrade Cardhall"
-        )
-    return header
+    with reading_archive(path, "solution") as (header, archive):
+        yield StoredSolution(header, archive)
 
 
 def _chances(numbers: object, *shape: int) -> NDArray[np.float64]:

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from cardhall.cfr import WIDTH, fill, mix_values, split_reach
 from cardhall.jit.compiler import Record, compiled
 from cardhall.jit.vectors import store
-from cardhall.poker.solver.decisions import add_rows, best_values, fill, mix_values, split_reach
+from cardhall.poker.solver.decisions import add_rows, best_values
 from cardhall.poker.solver.endings import value_endings
-from cardhall.poker.solver.hands import WIDTH
 
 UPDATE, EVALUATE, BEST_RESPONSE, LOCKED_BEST_RESPONSE = range(4)
 
@@ -55,13 +55,12 @@ def run_steps(
     sweep: Any,
     player: int,
     mode: int,
-    positive: float,
-    negative: float,
-    kept: float,
+    regrets_kept: float,
+    average_kept: float,
 ) -> None:
     """Take some steps. Below the root's street, this thread's rows are `own_rows` further on.
 
-    In an `UPDATE`, the last three discount positive regrets, negative ones and the average.
+    In an `UPDATE`, the last two are the iteration's discounts.
     """
     weights, other = regrets if mode == UPDATE else averages, 1 - player
     for index in range(len(steps)):
@@ -90,14 +89,15 @@ def run_steps(
             if not closes:
                 if node.owner == subject:
                     row = here + node.reach_row * stride
+                    kept = average_kept
                     split_reach(
-                        weights, at, count, size, rows, row, children, stride, averages, kept
+                        weights, at, WIDTH, count, size, rows, row, children, stride, averages, kept
                     )
             elif node.owner != player:
                 add_rows(count, size, rows, row, children, stride)
             elif mode <= EVALUATE:
                 mix_values(
-                    weights, at, count, size, rows, row, children, stride, positive, negative
+                    weights, at, WIDTH, count, size, rows, row, children, stride, regrets_kept
                 )
             else:
                 locks = mode == LOCKED_BEST_RESPONSE

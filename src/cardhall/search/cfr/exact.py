@@ -5,43 +5,23 @@ from typing import Any
 
 import numpy as np
 
+from cardhall.cfr import discounts, match_regrets, update_regrets
 from cardhall.core.game import Game
 from cardhall.jit.compiler import compiled
-from cardhall.search.cfr.archive import Archive, Arrays
 from cardhall.search.cfr.best_response import evaluate
 from cardhall.search.cfr.game_tree import collect, realize, tree_of
 from cardhall.search.cfr.information import check_shape, policy_arrays, shape_arrays
+from cardhall.support.archive import Archive, Arrays
 
 METHOD = "discounted-cfr"
 
 
-@compiled(forceinline=True)
-def match_regrets(regrets: Any, first: int, stop: int, chances: Any, to: int) -> None:
-    """Play each action in proportion to its positive regret, or all alike if none has any."""
-    total = 0.0
-    for index in range(first, stop):
-        total += max(regrets[index], 0.0)
-    for index in range(first, stop):
-        share = max(regrets[index], 0.0) / total if total > 0 else 1 / (stop - first)
-        chances[to + index - first] = share
-
-
 @compiled
 def _update(sets: Any, values: Any, regrets: Any, chances: Any, number: int) -> None:
-    growth = number * np.sqrt(number)
-    kept = growth / (growth + 1)  # of a positive regret; half of a negative one is kept
+    kept = discounts(number)[0]
     for index in range(len(sets) - 1, -1, -1):
-        each, mean = sets[index], 0.0
-        for sequence in range(each.first, each.stop):
-            mean += chances[sequence] * values[sequence]
-        values[each.parent] += mean
-        for sequence in range(each.first, each.stop):
-            regret = regrets[sequence] + values[sequence] - mean
-            # Halving for ever would reach numbers so small that processors are slow with them.
-            regrets[sequence] = (
-                regret * (kept if regret > 0 else 0.5) if abs(regret) > 1e-200 else 0
-            )
-        match_regrets(regrets, int(each.first), int(each.stop), chances, int(each.first))
+        first, stop = int(sets[index].first), int(sets[index].stop)
+        values[sets[index].parent] += update_regrets(regrets, first, stop, values, chances, kept)
 
 
 @compiled

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.core.catalog import described_game
 from cardhall.core.compiled import engine
 from cardhall.core.compiled.rules import may_see
 from cardhall.core.game import Game
 from cardhall.core.view import View
 from cardhall.jit.compiler import Record, compiled
 from cardhall.jit.streams import mix
-from cardhall.search.cfr.archive import Archive, Arrays
+from cardhall.support.archive import Archive, Arrays
 from cardhall.support.errors import CardhallError
 
 
@@ -62,6 +63,17 @@ def key_of(view: View) -> int:
 def shape_arrays(game: Game) -> Arrays:
     """Keys depend on where the fields lie in the record, so a file says which record it is for."""
     return {"record": np.frombuffer(game.rules.shape.encode(), np.uint8)}
+
+
+def trained_game(archive: Archive, game: Game, *, same_options: bool = True) -> Game:
+    """The game that a policy or checkpoint was made for, if `game` has the same rules."""
+    try:
+        trained = described_game(archive.header, game)
+    except CardhallError as error:
+        raise archive.refusal(str(error)) from None
+    if same_options and trained != game:
+        raise archive.refusal(f"this is for {trained!r}, not {game!r}")
+    return trained
 
 
 def check_shape(archive: Archive, game: Game) -> None:

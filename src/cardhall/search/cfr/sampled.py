@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.cfr import match_regrets
 from cardhall.core.compiled import engine
 from cardhall.core.compiled.rules import OVER
 from cardhall.core.game import Game
 from cardhall.jit.compiler import Record, compiled
 from cardhall.jit.streams import branch, stream, uniform
-from cardhall.search.cfr.archive import Archive, Arrays
-from cardhall.search.cfr.exact import match_regrets
 from cardhall.search.cfr.information import (
     check_shape,
     infoset_key,
@@ -25,6 +24,7 @@ from cardhall.search.cfr.information import (
     shape_arrays,
     update_history_key,
 )
+from cardhall.support.archive import Archive, Arrays
 from cardhall.support.errors import CardhallError
 
 METHOD = "outcome-mccfr"

@@ -11,7 +11,7 @@ from cardhall.games.holdem.bots.search.menus import EFFORTS
 from cardhall.games.holdem.bots.spots import Mix, board_of, spot_of
 from cardhall.games.holdem.bots.vectors import Vector
 from cardhall.poker.ranges.combos import COMBO_INDEX
-from cardhall.search.cfr.archive import file_digest
+from cardhall.support.archive import file_digest
 from cardhall.support.errors import CardhallError, quoted, whole_number
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from cardhall.games.holdem.bots.blueprint.strategy import Strategy
 from cardhall.games.holdem.bots.blueprint.translation import depth_of
 from cardhall.games.holdem.bots.preflop import strategy as preflop
 from cardhall.games.holdem.bots.spots import Mix, Spot
-from cardhall.search.cfr.archive import read_archive
+from cardhall.support.archive import read_archive
 
 BALANCED = {"blueprint": blueprint.SHIPPED, "preflop": preflop.SHIPPED}
 _HEADS_UP = ("best-short", "best-deep")

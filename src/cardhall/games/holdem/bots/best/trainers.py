@@ -11,7 +11,7 @@ from cardhall.games.holdem.bots.blueprint.trainer import DESIGN, HoldemTrainer
 from cardhall.games.holdem.bots.blueprint.tree import build_tree
 from cardhall.games.holdem.bots.preflop.trainer import PreflopTrainer
 from cardhall.poker_table.record import FLOP, RIVER
-from cardhall.search.cfr.archive import Archive, read_archive
+from cardhall.support.archive import Archive, read_archive
 
 _PLAYERS = 1000
 

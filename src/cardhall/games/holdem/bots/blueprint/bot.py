@@ -6,7 +6,7 @@ from pathlib import Path
 from cardhall.core.game import Game
 from cardhall.games.holdem.bots.blueprint.strategy import Strategy, StrategyBot
 from cardhall.games.holdem.game import Holdem
-from cardhall.search.cfr.archive import file_digest, read_archive
+from cardhall.support.archive import file_digest, read_archive
 
 SHIPPED = Path(__file__).with_name("blueprint.policy")
 

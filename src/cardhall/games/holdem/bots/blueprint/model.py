@@ -10,7 +10,7 @@ from cardhall.games.holdem.bots.blueprint import tree as t
 from cardhall.games.holdem.bots.blueprint.buckets import CardAbstraction
 from cardhall.poker.ranges.combos import COMBO_INDEX
 from cardhall.poker_table.record import FLOP, RIVER, STREETS
-from cardhall.search.cfr.archive import Archive, Arrays
+from cardhall.support.archive import Archive, Arrays
 from cardhall.support.errors import CardhallError, quoted
 
 METHOD = "abstract-mccfr"

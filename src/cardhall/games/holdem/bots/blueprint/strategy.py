@@ -20,7 +20,8 @@ from cardhall.games.holdem.bots.blueprint.tree import BIG_BLIND, BUTTON
 from cardhall.games.holdem.bots.spots import Mix, Spot, board_of, spot_of
 from cardhall.games.holdem.bots.vectors import Vector
 from cardhall.poker.ranges.combos import COMBO_INDEX, COMBOS
-from cardhall.search.cfr.archive import Archive
+from cardhall.search.cfr.information import trained_game
+from cardhall.support.archive import Archive
 from cardhall.support.errors import CardhallError
 
 _ALL_HANDS = np.arange(COMBOS)
@@ -29,7 +30,7 @@ _UNLIKELY = 1e-6  # keeps a reading alive for a hand that the policy would never
 
 class Strategy:
     def __init__(self, archive: Archive, game: Game) -> None:
-        self._options = archive.trained_game(game, same_options=False).options
+        self._options = trained_game(archive, game, same_options=False).options
         model = Model.read(archive)
         self._tables: Tables | Overlaid = Tables(archive, model)
         self._translator = Translator(model.tree)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from cardhall.games.holdem.bots.blueprint.buckets import Bucketed
 from cardhall.games.holdem.bots.blueprint.model import Model
 from cardhall.games.holdem.bots.blueprint.tree import BUTTON, Tree, numbered_deals, roots_of
-from cardhall.search.cfr.archive import Archive
+from cardhall.support.archive import Archive
 
 
 class Tables:

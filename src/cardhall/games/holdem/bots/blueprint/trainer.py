@@ -18,7 +18,7 @@ from cardhall.games.holdem.bots.blueprint.tree import BUTTON, Sizes, build_tree,
 from cardhall.games.holdem.bots.vectors import aligned_zeros, padded
 from cardhall.jit.compiler import Record, compiled
 from cardhall.jit.streams import branch, shuffle, stream
-from cardhall.search.cfr.archive import Archive, Arrays
+from cardhall.support.archive import Archive, Arrays
 from cardhall.support.errors import CardhallError
 from cardhall.support.seeds import derive
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS, STARTING_HANDS
 from cardhall.games.holdem.bots.preflop import situations as s
 from cardhall.games.holdem.bots.spots import Mix, Spot, merged
-from cardhall.search.cfr.archive import Archive
+from cardhall.support.archive import Archive
 
 SHIPPED = Path(__file__).with_name("preflop.policy")
 _COMBINATIONS = np.bincount(STARTING_BUCKETS)

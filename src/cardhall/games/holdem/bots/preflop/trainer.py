@@ -21,7 +21,7 @@ from cardhall.games.holdem.bots.preflop.iteration import (
 from cardhall.games.holdem.bots.vectors import aligned_zeros
 from cardhall.jit.streams import stream
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBOS
-from cardhall.search.cfr.archive import Archive, Arrays
+from cardhall.support.archive import Archive, Arrays
 
 _SHARES = 20  # a stored probability is a whole number of these
 _LEAST = 0.07  # rarer actions are dropped

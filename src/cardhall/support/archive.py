@@ -1,5 +1,6 @@
-"""Policy files and checkpoints: a zip of `header.json` and `.npy` arrays, with no pickles."""
+"""Policies, checkpoints, solutions and charts: a zip of `header.json` and arrays. No pickles."""
 
+import contextlib
 import functools
 import hashlib
 import io
@@ -9,30 +10,42 @@ import math
 import tokenize
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from cardhall.core.catalog import described_game
-from cardhall.core.game import Game
 from cardhall.support.errors import CardhallError, printable, quoted
 from cardhall.support.files import explaining, replacing
 
-VERSION = 1
 MAX_BYTES = 2 << 30
-"""Of all the arrays in a file, unpacked."""
+"""Of all the arrays in a file that is read at once, unpacked."""
 
-Kind: TypeAlias = Literal["policy", "checkpoint"]
+Kind: TypeAlias = Literal["policy", "checkpoint", "solution", "chart"]
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
+
+class _Format(NamedTuple):
+    version: int
+    written_by: str
+    compression: int
+    fields: Mapping[str, type]
+    """What every header has."""
+
+
+_TRAINED = {"game": str, "rules": int, "options": dict, "method": str, "iterations": int}
+_FORMATS: dict[Kind, _Format] = {
+    "policy": _Format(1, "cardhall train", zipfile.ZIP_DEFLATED, _TRAINED),
+    "checkpoint": _Format(1, "cardhall train", zipfile.ZIP_STORED, _TRAINED),
+    "solution": _Format(1, "cardhall solve --out", zipfile.ZIP_DEFLATED, {}),
+    "chart": _Format(1, "cardhall preflop --out", zipfile.ZIP_DEFLATED, {}),
+}
 _HEADER = "header.json"
-_MAX_HEADER_BYTES = 1 << 20
+_MAX_HEADER_BYTES = 64 << 20  # a solution's header holds its locks
 _MAX_MEMBERS = 64
-_FIELDS = {"game": str, "rules": int, "options": dict, "method": str, "iterations": int}
 # What zipfile, its codecs, JSON and NumPy's header parser raise on bytes that make no sense.
 _NONSENSE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, tokenize.TokenError, OSError, EOFError),
@@ -67,16 +80,6 @@ class Archive:
         self.require(np.isfinite(found).all(), f"{name} holds what is not a number")
         return found
 
-    def trained_game(self, game: Game, *, same_options: bool = True) -> Game:
-        """The game that the file was made for, if `game` has the same rules."""
-        try:
-            trained = described_game(self.header, game)
-        except CardhallError as error:
-            raise self.refusal(str(error)) from None
-        if same_options and trained != game:
-            raise self.refusal(f"this is for {trained!r}, not {game!r}")
-        return trained
-
     def digest(self) -> str:
         """Names the contents, whichever compressor packed them."""
         digest = hashlib.sha256()
@@ -93,60 +96,77 @@ def file_digest(path: Path) -> str:
 
 
 def write_archive(path: Path, kind: Kind, header: Mapping[str, Any], arrays: Arrays) -> None:
-    """The same contents give the same bytes, and a kill leaves the previous file whole."""
-
-    def member(name: str) -> zipfile.ZipInfo:
-        info = zipfile.ZipInfo(name)
-        info.create_system = 3
-        info.compress_type = zipfile.ZIP_DEFLATED if kind == "policy" else zipfile.ZIP_STORED
-        return info
-
-    text = json.dumps({"format": f"cardhall-{kind}", "version": VERSION, **header}, indent=1)
-    with replacing(path) as file, zipfile.ZipFile(file.buffer, "w") as archive:
-        archive.writestr(member(_HEADER), text)
+    with writing_archive(path, kind, header) as archive:
         for name, array in arrays.items():
-            with archive.open(member(f"{name}.npy"), "w") as stored:
+            with archive.open(_member(f"{name}.npy", kind), "w") as stored:
                 np.lib.format.write_array(stored, array, version=(1, 0), allow_pickle=False)
 
 
 def read_archive(path: Path, kind: Kind) -> Archive:
-    blank = Archive(path, {}, {})
-    with explaining("read", path), path.open("rb") as file:
-        if file.read(2) != b"PK":
-            raise blank.refusal(f"this is not a {kind} file; `cardhall train` writes them")
-        try:
-            with zipfile.ZipFile(file) as archive:
-                header = _read_header(archive, kind)
-                names = [name for name in archive.namelist() if name.endswith(".npy")]
-                arrays = {name[:-4]: _parse_array(archive.read(name)) for name in names}
-        except CardhallError as error:
-            raise blank.refusal(str(error)) from None
-        except _NONSENSE as error:
-            cut = isinstance(error, EOFError) or "not a zip file" in str(error)
-            cause = "it is cut short" if cut else printable(str(error))[:100]
-            raise blank.refusal(f"the file is damaged ({cause})") from error
+    with reading_archive(path, kind) as (header, archive):
+        members = archive.infolist()
+        if len(members) > _MAX_MEMBERS or sum(each.file_size for each in members) > MAX_BYTES:
+            raise CardhallError(f"a {kind} holds at most {_MAX_MEMBERS} arrays and 2 GB, unpacked")
+        names = [name for name in archive.namelist() if name.endswith(".npy")]
+        arrays = {name.removesuffix(".npy"): _parse_array(archive.read(name)) for name in names}
     return Archive(path, header, arrays)
 
 
+@contextlib.contextmanager
+def writing_archive(path: Path, kind: Kind, header: Mapping[str, Any]) -> Iterator[zipfile.ZipFile]:
+    """The same contents give the same bytes, and a kill leaves the previous file whole."""
+    marks = {"format": f"cardhall-{kind}", "version": _FORMATS[kind].version}
+    with replacing(path) as file, zipfile.ZipFile(file.buffer, "w") as archive:
+        archive.writestr(_member(_HEADER, kind), json.dumps({**marks, **header}, indent=1))
+        yield archive
+
+
+@contextlib.contextmanager
+def reading_archive(path: Path, kind: Kind) -> Iterator[tuple[dict[str, Any], zipfile.ZipFile]]:
+    """The header and the open file. Whatever goes wrong meanwhile is refused with its name."""
+    name = printable(str(path))
+    with explaining("read", path), path.open("rb") as file:
+        try:
+            if file.read(2) != b"PK":
+                raise _other_file(kind)
+            with zipfile.ZipFile(file) as archive:
+                yield _read_header(archive, kind), archive
+        except CardhallError as error:
+            raise CardhallError(f"{name}: {error}") from None
+        except _NONSENSE as error:
+            cut = isinstance(error, EOFError) or "not a zip file" in str(error)
+            cause = "it is cut short" if cut else printable(str(error))[:100]
+            raise CardhallError(f"{name}: the file is damaged ({cause})") from error
+
+
+def _member(name: str, kind: Kind) -> zipfile.ZipInfo:
+    info = zipfile.ZipInfo(name)
+    info.create_system = 3  # as on Unix, so that every system writes the same bytes
+    info.compress_type = _FORMATS[kind].compression
+    return info
+
+
+def _other_file(kind: Kind) -> CardhallError:
+    return CardhallError(f"this is not a {kind} file; `{_FORMATS[kind].written_by}` writes them")
+
+
 def _read_header(archive: zipfile.ZipFile, kind: Kind) -> dict[str, Any]:
-    members = archive.infolist()
-    if _HEADER not in archive.namelist() or archive.getinfo(_HEADER).file_size > _MAX_HEADER_BYTES:
-        raise CardhallError(f"this is not a {kind} file, or it has lost its {_HEADER}")
-    if len(members) > _MAX_MEMBERS or sum(each.file_size for each in members) > MAX_BYTES:
-        raise CardhallError(f"a {kind} holds at most {_MAX_MEMBERS} arrays and 2 GB, unpacked")
-    header = json.loads(archive.read(_HEADER))
-    found = header.get("format") if isinstance(header, dict) else None
-    if found != f"cardhall-{kind}":
+    header, expected = None, _FORMATS[kind]
+    if _HEADER in archive.namelist() and archive.getinfo(_HEADER).file_size <= _MAX_HEADER_BYTES:
+        header = json.loads(archive.read(_HEADER))
+    if not isinstance(header, dict):
+        raise _other_file(kind)
+    if (found := header.get("format")) != f"cardhall-{kind}":
         raise CardhallError(f"this is not a {kind} file: its format is {quoted(found)}")
-    if header.get("version") != VERSION:
+    if header.get("version") != expected.version:
         raise CardhallError(
             f"this {kind} has format version {quoted(header.get('version'))}, and this Cardhall "
-            f"reads version {VERSION}; upgrade Cardhall"
+            f"reads version {expected.version}; upgrade Cardhall"
         )
-    for name, wanted in _FIELDS.items():
+    for name, wanted in expected.fields.items():
         if type(header.get(name)) is not wanted:
             raise ValueError(f"the header's {name} is {quoted(header.get(name))}")
-    return dict(header)
+    return header
 
 
 def _parse_array(data: bytes) -> NDArray[Any]:
