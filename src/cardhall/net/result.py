@@ -1,10 +1,12 @@
 """How a networked table ended."""
 
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from cardhall.support.errors import printable
+from cardhall.support.tables import text_table
 
 _ENDINGS = {
     "left": "The table ended because a player left.",
@@ -55,8 +57,8 @@ class TableResult:
         if self.ending == "played":
             names = [f"a bot for {n}" if s in self.left else n for s, n in enumerate(names)]
         lines = [f"After {self.hands:,} hand{'s' * (self.hands != 1)}:"]
-        for name, player in zip(names, self.players, strict=True):
-            lines.append(f"  {name:<{max(map(len, names))}}  {round(player.total, 2):>+7,}")
+        totals = (f"{round(player.total, 2):+,}" for player in self.players)
+        lines.append(textwrap.indent(text_table(zip(names, totals, strict=True)), "  "))
         if self.ending in _ENDINGS:
             lines.append(_ENDINGS[self.ending])
         elif len(self.winners) == len(names):

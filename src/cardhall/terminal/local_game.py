@@ -1,6 +1,7 @@
 """A person's game against bots, in this process."""
 
 import contextlib
+import textwrap
 from collections.abc import Sequence
 from typing import TextIO
 
@@ -14,6 +15,7 @@ from cardhall.core.table import Table
 from cardhall.records.log import hand_line, header_line
 from cardhall.support.errors import CardhallError
 from cardhall.support.seeds import derive
+from cardhall.support.tables import text_table
 from cardhall.terminal.person import Person
 
 
@@ -66,9 +68,8 @@ def _play_hand(state: State, bots: list[Bot], person: Person, names: list[str]) 
 
 def _show_totals(table: Table, person: Person, names: list[str]) -> None:
     person.screen.heading(f"After {table.hands} hand{'s' * (table.hands != 1)}")
-    width = max(map(len, names))
-    for name, total in zip(names, table.totals, strict=True):
-        person.screen.show(f"  {name:<{width}}  {round(total, 2):>+7,}")
+    totals = (f"{round(total, 2):+,}" for total in table.totals)
+    person.screen.show(textwrap.indent(text_table(zip(names, totals, strict=True)), "  "))
     if table.is_out(0):
         person.screen.show("You are out.")
     if table.winners:
