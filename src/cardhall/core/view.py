@@ -1,7 +1,6 @@
 """What one seat may know. A view is plain bytes, decoded when read, with no way to the state."""
 
 import base64
-import html
 import itertools
 import struct
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +14,7 @@ from cardhall.core.compiled.layout import Seen
 from cardhall.core.compiled.rules import OVER
 from cardhall.core.events import Event, jsonable, seat_name
 from cardhall.jit.compiler import Record, RecordBytes
+from cardhall.support.templates import render
 
 if TYPE_CHECKING:
     from cardhall.core.game import Game
@@ -164,9 +164,7 @@ class View:
         return f"<{self.game.name} view, seat={self.seat}, hand={self.hand}, legal={self.legal}>"
 
     def _repr_html_(self) -> str:
-        story = "".join(f"<li>{html.escape(str(event))}</li>" for event in self.events)
-        history = f"<details><summary>History</summary><ol>{story}</ol></details>"
-        return f"<pre>{html.escape(str(self))}</pre>{history}"
+        return render("core/view.html", view=self)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, View):
