@@ -139,6 +139,10 @@ class Game:
         """The safe action to play for a seat that faults or runs out of time."""
         return view.legal[0]
 
+    def terms(self) -> list[str]:
+        """What a result's heading adds to the options, such as the depth of the stacks."""
+        return []
+
     @property
     def teams(self) -> tuple[tuple[int, ...], ...]:
         """The seats that win together."""

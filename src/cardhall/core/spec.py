@@ -18,6 +18,16 @@ def resolve(part: Part) -> Any:
     return _import(part) if isinstance(part, str) else part
 
 
+def hands_in(unit: str) -> int:
+    """How many hands a game's `unit` is for.
+
+    >>> hands_in("bb/100"), hands_in("points/hand")
+    (100, 1)
+    """
+    count = unit.partition("/")[2]
+    return int(count) if count.isdecimal() else 1
+
+
 class BuiltInBot(NamedTuple):
     """A bot that comes with a game."""
 
@@ -54,6 +64,10 @@ def act(view):
 class GameSpec:
     """Set `spec = GameSpec(...)` on a game's class to replace any of these parts."""
 
+    winnings: str = ""
+    """What the game's `unit` counts, in words, if its first part does not say: `big blinds`."""
+    advises_adjusting: bool = False
+    """Whether `--adjust` saves so many deals that an open verdict should suggest it."""
     bots: Mapping[str, BuiltInBot] = field(default_factory=dict)
     """By name, beside `random`, `ismcts`, `policy` and `best`, which every game has."""
     best: Part = "cardhall.bots.generic.ismcts:SearchBot"
@@ -71,7 +85,7 @@ class GameSpec:
     policy_reader: Part = "cardhall.bots.generic.policy:read_table"
     """`policy_reader(archive, game)` gives what makes a bot from a name and a seed."""
     exploiter: Part = "cardhall.analysis.exploit:exact_best_response"
-    """Prepares the measurement of `cardhall exploit`."""
+    """`exploiter(game, *, seed, report, ...)` prepares `cardhall exploit`, with its own options."""
     luck_meter: Part = "cardhall.arena.aivat.meter:LuckMeter"
     """The class that measures a hand's luck, for `--adjust`."""
     style: Part = "cardhall.report.styles:ActionCounter"

@@ -14,6 +14,8 @@ ANTE = Numbers(0, "One number, or one a seat, as for a big-blind ante.", 0, MAX_
 # Winners at a table hold more than any seat may start with.
 TABLE_CHIPS = Numbers(0, "", 0, 10 * MAX_CHIPS)
 LIMIT_BLINDS = 24  # four bets on each street, which double from the turn
+HOUSE_FIELDS = ("last_blind", "antes_are_dead", "big_bet", "house_rules")
+"""The keys of `deal(house=...)` that bear on the betting."""
 
 
 def one_a_seat(name: str, value: Any, seats: int) -> tuple[int, ...]:

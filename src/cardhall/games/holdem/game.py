@@ -165,6 +165,10 @@ class Holdem(Game):
             start["mucks"] = world["in_hand"] & ~world["showing"]
         return self.setup_of(start), filter(None, map(action_of, view.events))
 
+    def terms(self) -> list[str]:
+        stack = self.options["stack"]
+        return [f"{stack / self.blinds[1]:,g} bb"] if isinstance(stack, int) else []
+
     def action_text(self, code: int) -> str:
         return _WORDS[code] if code < r.RAISE else f"raise {code - r.RAISE}"
 

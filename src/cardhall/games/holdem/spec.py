@@ -16,6 +16,8 @@ def act(view):
 
 
 SPEC = GameSpec(
+    winnings="big blinds",
+    advises_adjusting=True,
     bots={
         "call": BuiltInBot(f"{_HERE}.bots.simple:make_call", "Always checks or calls."),
         "fold": BuiltInBot(f"{_HERE}.bots.simple:make_fold", "Checks when it is free, else folds."),
