@@ -7,8 +7,8 @@ from textwrap import fill
 from typing import Any
 
 from cardhall.analysis.review.reviewer import GRADES, Graded
-from cardhall.arena.results.wording import text_table
 from cardhall.support.errors import printable
+from cardhall.support.tables import text_table
 
 _WORST, _PLAYERS_SHOWN, _WIDTH = 5, 20, 100
 
@@ -20,9 +20,7 @@ def listing(decisions: list[Graded], unit: str) -> str:
         lost = ["", ""] if each.grade == "good" else [f"{each.loss:,.2f}", each.best]
         hand = f"{each.file}, {each.hand}" if each.file else str(each.hand)
         rows.append([hand, each.player, _cards(each), each.words, each.grade, *lost, each.method])
-    rows = [list(map(printable, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return text_table(rows, left=len(rows[0]), gap=2)
 
 
 def _cards(decision: Graded) -> str:

@@ -1,12 +1,14 @@
 """What a search found."""
 
 import functools
-import html
+import textwrap
 from collections.abc import Sequence
 from typing import Any, cast
 
 from cardhall.core.view import View
 from cardhall.search.ismcts.tree import Growth, Infoset, Move, Node, Root
+from cardhall.support.tables import text_table
+from cardhall.support.templates import notebook_html
 
 _FIRST_INFOSET = 1
 
@@ -34,16 +36,20 @@ class SearchResult:
         return {"action": self.action, "sims": self.sims, "moves": moves}
 
     def __str__(self) -> str:
-        width = max(4, *(len(move.action) for move in self.moves))
-        lines = [f"{self.sims:,} simulations favour {self.action}"]
-        lines.append(f"  {'move':<{width}}  {'visits':>9}  {'value':>8}")
-        for move in self.moves:
-            value = "untried" if move.value is None else f"{move.value:,.3f}"
-            lines.append(f"  {move.action:<{width}}  {move.visits:>9,}  {value:>8}")
-        return "\n".join(lines)
+        return f"{self._heading()}\n{textwrap.indent(text_table(self._rows(), gap=2), '  ')}"
 
     def __repr__(self) -> str:
         return f"<search result, {self.action!r} after {self.sims:,} simulations>"
 
     def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(str(self))}</pre>"
+        return notebook_html([self._heading(), self._rows()])
+
+    def _heading(self) -> str:
+        return f"{self.sims:,} simulations favour {self.action}"
+
+    def _rows(self) -> list[list[str]]:
+        rows = [["move", "visits", "value"]]
+        for move in self.moves:
+            value = "untried" if move.value is None else f"{move.value:,.3f}"
+            rows.append([move.action, f"{move.visits:,}", value])
+        return rows

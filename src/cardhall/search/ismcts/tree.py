@@ -1,7 +1,6 @@
 """A finished search's trees, to walk and to print. Nodes are made only when they are asked for."""
 
 import functools
-import html
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from cardhall.jit.compiler import RecordBytes
 from cardhall.jit.streams import STREAM
 from cardhall.search.ismcts.forest import NONE, Forest
 from cardhall.search.ismcts.simulation import sample_world
+from cardhall.support.templates import render
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,20 +101,8 @@ class Node:
         value = "" if self.value is None else f", value {self.value:.3f}"
         return f"{self.label} ({self.visits:,} visit{'s' * (self.visits != 1)}{value})"
 
-    def _fold(self, depth: int, width: int, opened: bool = False) -> str:
-        summary = html.escape(self._summary())
-        if depth == 0 or not self.children:
-            return f"<div>{summary}</div>"
-        inside = "".join(child._fold(depth - 1, width) for child in self.children[:width])
-        if len(self.children) > width:
-            inside += f"<div>and {len(self.children) - width:,} more</div>"
-        return (
-            f"<details{' open' * opened}><summary>{summary}</summary>"
-            f'<div style="margin-left: 1.5em">{inside}</div></details>'
-        )
-
     def _repr_html_(self) -> str:
-        return self._fold(depth=4, width=6, opened=True)
+        return render("search/ismcts/tree.html", root=self, depth=4, width=6)
 
     def __str__(self) -> str:
         return self.format()
