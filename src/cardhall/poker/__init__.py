@@ -12,6 +12,7 @@ _HOMES = {
     "Hand": "evaluator.hands",
     "Node": "solver.node",
     "PotOdds": "equities.odds",
+    "PrizeShares": "prizes",
     "PushFold": "solver.push_fold",
     "Range": "ranges.range",
     "Solution": "solver.solution",
@@ -21,6 +22,7 @@ _HOMES = {
     "equity_grid": "equities.by_hand",
     "evaluate": "evaluator.hands",
     "evaluate_many": "evaluator.bulk",
+    "icm": "prizes",
     "outs": "evaluator.draws",
     "push_fold": "solver.push_fold",
     "solve": "solver.solution",
@@ -34,6 +36,7 @@ __all__ = [
     "Hand",
     "Node",
     "PotOdds",
+    "PrizeShares",
     "PushFold",
     "Range",
     "Solution",
@@ -43,6 +46,7 @@ __all__ = [
     "equity_grid",
     "evaluate",
     "evaluate_many",
+    "icm",
     "outs",
     "push_fold",
     "solve",
@@ -57,6 +61,7 @@ if TYPE_CHECKING:
     from cardhall.poker.evaluator.categories import CATEGORIES
     from cardhall.poker.evaluator.draws import chances, outs
     from cardhall.poker.evaluator.hands import Hand, evaluate
+    from cardhall.poker.prizes import PrizeShares, icm
     from cardhall.poker.ranges.range import Range, chen
     from cardhall.poker.ranges.starting_hands import STARTING_HANDS
     from cardhall.poker.solver.node import Node
