@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.text import Text
 
 from cardhall.core.cards import RANKS, parse_cards
-from cardhall.poker.equities.results import aligned
 from cardhall.poker.ranges.combos import CELL_NAMES, COMBO_CELLS, combo_index
+from cardhall.support.tables import text_table
 
 _CELL_WIDTH = 5
 _FOLD, _PASSIVE = "#3b6ea5", "#2e8b57"
@@ -69,13 +69,13 @@ def _totals(node: dict[str, Any]) -> str:
         [player.upper(), *(_figure(node[player][name], style) for name, style in styles.items())]
         for player in ("oop", "ip")
     ]
-    return aligned([["player", *styles], *rows])
+    return text_table([["player", *styles], *rows], gap=2)
 
 
 def _actions(actions: Sequence[str], actor: dict[str, Any]) -> str:
     chances = actor["strategy"] or [None] * len(actions)
     rows = [[name, _figure(chance, ".1%")] for name, chance in zip(actions, chances, strict=True)]
-    return aligned([["action", "how often"], *rows])
+    return text_table([["action", "how often"], *rows], gap=2)
 
 
 def _hands(actions: Sequence[str], actor: dict[str, Any], names: Sequence[str]) -> str:
@@ -85,7 +85,7 @@ def _hands(actions: Sequence[str], actor: dict[str, Any], names: Sequence[str]) 
             rows.append([hand["hand"], f"{hand['weight']:.2f}", _figure(hand["equity"], ".1%")])
             for chance, value in zip(hand["strategy"], hand["values"], strict=True):
                 rows[-1] += [f"{chance:.0%}", _figure(value, "z,.1f")]
-    return aligned(rows)
+    return text_table(rows, gap=2)
 
 
 def _cell_strategies(hands: Sequence[dict[str, Any]], actions: int) -> NDArray[np.float64]:
@@ -127,6 +127,6 @@ def _plain_grid(actions: Sequence[str], chances: NDArray[np.float64]) -> str:
     shown = _bets(actions) or [len(actions) - 1]
     cells = [f"{cell[shown].sum() * 100:.0f}" if cell.any() else "." for cell in chances.T]
     rows = [[rank, *cells[13 * row : 13 * row + 13]] for row, rank in enumerate(RANKS[::-1])]
-    grid = aligned([["", *(rank.rjust(3) for rank in RANKS[::-1])], *rows])
+    grid = text_table([["", *(rank.rjust(3) for rank in RANKS[::-1])], *rows], gap=2)
     verb = actions[shown[0]].split()[0]
     return f"How often, in %, each hand chooses to {verb} (suited above the diagonal)\n{grid}"

@@ -10,7 +10,7 @@ import numpy as np
 from cardhall.core.cards import RANKS, Cards
 from cardhall.poker.equities.calculator import Progress, equity
 from cardhall.poker.equities.odds import checked_number
-from cardhall.poker.equities.results import Equity, aligned
+from cardhall.poker.equities.results import Equity
 from cardhall.poker.equities.spots import (
     ImpossibleDeal,
     Player,
@@ -21,6 +21,7 @@ from cardhall.poker.equities.spots import (
 from cardhall.poker.ranges.combos import CELL_NAMES, COMBO_CELLS
 from cardhall.poker.ranges.range import range_of, short
 from cardhall.support.seeds import checked_seed, fresh_seed
+from cardhall.support.tables import text_table
 
 Grid: TypeAlias = list[list[float | None]]
 
@@ -58,7 +59,7 @@ class EquityGrid:
             [rank, *("." if cell is None else f"{100 * cell:.1f}" for cell in row)]
             for rank, row in zip(RANKS[::-1], self.grid(), strict=True)
         ]
-        table = aligned([["", *(rank.rjust(4) for rank in RANKS[::-1])], *rows])
+        table = text_table([["", *(rank.rjust(4) for rank in RANKS[::-1])], *rows], gap=2)
         heading = f"equity, in %, within {short(self.player)} (suited above the diagonal)"
         return f"{heading} · {method}\n{table}"
 

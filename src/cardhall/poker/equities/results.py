@@ -1,7 +1,6 @@
 """The calculator's answer, and how it is shown."""
 
 import dataclasses
-import html
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -11,6 +10,8 @@ from cardhall.poker.equities.plans import Totals
 from cardhall.poker.equities.showdown import OUTCOMES, SQUARES
 from cardhall.poker.evaluator.categories import CATEGORIES
 from cardhall.poker.ranges.range import short
+from cardhall.support.tables import text_table
+from cardhall.support.templates import notebook_html
 
 Table = list[list[str]]
 
@@ -53,10 +54,11 @@ class Equity:
         return f"<Equity {listing}; {self._method()}>"
 
     def __str__(self) -> str:
-        return "\n\n".join([self._heading(), *map(aligned, self._tables())])
+        tables = (text_table(rows, gap=2) for rows in self._tables())
+        return "\n\n".join([self._heading(), *tables])
 
     def _repr_html_(self) -> str:
-        return f"<p>{html.escape(self._heading())}</p>" + "".join(map(_as_html, self._tables()))
+        return notebook_html([self._heading(), *self._tables()])
 
     def _method(self) -> str:
         plural = "s" * (self.trials != 1)
@@ -142,19 +144,3 @@ def _percent(fraction: float) -> str:
     if 0 < fraction < 0.00005:
         return "<0.01%"
     return ">99.99%" if 0.99995 <= fraction < 1 - 1e-12 else f"{fraction:.2%}"
-
-
-def aligned(table: Table) -> str:
-    """A table as text: the first column to the left, and the others to the right."""
-    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
-    return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in table
-    )
-
-
-def _as_html(table: Table) -> str:
-    def line(row: list[str], tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row) + "</tr>"
-
-    body = "".join(line(row, "td") for row in table[1:])
-    return f"<table><thead>{line(table[0], 'th')}</thead><tbody>{body}</tbody></table>"

@@ -1,7 +1,6 @@
 """Ranges: the hands that a player might hold, each with a weight."""
 
 import contextlib
-import html
 import numbers
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -23,6 +22,7 @@ from cardhall.poker.ranges.spelling import range_text
 from cardhall.poker.ranges.starting_hands import chen_score
 from cardhall.poker.ranges.syntax import read_range
 from cardhall.support.errors import CardhallError, printable, quoted
+from cardhall.support.templates import render
 
 
 class Range:
@@ -118,10 +118,7 @@ class Range:
         return f"Range({self._text!r})"
 
     def _repr_html_(self) -> str:
-        rows = "".join(
-            f"<tr>{''.join(_html_cell(*cell) for cell in row)}</tr>" for row in self._named_grid()
-        )
-        return f"<table><caption>{html.escape(self._caption())}</caption>{rows}</table>"
+        return render("poker/ranges/range.html", caption=self._caption(), grid=self._named_grid())
 
     def _caption(self) -> str:
         plural = "s" * (len(self) != 1)
@@ -200,9 +197,3 @@ def _combos_of(hand: Cards) -> list[int]:
     if len(cards) != 2:
         raise CardhallError(f"a hand is two cards, not {quoted(hand)}")
     return [combo_index(cards[0].id, cards[1].id)]
-
-
-def _html_cell(name: str, weight: float) -> str:
-    shade = f"background:rgba(46,160,97,{0.2 + 0.6 * weight:.2f})" if weight else "opacity:.4"
-    style = f"text-align:center;padding:3px 5px;{shade}"
-    return f'<td style="{style}" title="{weight:.0%}">{name}</td>'
