@@ -29,6 +29,7 @@ COMMANDS = (
     "equity",
     "solve",
     "push-fold",
+    "icm",
     "review",
     "leaks",
     "serve",
