@@ -3,13 +3,22 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 TOO_OLD := Cardhall needs Python 3.11 or later, not %s. Name another with: make PYTHON=python3.12
 
-.PHONY: demo test lint docs bench
+# The rules, the poker tools and the arena's sums: tests that start no server and few processes.
+QUICK := tests/core tests/poker tests/games tests/arena/test_statistics.py
+
+.PHONY: demo test quick test-slow lint docs bench
 
 demo: .venv/has-core
 	$(BIN)/cardhall match holdem examples/mybot.py call --seed 7
 
 test: .venv/has-dev
 	$(BIN)/python -m pytest -n auto
+
+quick: .venv/has-dev
+	$(BIN)/python -m pytest -n auto $(QUICK)
+
+test-slow: .venv/has-dev
+	$(BIN)/python -m pytest -n auto -m slow --timeout 0
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""The public names, signatures, flags and routes. A released line is never changed or removed."""
+"""The names, signatures, flags and routes that the manual and `--help` document."""
 
 import importlib
 import inspect
@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 
 import typer
+from support import ROOT
 
 import cardhall
 from cardhall.bots.catalog import built_in_bots
@@ -15,29 +16,11 @@ from cardhall.cli.main import app
 from cardhall.core.catalog import GAMES
 
 PINNED = Path(__file__).with_name("public_api.txt")
-MODULES = ["cardhall", *(f"cardhall.{name}" for name in cardhall._MODULES)]
+REFERENCE = (ROOT / "docs" / "api.md").read_text("utf-8")
+MODULES = re.findall(r"automodule:: (\S+)", REFERENCE)
 MODULES += [f"cardhall.compat.{name}" for name in ("poker_rl", "euchre", "kariba")]
 # Classes that public functions return, or that a bot is given.
-RETURNED = {
-    "arena.results.match_result": "MatchResult",
-    "arena.results.bot_result": "BotResult",
-    "arena.results.standings": "TournamentResult Standing",
-    "arena.results.gauntlet": "GauntletResult Confirmation",
-    "analysis.bot_checks": "BotCheck",
-    "analysis.leaks.result": "Leaks Finding",
-    "analysis.review.records": "Review",
-    "analysis.review.reviewer": "Graded",
-    "contest.checking": "ContestCheck",
-    "contest.intake.adding": "Intake",
-    "contest.ladder.ranking": "ContestResult ContestStanding",
-    "games.euchre.view": "EuchreView",
-    "games.hearts.view": "HeartsView",
-    "poker_table.view": "HoldemView",
-    "games.kariba.view": "KaribaView",
-    "net.result": "TableResult",
-    "records.hand": "RecordedHand",
-    "records.loading": "Hands",
-}
+RETURNED = re.findall(r"autoclass:: ([\w.]+)", REFERENCE)
 # A public class's members are all public but for these, which only Cardhall's own packages use.
 INTERNAL = {
     "Game": "deal_from events_in menu new_menu payoffs_in read_action unpack",
@@ -94,9 +77,8 @@ def python_names():
             made_by_users = short in ("Card", "Deck", "Range", "PotOdds") or "compat" in name
             if inspect.isfunction(value) or (inspect.isclass(value) and made_by_users):
                 yield from parameters(name, value)
-    for module, names in RETURNED.items():
-        for name in names.split():
-            yield from members(name, pkgutil.resolve_name(f"cardhall.{module}:{name}"))
+    for path in RETURNED:
+        yield from members(path.rpartition(".")[2], pkgutil.resolve_name(path))
 
 
 def games_and_bots():
@@ -128,8 +110,22 @@ def routes():
 def test_nothing_public_changes_unnoticed():
     now = {*python_names(), *games_and_bots(), *flags(), *routes()}
     pinned = set(PINNED.read_text("utf-8").splitlines())
-    assert not sorted(pinned - now), "these were released, and must keep working"
     if os.environ.get("UPDATE_PUBLIC_API"):
         PINNED.write_text("".join(f"{line}\n" for line in sorted(now)), "utf-8")
     else:
+        assert not sorted(pinned - now), "these must keep working, or get a step in CHANGELOG.md"
         assert not sorted(now - pinned), "new public names: pin them with UPDATE_PUBLIC_API=1"
+
+
+def test_the_manual_and_the_examples_use_only_pinned_names():
+    pinned = {*PINNED.read_text("utf-8").splitlines(), *MODULES, *RETURNED}
+    for path in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.py")]:
+        text = path.read_text("utf-8")
+        if path.suffix == ".md":
+            text = "".join(re.findall(r"^```py\w*\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
+        used = {*re.findall(r"(?<![\w/.])(cardhall\.\w+)\(", text)}
+        for module, names in re.findall(
+            r"^from (cardhall\S*) import ([\w, ]+)", text, re.MULTILINE
+        ):
+            used |= {f"{module}.{name.split()[0]}" for name in names.split(",")}
+        assert not used - pinned, path.name

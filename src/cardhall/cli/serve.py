@@ -11,12 +11,16 @@ from cardhall.support.sockets import LOOPBACK, address_to_share, listen
 
 
 def command(
+    game_names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[GAME]...", help="Offer only these games or files."),
+    ] = None,
     host: Host = LOOPBACK,
     port: Port = 8000,
     store: StoreFile = DEFAULT_STORE,
     games: Annotated[
         list[str] | None,
-        typer.Option("--game", metavar="GAME", help="Offer only this game or file; repeatable."),
+        typer.Option("--game", metavar="GAME", help="The same, as a flag; repeatable."),
     ] = None,
     bots: Annotated[
         list[str] | None,
@@ -47,6 +51,6 @@ def command(
             if open_browser:  # some browsers' launchers wait until the window closes
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
-        catalog = GameCatalog(games or GAMES, bots or ())
+        catalog = GameCatalog([*(game_names or ()), *(games or ())] or GAMES, bots or ())
         lobby = Lobby(catalog=catalog, store=Store(store), password=password)
         Server(lobby, listener, origins=origins or (), on_ready=ready).run_until_stopped()
