@@ -204,4 +204,5 @@ def _example(tally: Tally, answer: Answer) -> Example:
     position = tally.profile.position(state.view(state.turn))
     preferred = max(answer.actions, key=lambda a: (a != answer.played, answer.actions[a]))
     step, chance = answer.decision.step, answer.actions[preferred]
-    return Example(file, hand.number, step, position, answer.played, preferred, chance)
+    choices = answer.played, preferred, chance
+    return Example(file, hand.number, step, position, *choices, state.turn or 0, hand)

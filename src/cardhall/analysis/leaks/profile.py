@@ -221,5 +221,6 @@ def _index(labels: list[_T], label: _T, overflow: _T) -> int:
     """A label's place in a list that grows, up to a limit that keeps memory flat."""
     if label not in labels:
         label = label if len(labels) < MOST_LABELS - 1 else overflow
-        labels += [label] * (label not in labels)
+    if label not in labels:
+        labels.append(label)
     return labels.index(label)

@@ -1,11 +1,11 @@
 """What `cardhall leaks` found. Amounts are in the game's unit, such as bb/100."""
 
 import dataclasses
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from cardhall.analysis.leaks import wording
 from cardhall.arena.stats.intervals import Estimate
+from cardhall.records.hand import RecordedHand
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Example:
     baseline_action: str
     baseline_chance: float
     """How often the baseline would play that."""
+    seat: int
+    record: RecordedHand = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Finding:
     """What playing these spots as the baseline does would gain. Below 0, the habit pays."""
     examples: tuple[Example, ...]
     """Hands to look at."""
+    text: str = ""
+    """All that in three sentences."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,8 @@ class Table:
     """Those that have any hands."""
     grid: tuple[tuple[str, ...], ...]
     """The labels as a square, for a breakdown that is drawn as one."""
+    unit: str
+    """Of the means in that square, such as "big blinds a hand"."""
 
 
 @dataclass(frozen=True)
@@ -125,21 +131,21 @@ class Leaks:
     """In hold'em, what called all-ins won, and what their equity was worth."""
     notes: tuple[str, ...]
     """What the findings rest on, and what was left out."""
+    _text: str = field(default="", repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """Ready for JSON. Each finding has its sentences as `text`."""
+        """Ready for JSON."""
         found: dict[str, Any] = _plain(self)
-        for entry, finding in zip(found["findings"], self.findings, strict=True):
-            entry["text"] = " ".join(wording.sentences(self, finding))
         return found
 
     def __str__(self) -> str:
-        return wording.text(self)
+        return self._text
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Estimate):
         return value.to_dict()
     if dataclasses.is_dataclass(value):
-        return {name: _plain(each) for name, each in vars(value).items()}
+        shown = [each.name for each in dataclasses.fields(value) if each.repr]
+        return {name: _plain(getattr(value, name)) for name in shown}
     return list(map(_plain, value)) if isinstance(value, tuple) else value

@@ -13,6 +13,7 @@ from cardhall.analysis.leaks.opponents import play_alike
 from cardhall.analysis.leaks.reading import Reading
 from cardhall.analysis.leaks.result import AllIns, Leaks, Rate, Row, Table
 from cardhall.analysis.leaks.tally import Tally
+from cardhall.analysis.leaks.wording import worded
 from cardhall.arena.plan import WIN_RATE
 from cardhall.arena.stats.intervals import Estimate, Floats, Sample
 from cardhall.bots.interface import BotLike
@@ -94,7 +95,7 @@ def _leaks(
         )
     if undecided:
         notes.append(f"{undecided:,} hands are left out, as the records do not decide them.")
-    return Leaks(
+    found = Leaks(
         player=name,
         game=game.name,
         unit=game.unit,
@@ -108,6 +109,7 @@ def _leaks(
         all_ins=_all_ins(tally),
         notes=tuple(notes),
     )
+    return worded(found)
 
 
 def _method(name: str, tally: Tally, baseline: str, alike: bool, found: bool) -> list[str]:
@@ -139,6 +141,8 @@ def _estimate(tally: Tally, sums: Floats) -> Estimate:
 
 
 def _tables(tally: Tally) -> Iterator[Table]:
+    game = tally.profile.game
+    grid_unit = f"{game.spec.winnings or game.unit.partition('/')[0]} a hand"
     for index, breakdown in enumerate(tally.profile.breakdowns):
         own, others = tally.own.rows(index), tally.others.rows(index)
         if breakdown.needs_cards and not tally.others.cards_are_known:
@@ -155,7 +159,7 @@ def _tables(tally: Tally) -> Iterator[Table]:
         )
         side = breakdown.grid
         grid = tuple(tuple(breakdown.rows[side * n : side * (n + 1)]) for n in range(side))
-        yield Table(breakdown.title, rows, grid)
+        yield Table(breakdown.title, rows, grid, grid_unit)
 
 
 def _rates(tally: Tally, baseline: Baseline, asked: int) -> Iterator[Rate]:

@@ -14,12 +14,12 @@ from cardhall.core.state import State
 from cardhall.games.holdem.aivat.opponent_model import fit_opponent_model
 from cardhall.games.holdem.aivat.spots import MOVES, action_of, spot_of
 from cardhall.games.holdem.bots.assumed_ranges import assumed_ranges
+from cardhall.games.holdem.view import HoldemView
 from cardhall.jit.bits import has_bit
 from cardhall.jit.compiler import Record, compiled, widen
 from cardhall.jit.streams import below, branch, stream
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBOS, HOLDS_CARD
 from cardhall.poker_table.rules import draw_card
-from cardhall.poker_table.view import HoldemView
 
 _TRIALS, _MAX_ACTIONS = 100, 200
 
