@@ -127,12 +127,16 @@ def _draw_worlds(
 
 @compiled
 def _play_outs(
-    worlds: NDArray[Any], moves: NDArray[np.int64], out: Floats, network: Record, sheet: Record
+    worlds: NDArray[Any], lines: NDArray[np.int64], out: Floats, network: Record, sheet: Record
 ) -> None:
-    state = engine.blank_like(worlds[0])
+    start, state = engine.blank_like(worlds[0]), engine.blank_like(worlds[0])
+    last = lines.shape[1] - 1
     for row in range(len(out)):
-        for index in range(len(moves)):
-            out[row, index] = net.play_out(worlds[row], moves[index], state, network, sheet)
+        for index in range(len(lines)):
+            engine.copy_position(worlds[row], start)
+            for step in range(last):
+                engine.apply(start, lines[index, step])
+            out[row, index] = net.play_out(start, lines[index, last], state, network, sheet)
 
 
 @compiled
@@ -174,26 +178,30 @@ class Lookahead:
         rewind = net.sheet_function(player.rewind, game.rules)
         self._weighing = np.array([(rewind, player.sharpness, player.whim, 0, 0)], _WEIGHING)[0]
         net.score_moves(self._position, self._network, sheet)
-        self._moves = self._position["moves"][: self._position["move_count"]].copy()
-        self._priors = player.score_worth * sheet["scores"][: len(self._moves)].astype(float)
+        self.moves = self._position["moves"][: self._position["move_count"]].copy()
+        self.priors = player.score_worth * sheet["scores"][: len(self.moves)].astype(float)
+        """What the network alone makes of each move. Only the gaps mean anything."""
 
-    def _round(self, size: int, moves: NDArray[np.int64]) -> tuple[Floats, Floats]:
-        """Up to `size` new worlds' weights, and each move's worth in each."""
+    def outcomes(self, size: int, moves: NDArray[np.int64]) -> tuple[Floats, Floats]:
+        """Up to `size` new worlds' weights, and each move's worth in each.
+
+        Without the solver, a move may be a row of actions that the seat takes one after another.
+        """
         game, scorer = self._game, (self._network, self._sheet)
         worlds, weights = np.empty(size, game.layout.dtype), np.empty(size)
         kept = _draw_worlds(self._position, worlds, weights, *scorer, self._weighing, self._rng)
         payoffs = np.empty((kept, len(moves)))
-        _play_outs(worlds, moves, payoffs, *scorer)
+        _play_outs(worlds, moves.reshape(len(moves), -1), payoffs, *scorer)
         values = self._worth(payoffs.copy())
         if self._open_cards:
             side = first_side(game) if len(game.teams) == 2 else NO_SIDES
-            _solve_all(worlds, moves, payoffs, side, *solver_stacks(game))
+            _solve_all(worlds, moves.ravel(), payoffs, side, *solver_stacks(game))
             values += _OPEN_SHARE * (self._worth(payoffs) - values)
         return weights[:kept], values
 
     def values(self, worlds: int, barred: Collection[int] = ()) -> list[MoveValue]:
         """Each move that is not barred, the best first, after at most so many worlds."""
-        unit, moves = self._player.score_worth, self._moves
+        unit, moves = self._player.score_worth, self.moves
         live = np.flatnonzero([move not in barred for move in moves.tolist()])
         weights, results = np.empty(0), np.empty((0, len(live)))
         # A dropped move is known by its gap to the move that then led.
@@ -201,7 +209,7 @@ class Lookahead:
         spent = 0
         while True:
             size = min(max(spent, _FIRST_ROUND), worlds - spent, _LARGEST_ROUND)
-            new_weights, new_results = self._round(size, moves[live])
+            new_weights, new_results = self.outcomes(size, moves[live])
             weights, results = np.append(weights, new_weights), np.vstack([results, new_results])
             spent += size
             # A few heavy worlds would decide everything, so weights are capped.
@@ -209,7 +217,7 @@ class Lookahead:
             shares /= shares.sum()
             effective = 1 / (shares**2).sum()
             means = (shares[:, None] * results).sum(axis=0)
-            merits = (effective * means + _PRIOR_WORLDS * self._priors[live]) / (
+            merits = (effective * means + _PRIOR_WORLDS * self.priors[live]) / (
                 effective + _PRIOR_WORLDS
             )
             top = int(merits.argmax())

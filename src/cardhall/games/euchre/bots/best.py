@@ -73,12 +73,12 @@ def _unforgivable(view: View, needed: int) -> list[int]:
     return trumps[len(trumps) == len(cards) :]
 
 
-def move_values(view: View, worlds: int, seed: int | None) -> list[MoveValue]:
-    """Each sensible move with about the points that it is worth at this score, the best first."""
+def lookahead(view: View, seed: int | None) -> Lookahead:
+    """It values a move at about the points that it is worth at this score."""
     assert view.seat is not None
     team, needs = view.seat % 2, [view.target - points for points in view.score]
     worth = worth_of_points(needs[team], needs[1 - team], view.dealer % 2 == team)
-    lookahead = Lookahead(
+    return Lookahead(
         PLAYER,
         view,
         _actions_so_far(view),
@@ -86,9 +86,15 @@ def move_values(view: View, worlds: int, seed: int | None) -> list[MoveValue]:
         open_cards=view.phase == "play" and len(view.hand) <= _OPEN_TRICKS,
         worth=lambda payoffs: worth[payoffs.astype(int) + MOST_POINTS],
     )
+
+
+def move_values(view: View, worlds: int, seed: int | None) -> list[MoveValue]:
+    """Each sensible move with about the points that it is worth at this score, the best first."""
+    assert view.seat is not None
     if view.read("farmer") not in (r.NO_SEAT, view.seat):
         worlds = max(worlds // 4, 1)  # worlds that fit another's swap are slow to draw
-    return lookahead.values(worlds, _unforgivable(view, needs[team]))
+    barred = _unforgivable(view, view.target - view.score[view.seat % 2])
+    return lookahead(view, seed).values(worlds, barred)
 
 
 class BestBot:

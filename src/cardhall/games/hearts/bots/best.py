@@ -38,11 +38,15 @@ PLAYER = Player(
 )
 
 
-def move_values(view: View, worlds: int, seed: int | None) -> list[MoveValue]:
-    """Each legal move with the payoff that it is expected to bring, the best first."""
+def lookahead(view: View, seed: int | None) -> Lookahead:
     plays = view.read("plays")[: view.read("play_count")]
     near_end = len(view.hand) <= _OPEN_TRICKS
-    return Lookahead(PLAYER, view, plays, seed=seed, open_cards=near_end).values(worlds)
+    return Lookahead(PLAYER, view, plays, seed=seed, open_cards=near_end)
+
+
+def move_values(view: View, worlds: int, seed: int | None) -> list[MoveValue]:
+    """Each legal move with the payoff that it is expected to bring, the best first."""
+    return lookahead(view, seed).values(worlds)
 
 
 class BestBot:
