@@ -119,6 +119,28 @@ def test_bots_keep_their_seats_or_rotate():
         assert np.array_equal(folded.seat != step.seat, [rotate] * 8)
 
 
+def test_a_hand_that_ends_before_the_learner_acts_is_paid_once():
+    """Against a bot that folds, raising wins the small blind and the big one in turn."""
+    env = rl.vector_env("holdem", 6, seed=1, bots={1: "fold"}, rotate=True)
+    step, paid = env.reset(), []
+    assert not step.done.any() and not step.reward.any()
+    for _ in range(10):
+        assert np.array_equal(step.mask.sum(axis=1) == 1, step.seat == 0)
+        seats, step = step.seat, env.step(np.full(6, step.mask.shape[1] - 1))
+        assert step.done.all() and np.array_equal(step.reward[range(6), seats], seats + 1)
+        paid += [*step.reward[range(6), seats]]
+    assert np.mean(paid) == 1.5
+
+
+def test_gymnasium_pays_for_such_a_hand_too():
+    needs("gymnasium")
+    env = rl.gym_env("holdem", "fold", seat=0)
+    env.reset(seed=1)
+    assert env.step(env.action_space.sample())[1:3] == (1, True)
+    with pytest.raises(CardhallError, match="call reset"):
+        env.step(0)
+
+
 def test_a_seed_repeats_a_run_and_a_refusal_changes_nothing():
     def run(env, seed, stumble):
         step, rng, rewards = env.reset(seed=seed), np.random.default_rng(1), []
@@ -144,7 +166,6 @@ def test_a_seed_repeats_a_run_and_a_refusal_changes_nothing():
         (lambda: rl.vector_env("kuhn", 1, bots=["random"]), "bots maps seats"),
         (lambda: rl.vector_env("kuhn", 1, bots={0: "random", 1: "random"}), "every seat"),
         (lambda: rl.vector_env("kuhn", 1).step([0]), "call reset"),
-        (lambda: rl.vector_env("holdem", 1, bots={1: "fold"}).reset(), "hands ended before"),
     ],
 )
 def test_refusals(make, reason):

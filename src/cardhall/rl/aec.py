@@ -10,8 +10,9 @@ from cardhall.jit.streams import stream_bytes
 from cardhall.rl import spaces
 from cardhall.rl.encoder import Ints
 from cardhall.rl.encodings import Encoding
-from cardhall.rl.tables import MAX_IDLE_DEALS, nobody_acts
 from cardhall.support.errors import CardhallError, IllegalAction, unknown
+
+MAX_IDLE_DEALS = 10_000
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]
@@ -58,7 +59,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             self._dealt += 1
             if not state.over:
                 return state
-        raise nobody_acts()
+        raise CardhallError(f"{MAX_IDLE_DEALS:,} hands ended before any seat could act")
 
     def observe(self, agent: str) -> dict[str, Any]:
         if not self._dealt:

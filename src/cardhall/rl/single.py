@@ -16,7 +16,6 @@ from cardhall.core.state import State
 from cardhall.rl import spaces
 from cardhall.rl.action_spaces import LegalActions, Sampled
 from cardhall.rl.encodings import Encoding
-from cardhall.rl.tables import MAX_IDLE_DEALS, nobody_acts
 from cardhall.support.errors import CardhallError, IllegalAction, whole_number
 
 
@@ -45,37 +44,38 @@ class SeatEnv(gymnasium.Env[dict[str, Any], Any]):
         self._forgive = forgive
         self._bots: list[Bot] = []
         self._state: State | None = None
+        self._paid = True
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], dict[str, Any]]:
-        """A seed also starts the bots afresh."""
+        """A seed also starts the bots afresh. If they end the hand, the next step pays for it."""
         super().reset(seed=seed)
         if seed is not None or not self._bots:
             self.close()
             self._bots = [entry.make(self.game, self._draw(2**62)) for entry in self._entries]
-        for _ in range(MAX_IDLE_DEALS):
-            fixed = self._fixed_seat
-            self._seat = self._draw(self.game.seats) if fixed is None else fixed
-            self._state = state = self.game.deal(seed=self._draw(2**62))
-            self._let_bots_play(state)
-            if not state.over:
-                return self._observe(state), {"seat": self._seat}
-        raise nobody_acts()
+        fixed = self._fixed_seat
+        self._seat = self._draw(self.game.seats) if fixed is None else fixed
+        self._state = state = self.game.deal(seed=self._draw(2**62))
+        self._let_bots_play(state)
+        self._paid = False
+        return self._observe(state), {"seat": self._seat}
 
     def step(self, action: Any) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
         state = self._state
-        if state is None or state.over:
+        if state is None or self._paid:
             raise CardhallError("call reset() before step()")
         info = {"seat": self._seat}
-        try:
-            text = self.encoding.text_of(self._codes, action)
-        except IllegalAction:
-            if not (self._forgive or isinstance(action, Sampled)):
-                raise
-            text, info["illegal"] = self.game.default_action(state.view(self._seat)), True
-        state.play(text)
-        self._let_bots_play(state)
+        if not state.over:
+            try:
+                text = self.encoding.text_of(self._codes, action)
+            except IllegalAction:
+                if not (self._forgive or isinstance(action, Sampled)):
+                    raise
+                text, info["illegal"] = self.game.default_action(state.view(self._seat)), True
+            state.play(text)
+            self._let_bots_play(state)
+        self._paid = state.over
         return self._observe(state), float(state.payoffs[self._seat]), state.over, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:

@@ -11,17 +11,14 @@ from cardhall.core.compiled.rules import OVER
 from cardhall.jit.compiler import Record, compiled
 from cardhall.jit.streams import branch
 from cardhall.rl.encoder import MASKED, Ints
-from cardhall.support.errors import CardhallError
 
 LEARNER = 0
 """In place of a policy's address."""
-MAX_IDLE_DEALS = 10_000
-NOBODY_ACTS = -1
 TABLE = np.dtype(
     [
         ("deals", np.int64),  # how many it has dealt
         ("shift", np.int64),  # how far the line-up has moved round
-        ("acted", np.bool_),  # whether the learner has acted in this hand
+        ("shown", np.bool_),  # whether the learner has had a step of this hand
     ],
     align=True,
 )
@@ -35,10 +32,6 @@ class Tables(NamedTuple):
     logs: Ints
     used: Ints
     """How many events each log holds."""
-
-
-def nobody_acts() -> CardhallError:
-    return CardhallError(f"{MAX_IDLE_DEALS:,} hands ended before any of your seats could act")
 
 
 @compiled
@@ -79,30 +72,28 @@ def advance(
 ) -> int:
     """Play each table's chosen action, then its bots and new deals until the learner is to act.
 
-    Gives the table at which to go on with longer logs, the number of tables if all are ready, or
-    NOBODY_ACTS.
+    A hand that ends before that waits for one step, so that it has a `done` row of its own.
+    Gives the table at which to go on with longer logs, or the number of tables if all are ready.
     """
     position, seat_count = engine.blank_like(template), template.seats
     for table in range(start, len(states)):
-        state, own, idle = states[table], progress[table], 0
+        state, own = states[table], progress[table]
         while True:
             if used[table] + len(state.events) > logs.shape[1]:
                 return table
             if state.turn == OVER:
-                if own.acted:
-                    done[table] = True
-                    for seat in range(seat_count):
-                        rewards[table, seat] = state.payoffs[seat]
-                idle += 1
-                if idle > MAX_IDLE_DEALS:
-                    return NOBODY_ACTS
+                if not own.shown:
+                    break
+                done[table], chosen[table] = True, MASKED
+                for seat in range(seat_count):
+                    rewards[table, seat] = state.payoffs[seat]
                 _deal(state, template, deals, table, own.deals)
                 own.shift = (own.deals + table) % seat_count if rotate else 0
-                own.deals, own.acted, used[table] = own.deals + 1, False, 0
+                own.deals, own.shown, used[table] = own.deals + 1, False, 0
             else:
                 action, address = chosen[table], addresses[state.turn + seat_count - own.shift]
                 if action != MASKED:
-                    chosen[table], own.acted = MASKED, True
+                    chosen[table] = MASKED
                 elif address != LEARNER:
                     action = policy_move(state, position, address, streams[table])
                 else:
@@ -114,5 +105,8 @@ def advance(
                 logs[table, used[table] + index, 0] = state.events[index, 0]
                 logs[table, used[table] + index, 1] = state.events[index, 1]
             used[table] += state.event_count
-        seats[table] = state.turn
+        seat, own.shown = max(state.turn, 0), True
+        while addresses[seat + seat_count - own.shift] != LEARNER:
+            seat += 1
+        seats[table] = seat
     return len(states)

@@ -49,6 +49,12 @@ def vector_env(
     """`n` tables that step together. `bots` leaves seats to compiled bots: `{1: "random"}`.
 
     With `rotate`, everyone moves one seat to the left after each hand.
+
+    >>> env = vector_env("holdem", 2, bots={1: "fold"})
+    >>> env.reset().mask.sum(axis=1)  # the bot has folded, so there is nothing to choose
+    array([1, 1])
+    >>> env.step([0, 0]).reward[:, 0]
+    array([1., 1.], dtype=float32)
     """
     return VectorEnv(encoding(game, bets=bets, **options), n, seed, bots or {}, rotate)
 
@@ -82,8 +88,10 @@ class VectorEnv:
         if seed is not None:
             self._start(seed)
         self._tables.states["turn"] = OVER
-        self._tables.progress["acted"] = False
-        return self._advance(np.full(self.n, MASKED, np.int64))
+        self._tables.progress["shown"] = True
+        step = self._advance(np.full(self.n, MASKED, np.int64))
+        step.reward[:], step.done[:] = 0, False  # the hands that were cut short
+        return step
 
     def step(self, actions: ArrayLike) -> Step:
         """Play one index at each table. If any is illegal, no table changes."""
@@ -110,12 +118,13 @@ class VectorEnv:
         while (
             table := advance(*self._tables, *fixed, chosen, seats, rewards, done, table)
         ) < self.n:
-            if table == tables.NOBODY_ACTS:
-                raise tables.nobody_acts()
             logs = self._tables.logs
             self._tables = self._tables._replace(logs=np.concatenate([logs, logs], axis=1))
         states, _, _, logs, used = self._tables
         observations, masks, self._codes = self.encoding.encode_tables(states, seats, logs, used)
+        if len(over := np.flatnonzero(states["turn"] == OVER)):
+            # Any action is taken and ignored. A mask of one gives a policy nothing to learn from.
+            self._codes[over], masks[over, 0] = 0, 1
         return Step(seats, observations, masks, rewards, done)
 
 
