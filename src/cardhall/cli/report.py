@@ -28,6 +28,9 @@ def command(
     player: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Whose leaks to show; repeatable.")
     ] = None,
+    all_spots: Annotated[
+        bool, typer.Option("--all-spots", help="Also show habits that the opponents share.")
+    ] = False,
     game: OwnGame = None,
     as_json: Json = False,
 ) -> None:
@@ -35,7 +38,7 @@ def command(
     from cardhall.core.catalog import game as load_game
     from cardhall.records.reading import LOG_NAME
     from cardhall.records.selection import Selection
-    from cardhall.report.page import records_page, report_page, run_leaks
+    from cardhall.report.page import records_page, run_page
     from cardhall.terminal.progress import progress_bar
 
     for path in folder:
@@ -49,19 +52,20 @@ def command(
     if out.suffix.lower() not in (".html", ".htm"):
         raise CardhallError(f"--out must end in .html, unlike {printable(str(out))}")
     own, sole = load_game(game) if game else None, players[0] if len(players) == 1 else None
-    logged = (run / LOG_NAME).is_file()
     chosen = Selection(folder, _warn, player=None if is_run else sole, game=own, trusting=True)
     with progress_bar("reading hands") as update:
         if is_run:
-            leaks = run_leaks(run, chosen, players, update) if logged else ""
-            page = report_page(run, own, update, leaks)
+            page = run_page(run, chosen, players, game=own, all_spots=all_spots, progress=update)
         else:
-            page = records_page(chosen, [] if sole else players, update)
+            page = records_page(
+                chosen, [] if sole else players, all_spots=all_spots, progress=update
+            )
     write_atomically(out, page)
     if as_json:
         print(json.dumps({"page": str(out), **chosen.tally.to_dict()}))
     else:
-        print(f"Wrote {printable(str(out))}.", *[chosen.tally] * bool(chosen.tally.hands))
+        read = f" {chosen.tally}" if chosen.tally.hands else ""
+        print(f"Wrote {printable(str(out))}.{read}")
 
 
 def _warn(line: str) -> None:

@@ -1,11 +1,9 @@
-"""The report's drawings, as SVG."""
+"""The geometry of a report's drawings. The templates turn it into SVG."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
-
-from cardhall.report.markup import Markup, tag
 
 
 class Point(NamedTuple):
@@ -38,6 +36,9 @@ class Span:
     def fraction(self, value: float) -> float:
         return (value - self.low) / (self.high - self.low)
 
+    def percent(self, value: float) -> str:
+        return f"{self.fraction(value):.2%}"
+
     def ticks(self, most: int) -> list[float]:
         """Round numbers."""
         least_step = (self.high - self.low) / most
@@ -48,74 +49,52 @@ class Span:
         ]
 
 
-def short_number(value: float) -> str:
+def _short_number(value: float) -> str:
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(value) >= size:
             return f"{value / size:g}{suffix}"
     return f"{value:zg}"
 
 
-def interval_bar(mean: float, low: float, high: float, even: float, span: Span) -> Markup:
-    middle, start, end, level = (f"{span.fraction(each):.2%}" for each in (mean, low, high, even))
-    return tag(
-        "svg",
-        tag("line", x1=level, x2=level, y1=0, y2="100%", class_="even"),
-        tag("line", x1=start, x2=end, y1="50%", y2="50%", class_="reach"),
-        tag("circle", cx=middle, cy="50%", r=4),
-        class_="interval",
-        aria_hidden="true",
-    )
-
-
 @dataclass(frozen=True)
 class Chart:
     """Curves with their bands, over the deals of a run."""
 
+    curves: Sequence[Curve]
     deals: int
     values: Span
     even: float
-    label: Callable[[float], str]
-    width: int
-    height: int
+    of_rates: bool
+    width: int = 960
+    height: int = 380
 
-    def draw(self, curves: Sequence[Curve]) -> Markup:
-        return tag(
-            "svg",
-            self._axes(),
-            (self._band(curve) for curve in curves),
-            (self._line(curve) for curve in curves),
-            viewBox=f"0 0 {self.width} {self.height}",
-            class_="chart",
-            role="img",
-            aria_label="Results over time of " + ", ".join(curve.name for curve in curves),
-        )
+    def sized(self, width: int, height: int) -> "Chart":
+        return replace(self, width=width, height=height)
 
-    def _x(self, deals: float) -> float:
-        return 46 + (self.width - 62) * deals / self.deals
+    def x(self, deals: float) -> float:
+        return round(46 + (self.width - 62) * deals / self.deals, 1)
 
-    def _y(self, value: float) -> float:
-        return 6 + (self.height - 30) * (1 - self.values.fraction(value))
+    def y(self, value: float) -> float:
+        return round(6 + (self.height - 30) * (1 - self.values.fraction(value)), 1)
 
-    def _axes(self) -> Iterator[Markup]:
-        left, right = self._x(0), self._x(self.deals)
-        for value in self.values.ticks(max(4, self.height // 45)):
-            y = self._y(value)
-            yield tag("line", x1=left, x2=right, y1=y, y2=y, class_="rule")
-            yield tag("text", self.label(value), x=left - 8, y=y + 4, text_anchor="end")
-        level = self._y(self.even)
-        yield tag("line", x1=left, x2=right, y1=level, y2=level, class_="even")
-        for deals in Span(0, self.deals).ticks(min(self.deals, max(4, self.width // 100))):
-            x, y = self._x(deals), self.height - 5
-            yield tag("text", short_number(deals), x=x, y=y, text_anchor="middle")
+    def levels(self) -> list[tuple[float, str]]:
+        """The places and labels of the upright axis."""
+        label = "{:z.0%}".format if self.of_rates else _short_number
+        ticks = self.values.ticks(max(4, self.height // 45))
+        return [(self.y(value), label(value)) for value in ticks]
+
+    def marks(self) -> list[tuple[float, str]]:
+        """The places and labels of the axis of deals."""
+        ticks = Span(0, self.deals).ticks(min(self.deals, max(4, self.width // 100)))
+        return [(self.x(deals), _short_number(deals)) for deals in ticks]
+
+    def band(self, curve: Curve) -> str:
+        top = [(point.deals, point.high) for point in curve.points]
+        bottom = [(point.deals, point.low) for point in reversed(curve.points)]
+        return self._path(top + bottom)
+
+    def line(self, curve: Curve) -> str:
+        return self._path((point.deals, point.value) for point in curve.points)
 
     def _path(self, points: Iterable[tuple[int, float]]) -> str:
-        return " ".join(f"{self._x(deals):.1f},{self._y(value):.1f}" for deals, value in points)
-
-    def _band(self, curve: Curve) -> Markup:
-        edge = [(point.deals, point.high) for point in curve.points]
-        edge += [(point.deals, point.low) for point in reversed(curve.points)]
-        return tag("polygon", points=self._path(edge), class_=curve.colour)
-
-    def _line(self, curve: Curve) -> Markup:
-        path = self._path((point.deals, point.value) for point in curve.points)
-        return tag("polyline", tag("title", curve.name), points=path, class_=curve.colour)
+        return " ".join(f"{self.x(deals)},{self.y(value)}" for deals, value in points)

@@ -1,11 +1,20 @@
 """A run's stored result, checked, since anyone may have edited the file."""
 
+import re
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, Field, ValidationError
 
+from cardhall.arena.plan import WIN_RATE
+from cardhall.arena.results import wording
 from cardhall.arena.storage.run_folder import read_result
+from cardhall.bots.catalog import built_in_bots
+from cardhall.core.catalog import built_in_specs
+from cardhall.core.options import as_typed
+from cardhall.core.spec import hands_in
+from cardhall.report.charts import Chart, Curve, Point, Span
 from cardhall.support.errors import CardhallError, printable
 
 Number = Annotated[float, Field(ge=-1e30, le=1e30)]
@@ -16,6 +25,12 @@ class Score(BaseModel):
     mean: Number | None
     low: Number | None
     high: Number | None
+
+    @property
+    def figures(self) -> list[float]:
+        """The mean and its interval, or nothing if one of them is unknown."""
+        known = [each for each in (self.mean, self.low, self.high) if each is not None]
+        return known if len(known) == 3 else []
 
 
 class Incident(BaseModel):
@@ -28,6 +43,7 @@ class Incident(BaseModel):
 
 class Bot(Score):
     name: str
+    spec: str | None = None
     faults: dict[str, Count]
     adjusted: Score | None = None
     forfeit: str | None = None
@@ -44,13 +60,33 @@ class Bot(Score):
     def best(self) -> Score:
         return self.adjusted or self
 
+    @property
+    def built_in(self) -> bool:
+        return re.split("[:,]", self.spec or self.name)[0].lower() in built_in_bots()
+
+    @property
+    def flag(self) -> str:
+        if self.forfeit:
+            return "forfeited"
+        return "mostly faults" if self.mostly_faults else ""
+
+    @property
+    def troubled(self) -> bool:
+        return bool(self.incidents or self.forfeit)
+
 
 class Pairing(Score):
     bot: str
     against: str
+    clear: bool | None = None
+    """Allowing for every comparison in the table. Older results do not say."""
 
 
 class Run(BaseModel):
+    """With what the templates ask of it. Its intervals are the run's own: a page computes none."""
+
+    COLOURS: ClassVar[int] = 8  # with more bots than this, each gets a chart of its own
+
     kind: str
     game: str
     options: dict[str, Any]
@@ -67,6 +103,87 @@ class Run(BaseModel):
     @property
     def rounds(self) -> str:
         return "games" if self.whole_games else "deals"
+
+    @property
+    def is_rate(self) -> bool:
+        return self.unit == WIN_RATE
+
+    @property
+    def winnings(self) -> str:
+        """What the unit counts."""
+        spec = built_in_specs().get(self.game)
+        return (spec and spec.winnings) or self.unit.partition("/")[0]
+
+    @property
+    def adjusted(self) -> bool:
+        return any(bot.adjusted for bot in self.bots)
+
+    @property
+    def settings(self) -> list[str]:
+        return [
+            f"{name} {as_typed(tuple(value) if isinstance(value, list) else value)}"
+            for name, value in self.options.items()
+        ]
+
+    @property
+    def own_bots_first(self) -> list[Bot]:
+        return sorted(self.bots, key=lambda bot: bot.built_in)
+
+    @cached_property
+    def meetings(self) -> dict[tuple[str, str], Pairing]:
+        return {(each.bot, each.against): each for each in self.pairings if each.mean is not None}
+
+    @cached_property
+    def largest_lead(self) -> float:
+        return max(abs((each.mean or 0) - self.even) for each in self.pairings) or 1
+
+    def is_clear(self, pairing: Pairing) -> bool:
+        if pairing.clear is not None or pairing.low is None or pairing.high is None:
+            return bool(pairing.clear)
+        return not pairing.low <= self.even <= pairing.high
+
+    def places(self, names: list[str]) -> list[int | str | None]:
+        places = {bot.name: bot.place for bot in self.bots}
+        return [places.get(name, name) for name in names]
+
+    def colour(self, bot: Bot) -> str:
+        """A class of the style sheet."""
+        return f"c{self.bots.index(bot) if len(self.bots) <= self.COLOURS else 0}"
+
+    def number(self, value: float | None, *, signed: bool = True) -> str:
+        if value is None:
+            return "–"
+        return wording.number(value, self.unit, signed=signed).replace("-", "−")
+
+    def interval(self, score: Score) -> str:
+        if score.low is None:
+            return "–"
+        return " to ".join(self.number(end, signed=False) for end in (score.low, score.high))
+
+    def span(self) -> Span:
+        """Of the bots' intervals."""
+        return Span.of([self.even, *(value for bot in self.bots for value in bot.best.figures)])
+
+    def chart(self) -> Chart | None:
+        """The results over time, if there are any."""
+        curves = [curve for curve in map(self._curve, self.bots) if len(curve.points) > 1]
+        if not curves or not self.deals:
+            return None
+        even = self.even if self.is_rate else 0.0
+        values = [value for curve in curves for point in curve.points for value in point[1:]]
+        return Chart(curves, self.deals, Span.of([even, *values]), even, self.is_rate)
+
+    def _curve(self, bot: Bot) -> Curve:
+        points = [] if self.is_rate else [Point(0, 0, 0, 0)]
+        for deals, *figures in bot.history:
+            means = [each for each in figures if each is not None]
+            if len(means) < len(figures):
+                continue
+            if self.is_rate:
+                points.append(Point(deals, *(min(max(rate, 0), 1) for rate in means)))
+            else:
+                points.append(Point(deals, *(mean * deals / hands_in(self.unit) for mean in means)))
+        return Curve(bot.name, self.colour(bot), points)
 
 
 def read_run(folder: Path) -> Run:

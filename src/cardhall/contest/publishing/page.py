@@ -2,58 +2,50 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
-from importlib import resources
+from typing import Any
 
 import cardhall
 from cardhall.arena.stats.intervals import Estimate
 from cardhall.contest.ladder.history import Round
 from cardhall.contest.ladder.meetings import Hand
 from cardhall.contest.ladder.ranking import ContestResult
-from cardhall.contest.publishing.course import course
-from cardhall.contest.publishing.hands import hands_section
-from cardhall.core.options import as_typed
-from cardhall.report import sections, stored
-from cardhall.report.markup import Markup, tag
+from cardhall.core.game import Game
+from cardhall.records.hand import RecordedHand
+from cardhall.report import stored
+from cardhall.report.hands import frames
+from cardhall.support.templates import render
 
-_HEAD = Markup(
-    '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
-    '<meta http-equiv="Content-Security-Policy"'
-    " content=\"default-src 'none'; style-src 'unsafe-inline'\">"
-)
-_SHEETS = (("cardhall.report", "report.css"), ("cardhall.contest.publishing", "contest.css"))
+_MOST_ROUNDS = _MOST_HANDS = 30
 
 
 def public_page(result: ContestResult, rounds: Sequence[Round], hands: Mapping[str, Hand]) -> str:
-    run = _as_a_run(result)
-    body = tag(
-        "main",
-        sections.ranking(run),
-        sections.cross_table(run),
-        course(result, rounds),
-        hands_section(result, hands),
+    names = {bot.entry: bot.name for bot in result.bots}
+    ended = [each for each in rounds if each.standings][-_MOST_ROUNDS:]
+    tables = [each.standings or {} for each in ended]
+    winners = [entry for entry in names if entry in hands][:_MOST_HANDS]
+    return render(
+        "contest/publishing/page.html",
+        version=cardhall.__version__,
+        today=datetime.date.today(),
+        title=f"{result._title} · {result._stage()}",
+        verdict=[*result._verdict, *result._notes],
+        run=_as_a_run(result),
+        entries=sum(bot.version is not None for bot in result.bots),
+        rounds=ended,
+        courses=[(name, [each.get(entry) for each in tables]) for entry, name in names.items()],
+        last_place=max((mark.place or 1 for each in tables for mark in each.values()), default=1),
+        hands=[_best_hand(result._plan.game, hands[each], each, names) for each in winners],
     )
-    css = "".join(resources.files(home).joinpath(name).read_text("utf-8") for home, name in _SHEETS)
-    title = tag("title", f"{result._title} · {result._stage()}")
-    head = tag("head", _HEAD, title, tag("style", Markup(css)))
-    made = f"Made by Cardhall {cardhall.__version__} on {datetime.date.today().isoformat()}"
-    whole = tag("html", head, tag("body", _header(result), body, tag("footer", made)), lang="en")
-    return f"<!doctype html>\n{whole}\n"
 
 
-def _header(result: ContestResult) -> Markup:
-    entries = sum(bot.version is not None for bot in result.bots)
-    facts = [result.game, f"{entries} entr{'y' if entries == 1 else 'ies'}"]
-    facts += [f"{result.deals:,} deals for each pair", "from every seat"]
-    options = (f"{name} {as_typed(value)}" for name, value in result._plan.game.options.items())
-    headline, *notes = [*result._verdict, *result._notes]
-    return tag(
-        "header",
-        tag("p", f"{result._title} · {result._stage()}", class_="kicker"),
-        tag("h1", headline),
-        (tag("p", note) for note in notes),
-        tag("ul", (tag("li", fact) for fact in facts)),
-        tag("p", " · ".join(options), class_="options"),
-    )
+def _best_hand(game: Game, hand: Hand, winner: str, names: Mapping[str, str]) -> dict[str, Any]:
+    record = RecordedHand(1, game, tuple(hand.players), hand.setup, tuple(hand.actions), None)
+    return {
+        "winner": names[winner],
+        "rival": next(names[player] for player in hand.players if player != winner),
+        "won": hand.payoffs[hand.players.index(winner)],
+        "frames": frames(record, [names[player] for player in hand.players]),
+    }
 
 
 def _as_a_run(result: ContestResult) -> stored.Run:
@@ -71,7 +63,7 @@ def _as_a_run(result: ContestResult) -> stored.Run:
         {
             "kind": "tournament",
             "game": result.game,
-            "options": {},
+            "options": result._plan.game.options,
             "seed": 0,
             "verdict": [],
             "deals": result.deals,

@@ -8,10 +8,12 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 import cardhall
 from cardhall.bots.protocol import VERSION
-from cardhall.core.state import State
 from cardhall.net.server import schemas
 from cardhall.net.server.lobby import Lobby
 from cardhall.net.server.transport.guard import address_of
+from cardhall.records.hand import RecordedHand
+from cardhall.records.replay import Replay
+from cardhall.records.steps import stepped
 
 _PAGE = 200
 _MAX_COUNT = 10**9
@@ -89,9 +91,8 @@ def routes(lobby: Lobby) -> APIRouter:
     @router.get("/tables/{table_id}/hands/{number}", response_model=schemas.HandHistory)
     async def hand(table_id: str, number: int, token: Token) -> Any:
         """A finished hand as a spectator saw it, or as the token's seat did."""
-        state, players, seat = await lobby.finished_hand(table_id, number, token)
-        seen = await asyncio.to_thread(as_seen, state, seat)
-        return {"number": number, "seat": seat, "players": players, **seen}
+        played, seat = await finished_hand(lobby, table_id, number, token)
+        return {"number": number, **await asyncio.to_thread(stepped, played, seat)}
 
     @router.get("/leaderboard", response_model=list[schemas.Standing])
     async def leaderboard(
@@ -103,13 +104,10 @@ def routes(lobby: Lobby) -> APIRouter:
     return router
 
 
-def as_seen(hand: State, seat: int | None) -> dict[str, Any]:
-    state = hand.game.replay(hand.setup, ())
-    steps, events = [], []
-    for action in (None, *hand.actions):
-        if action is not None:
-            state.play(action)
-        view = state.view(seat).to_dict()
-        events = view.pop("events")
-        steps.append({"view": view, "seen": len(events)})
-    return {"events": events, "steps": steps}
+async def finished_hand(
+    lobby: Lobby, table_id: str, number: int, token: str | None
+) -> tuple[Replay, int | None]:
+    """The hand with every card, and the seat whose view the token earns."""
+    state, players, seat = await lobby.finished_hand(table_id, number, token)
+    hand = RecordedHand(number, state.game, tuple(players), state.setup, state.actions, None)
+    return Replay(hand, state), seat

@@ -3,12 +3,13 @@
 import mimetypes
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from string import Template
 from typing import Any, NamedTuple
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
+
+from cardhall.support.templates import render
 
 STATIC = Path(__file__).parent.parent / "static"
 _POLICY = (
@@ -49,7 +50,8 @@ def install(app: FastAPI) -> None:
         mimetypes.add_type(kind, suffix)
     mimetypes.add_type("image/svg+xml", ".svg")
     for path, page in _PAGES.items():
-        app.add_route(path, _serving(_html(page)), include_in_schema=False)
+        html = render("net/server/static/pages/shell.html", page=page, pages=_PAGES)
+        app.add_route(path, _serving(html), include_in_schema=False)
     app.mount("/static", Files(directory=STATIC))
 
 
@@ -67,28 +69,3 @@ def _serving(html: str) -> Callable[[Request], Awaitable[Response]]:
         return HTMLResponse(html, headers=HEADERS)
 
     return serve
-
-
-def _html(page: _Page) -> str:
-    """Nothing from a request ever goes into a page's markup."""
-    links = [
-        f'<a href="{path}"{" aria-current=page" * (other == page)}>{other.title}</a>'
-        for path, other in _PAGES.items()
-        if "{" not in path
-    ]
-    styles = [
-        f'<link rel="stylesheet" href="/static/css/{name}.css">'
-        for name in ("base", "cards", *page.styles)
-    ]
-    return Template(_read("pages/shell.html")).substitute(
-        page=page.name,
-        title=page.title,
-        links="".join(links),
-        styles="".join(styles),
-        content=_read(f"pages/{page.name}.html").replace("$editor", _read("pages/editor.html")),
-        sprites=_read("art/cards.svg"),
-    )
-
-
-def _read(name: str) -> str:
-    return (STATIC / name).read_text(encoding="utf-8")

@@ -6,13 +6,14 @@ from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
 from cardhall.analysis.review import decisions
-from cardhall.net.server.api import Token
+from cardhall.net.server.api import Token, finished_hand
 from cardhall.net.server.lobby import Lobby
 from cardhall.net.server.refusal import Refusal
-from cardhall.net.server.site.steps import seat_to_follow, stepped
 from cardhall.net.server.site.uploads import Hand, read_batch
 from cardhall.net.server.site.work_queue import WorkQueue, checkpoint
 from cardhall.records.hand import RecordedHand
+from cardhall.records.steps import stepped
+from cardhall.support.errors import whole_number
 
 _FILE = {"requestBody": {"required": True, "content": {"application/octet-stream": {}}}}
 
@@ -50,20 +51,30 @@ def routes(lobby: Lobby) -> APIRouter:
     @router.get("/tables/{table_id}/hands/{number}/review")
     async def review_played(table_id: str, number: int, token: Token) -> list[dict[str, Any]]:
         """The decisions of the token's seat in a finished hand, judged from its own views."""
-        state, players, seat = await lobby.finished_hand(table_id, number, token)
+        played, seat = await finished_hand(lobby, table_id, number, token)
         if seat is None:
             raise Refusal("refused", "a review needs the token of a seat")
-        hand = RecordedHand(number, state.game, tuple(players), state.setup, state.actions, None)
-        return await reviewing.run(decisions, hand, seat, hindsight=False, progress=checkpoint)
+        return await reviewing.run(
+            decisions, played.hand, seat, hindsight=False, progress=checkpoint
+        )
 
     return router
 
 
+def _seat_to_follow(hand: RecordedHand, asked: int | str | None) -> int:
+    """A seat by number or by name. Failing that, the first whose cards the record gives."""
+    if isinstance(asked, int):
+        return whole_number("seat", asked, 0, hand.game.seats - 1)
+    if asked in hand.players:
+        return hand.players.index(asked)
+    return next(filter(hand.knows_cards, range(hand.game.seats)), 0)
+
+
 def _steps(asked: Viewing) -> dict[str, Any]:
     played = asked.hand.played()
-    return stepped(played, seat_to_follow(played.hand, asked.seat))
+    return stepped(played, _seat_to_follow(played.hand, asked.seat), face_up=True)
 
 
 def _review(asked: Viewing) -> list[dict[str, Any]]:
     hand = asked.hand.played().hand
-    return decisions(hand, seat_to_follow(hand, asked.seat), hindsight=True, progress=checkpoint)
+    return decisions(hand, _seat_to_follow(hand, asked.seat), hindsight=True, progress=checkpoint)

@@ -1,0 +1,64 @@
+"""A hand step by step, with all that its record gives and nothing that it does not.
+
+The site's replay page, reports and contests all draw these steps.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cardhall.core.events import jsonable
+from cardhall.records.details import details_of
+from cardhall.records.replay import Replay
+
+
+def stepped(
+    played: Replay, seat: int | None, *, face_up: bool = False, names: Sequence[str] = ()
+) -> dict[str, Any]:
+    """As JSON, what a seat or a spectator saw at the deal and after each action.
+
+    `face_up` adds every seat's cards to each step, as `hands`. `names` adds the engine's own
+    `description` of the position, which knows nothing of cards or stacks that merely stand in.
+
+    >>> import cardhall
+    >>> from cardhall.records.hand import RecordedHand
+    >>> from cardhall.records.replay import replay
+    >>> state = cardhall.game("kuhn").deal(seed=1)
+    >>> hand = RecordedHand(1, state.game, ("ada", "bo"), state.setup, ("bet", "fold"), None)
+    >>> [step["view"]["turn"] for step in stepped(replay(hand), None)["steps"]]
+    [0, 1, None]
+    """
+    hand, details = played.hand, details_of(played.hand.game)
+    seats, state, steps = range(hand.game.seats), hand.start(), []
+    for action in (None, *hand.actions):
+        if action is not None:
+            state.play(action)
+        view = state.view(seat)
+        shown = view.to_dict()
+        step = {"view": shown, "seen": len(shown.pop("events"))}
+        details.keep_to_the_record(shown, played)
+        if face_up:
+            step["hands"] = [jsonable(state.view(each).hand) for each in seats]
+        if names:
+            step["description"] = hand.as_known(view.describe(names))
+        steps.append(step)
+    events = [event.to_dict() for event in played.told(view.events)]
+    undecided = None if played.decided else "the record does not decide the winner"
+    return {
+        "players": hand.players,
+        "seat": seat,
+        "chips_per_unit": hand.chips_per_unit,
+        "note": played.problem or undecided,
+        "remarks": details.remarks(played),
+        "known_seats": list(filter(hand.knows_cards, seats)),
+        "events": _without(hand.unknown_cards, events),
+        "steps": _without(hand.unknown_cards, steps),
+    }
+
+
+def _without(cards: frozenset[str], value: Any) -> Any:
+    """JSON with null in place of these cards."""
+    if cards and isinstance(value, dict):
+        return {key: _without(cards, item) for key, item in value.items()}
+    if cards and isinstance(value, list):
+        return [_without(cards, item) for item in value]
+    return None if isinstance(value, str) and value in cards else value
