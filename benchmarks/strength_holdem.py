@@ -2,7 +2,7 @@
 
     python benchmarks/strength_holdem.py [PART...] [--tables 10,6s] [--scale 1] [--policy FILE]
 
-The parts are equity, panel, others, balanced, policy, response and speed. A table is a heads-up
+The parts are equity, panel, others, policy, response and speed. A table is a heads-up
 depth in big blinds, or a number of seats with an s. `--scale` multiplies the deals.
 """
 
@@ -89,14 +89,6 @@ def others(given: argparse.Namespace) -> None:
         show(f"equity, {table}, {options}", functools.partial(against, game, "equity", given))
 
 
-def balanced(given: argparse.Namespace) -> None:
-    """What expecting threshold players costs against an opponent who is none."""
-    for table in given.tables:
-        game, rival = table_game(table), "best:balanced=true"
-        results = duelling if game.seats == 2 else against
-        show(f"{rival}, {table}", functools.partial(results, game, rival, given))
-
-
 def policy(given: argparse.Namespace) -> None:
     """Against another heads-up policy, such as an earlier release's."""
     if given.policy:
@@ -146,7 +138,7 @@ def speed(given: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    every = (equity, panel, others, balanced, policy, response, speed)
+    every = (equity, panel, others, policy, response, speed)
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=list(parts))

@@ -158,9 +158,9 @@ def test_it_beats_a_caller_and_a_maniac():
         ({"betting": "spread"}, "equity"),
     ],
 )
-def test_a_balanced_best_is_the_blueprint_where_that_applies(options, plays_as):
+def test_best_is_the_blueprint_where_that_applies(options, plays_as):
     game = cardhall.game("holdem", **options)
-    best, same = (cardhall.bot(name, game=game) for name in ("best:balanced=true", plays_as))
+    best, same = (cardhall.bot(name, game=game) for name in ("best", plays_as))
     for seed in range(5):
         state = game.deal(seed=seed)
         view = state.view(state.turn)

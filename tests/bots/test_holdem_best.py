@@ -8,7 +8,7 @@ from cardhall import Card, poker
 from cardhall.analysis.insight import insight_into
 from cardhall.core.spec import resolve
 from cardhall.games.holdem.bots.best import tracking
-from cardhall.games.holdem.bots.best.policies import BALANCED, OWN
+from cardhall.games.holdem.bots.best.policies import SHIPPED
 from cardhall.games.holdem.bots.best.reading import rival_likelihood
 from cardhall.games.holdem.bots.preflop import situations
 from cardhall.games.holdem.bots.preflop.trainer import PreflopTrainer
@@ -113,11 +113,10 @@ def test_at_a_full_table_it_never_folds_aces(actions):
     assert "fold" not in best(game=game).probabilities(view)
 
 
-@pytest.mark.parametrize("spec", ["best", "best:balanced=true"])
 @pytest.mark.parametrize("actions", [[], ["call"], ["raise 5"], ["raise 7", "fold", "call"]])
-def test_at_a_full_table_it_does_not_go_all_in_for_many_pots(spec, actions):
+def test_at_a_full_table_it_does_not_go_all_in_for_many_pots(actions):
     game = cardhall.game("holdem", seats=9, stack=300)
-    mix = best(spec, game).range_probabilities(turn_after(actions, game))
+    mix = best(game=game).range_probabilities(turn_after(actions, game))
     aces = COMBO_INDEX[Card("As").id, Card("Ad").id]
     assert "allin" not in mix
     assert sum(mix[action][aces] for action in mix if action != "fold") == pytest.approx(1)
@@ -192,9 +191,8 @@ def test_hints_give_the_mix_and_values_that_make_sense():
 @pytest.mark.parametrize("before", [TO_THE_TURN, TO_THE_RIVER])
 def test_facing_a_bet_its_values_agree_with_its_mix(before):
     spot = spot_of(view := turn_after([*before, "check", "raise 9"]))
-    style = tracking.Style(effort=1, balanced=False)
-    step = tracking.follow(spot, board_of(view), style)
-    values = {a: np.nan_to_num(v) for a, v in tracking.action_values(step, style, None).items()}
+    step = tracking.follow(spot, board_of(view), 1)
+    values = {a: np.nan_to_num(v) for a, v in tracking.action_values(step, 1, None).items()}
     lost = np.max(list(values.values()), 0) - sum(step.mix[a] * values[a] for a in values)
     assert step.ranges[0] @ lost < 0.04 * view.pot
 
@@ -218,8 +216,8 @@ def test_a_higher_effort_searches_earlier():
 
 
 def test_the_shipped_policies_are_small_and_match_their_trainers():
-    assert sum(path.stat().st_size for path in (BALANCED | OWN).values()) <= 25_000_000
-    header = read_archive(BALANCED["preflop"], "policy").header
+    assert sum(path.stat().st_size for path in SHIPPED.values()) <= 20_000_000
+    header = read_archive(SHIPPED["preflop"], "policy").header
     assert (header["seed"], header["iterations"]) == (1, PreflopTrainer.usual_iterations)
 
 

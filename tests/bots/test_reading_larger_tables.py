@@ -4,14 +4,13 @@ import pytest
 import cardhall
 from cardhall.core.cards import parse_cards
 from cardhall.games.holdem.bots.best import tracking
+from cardhall.games.holdem.bots.best.reading import LOOSE_SHARE
 from cardhall.games.holdem.bots.spots import board_of, spot_of
-from cardhall.games.holdem.bots.threshold_players import SHARE_AT_LARGER_TABLES
 from cardhall.poker.ranges.combos import COMBO_INDEX
 
 GAME = cardhall.game("holdem", seats=6)
 SIX_TO_THE_FLOP = ["raise 5", *["call"] * 5]
 SIX_TO_THE_TURN = [*SIX_TO_THE_FLOP, "raise 15", *["call"] * 5]
-BOTH = pytest.mark.parametrize("spec", ["best", "best:balanced=true"])
 
 
 def view_after(actions, hole="2d2h", board="Ah8c5c7s3d", game=GAME):
@@ -21,20 +20,18 @@ def view_after(actions, hole="2d2h", board="Ah8c5c7s3d", game=GAME):
 
 def step_after(actions, **cards):
     view = view_after(actions, **cards)
-    return tracking.follow(spot_of(view), board_of(view), tracking.Style(1, balanced=False))
+    return tracking.follow(spot_of(view), board_of(view), 1)
 
 
-@BOTH
 @pytest.mark.parametrize(("hole", "board"), [("7h7d", "7s8hAhKd2c"), ("AsKs", "KhKc5c7s2d")])
-def test_a_table_of_callers_does_not_make_it_fold_three_of_a_kind(spec, hole, board):
+def test_a_table_of_callers_does_not_make_it_fold_three_of_a_kind(hole, board):
     view = view_after([*SIX_TO_THE_TURN, "raise 60", "call"], hole, board)
-    assert "fold" not in cardhall.bot(spec, game=GAME).probabilities(view)
+    assert "fold" not in cardhall.bot("best", game=GAME).probabilities(view)
 
 
-@BOTH
-def test_it_bets_top_pair_when_five_callers_check(spec):
+def test_it_bets_top_pair_when_five_callers_check():
     view = view_after([*SIX_TO_THE_FLOP, *["check"] * 5], "AsJd")
-    assert cardhall.bot(spec, game=GAME).probabilities(view)["check"] < 0.2
+    assert cardhall.bot("best", game=GAME).probabilities(view)["check"] < 0.2
 
 
 def test_a_limper_is_read_for_a_middling_hand():
@@ -48,8 +45,8 @@ def test_a_limper_is_read_for_a_middling_hand():
 
 def test_each_seat_is_judged_by_its_own_actions():
     shares = step_after(["call", "allin"]).shares
-    assert shares[2] > SHARE_AT_LARGER_TABLES > shares[3]
-    assert shares[0] == shares[1] == SHARE_AT_LARGER_TABLES
+    assert shares[2] > LOOSE_SHARE > shares[3]
+    assert shares[0] == shares[1] == LOOSE_SHARE
 
 
 def test_no_run_of_actions_settles_what_kind_of_player_took_them():

@@ -51,3 +51,16 @@ def strength_levels(board: int) -> NDArray[np.intp]:
     beaten = (np.sort(scores).searchsorted(scores) - blocked) / (COMBOS - blocked)
     least, each = _DRAW_WORTH.get(board.bit_count(), (0, 0))
     return (np.maximum(beaten, (outs > 0) * (least + each * outs)) * LEVELS).astype(np.intp)
+
+
+def places_in_range(weights: NDArray[Any], board: int) -> NDArray[np.float64]:
+    """The share of a range that looks weaker than each combination. Equals count half.
+
+    >>> places = places_in_range(np.full(COMBOS, 1 / COMBOS), 0)
+    >>> round(float(places[COMBO_CELLS == CELLS["AA"]].mean()), 3)
+    0.998
+    """
+    levels = strength_levels(board)
+    at_level = np.bincount(levels, weights, LEVELS)
+    places: NDArray[np.float64] = (at_level.cumsum() - at_level / 2)[levels]
+    return places

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.poker.evaluator.hands import mask_of
-from cardhall.poker.ranges.board_strength import LEVELS, strength_levels
+from cardhall.poker.ranges.board_strength import LEVELS, places_in_range, strength_levels
 from cardhall.poker.ranges.combos import COMBO_MASKS
 from cardhall.poker_table.view import HoldemView
 
@@ -25,7 +25,7 @@ _AMONG_ALL = 1 - (np.arange(LEVELS) + 0.5) / LEVELS
 _REMEMBERED = 12  # actions of one seat; a longer raising war says nothing new
 
 
-class _Step(NamedTuple):
+class _Action(NamedTuple):
     board: int
     kind: str
     share: float
@@ -65,8 +65,8 @@ def assumed_ranges(view: HoldemView) -> dict[int, AssumedRange]:
     }
 
 
-def _steps(view: HoldemView) -> list[list[_Step]]:
-    steps: list[list[_Step]] = [[] for _ in range(view.seats)]
+def _steps(view: HoldemView) -> list[list[_Action]]:
+    steps: list[list[_Action]] = [[] for _ in range(view.seats)]
     bets, dealt_in = [0] * view.seats, view.read("dealt_in")
     others = dealt_in.bit_count() - 1
     pot = board = 0
@@ -81,34 +81,33 @@ def _steps(view: HoldemView) -> list[list[_Step]]:
         elif kind in ("ante", "blind"):
             pot, bets[seat] = pot + value, value * (kind == "blind")
         elif kind == "check":
-            steps[seat].append(_Step(board, kind, 0.3))
+            steps[seat].append(_Action(board, kind, 0.3))
         elif kind == "call":
-            steps[seat].append(_Step(board, kind, calling_share(value, pot, rivals, not board)))
+            steps[seat].append(_Action(board, kind, calling_share(value, pot, rivals, not board)))
             pot, bets[seat] = pot + value, bets[seat] + value
         elif kind in ("bet", "raise"):
             size = (value - max(bets)) / max(pot + max(bets) - bets[seat], 1)
-            steps[seat].append(_Step(board, "bet", _betting_share(size, rivals, not board, opened)))
+            steps[seat].append(
+                _Action(board, "bet", _betting_share(size, rivals, not board, opened))
+            )
             pot, bets[seat], opened = pot + value - bets[seat], value, True
     return steps
 
 
 @functools.lru_cache(maxsize=512)
-def _range_after(steps: tuple[_Step, ...], board: int) -> AssumedRange:
+def _range_after(steps: tuple[_Action, ...], board: int) -> AssumedRange:
     possible = COMBO_MASKS & board == 0
     weights = possible / np.count_nonzero(possible)
     if steps:
         before = _range_after(steps[:-1], steps[-1].board)
         likely = before.weights * _likelihood(steps[-1], before.places) * possible
         weights = _SURPRISES * weights + likely * ((1 - _SURPRISES) / likely.sum())
-    levels = strength_levels(board)
-    at_level = np.bincount(levels, weights, LEVELS)
-    within_range = 1 - at_level.cumsum() + at_level / 2
-    return AssumedRange(
-        weights, (_OWN_RANGE * within_range + (1 - _OWN_RANGE) * _AMONG_ALL)[levels]
-    )
+    within_range = 1 - places_in_range(weights, board)
+    among_all = _AMONG_ALL[strength_levels(board)]
+    return AssumedRange(weights, _OWN_RANGE * within_range + (1 - _OWN_RANGE) * among_all)
 
 
-def _likelihood(step: _Step, places: NDArray[np.float64]) -> Any:
+def _likelihood(step: _Action, places: NDArray[np.float64]) -> Any:
     """How readily each combination takes the action."""
     among_best = 1 / (1 + np.square(np.square(places / step.share)))
     if step.kind == "check":

@@ -54,13 +54,17 @@ class EquityBot:
         """The choice, and what each action that it weighed is worth."""
         options = self._options(view)
         cards = f"{cards_text(view.hand)} on {cards_text(view.board) or 'no board'}"
-        price = f", {view.to_call:,} to call, which needs {view.pot_odds:.0%}" * bool(view.to_call)
+        price = ""
+        if view.to_call:
+            price = f", {view.to_call:,} to call, which needs {view.pot_odds:.0%}"
         lines = [f"{_best(options).action}: {cards}, pot {view.pot:,}{price}"]
         width = max(len(option.action) for option in options)
         for action, value, equity, folds in options:
             line = f"  {action:<{width}}  {value:+9,.1f} chips"
             if action != "fold":
-                line += f"  {equity:.0%} equity" + f" if called; all fold {folds:.0%}" * (folds > 0)
+                line += f"  {equity:.0%} equity"
+            if folds > 0:
+                line += f" if called; all fold {folds:.0%}"
             lines.append(line)
         return "\n".join(lines)
 
@@ -70,7 +74,7 @@ class EquityBot:
         if not view.legal:
             raise CardhallError("there is nothing to choose: it is not this seat's turn")
         totals = _totals(view)
-        options = [Option("fold", 0.0)] * ("fold" in view.legal)
+        options = [Option("fold", 0.0)] if "fold" in view.legal else []
         if totals:
             outlooks = _outlooks(view, list(totals.values()), assumed_ranges(view), self._trials)
             options += [

@@ -1,14 +1,12 @@
 """Train a policy that ships: `python -m cardhall.games.holdem.bots.rebuild NAME FILE`.
 
-NAME is that of the shipped file: `blueprint`, `preflop`, `best-short`, `best-deep` or
-`best-preflop`. Run it again to go on from the checkpoint beside FILE.
+NAME is `blueprint` or `preflop`. Run it again to go on from the checkpoint beside FILE.
 """
 
 import sys
 from pathlib import Path
 
 from cardhall.bots.training import Training, checkpoint_of
-from cardhall.games.holdem.bots.best import trainers as best
 from cardhall.games.holdem.bots.blueprint.trainer import EveryDepthTrainer
 from cardhall.games.holdem.bots.preflop.situations import POSITIONS
 from cardhall.games.holdem.bots.preflop.trainer import PreflopTrainer
@@ -16,13 +14,7 @@ from cardhall.games.holdem.game import Holdem
 from cardhall.terminal.progress import progress_bar
 
 SEED = 1
-_POLICIES = {
-    "blueprint": (2, EveryDepthTrainer),
-    "preflop": (POSITIONS, PreflopTrainer),
-    "best-short": (2, best.BestShortTrainer),
-    "best-deep": (2, best.BestDeepTrainer),
-    "best-preflop": (POSITIONS, best.BestPreflopTrainer),
-}
+_POLICIES = {"blueprint": (2, EveryDepthTrainer), "preflop": (POSITIONS, PreflopTrainer)}
 
 
 def rebuild(name: str, out: Path) -> None:

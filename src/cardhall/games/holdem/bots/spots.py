@@ -26,14 +26,14 @@ class Stakes(NamedTuple):
     house: tuple[int, ...]
 
 
-class Spot:
+class BettingSpot:
     """One decision. The same betting gives the same object while it is cached."""
 
-    def __init__(self, state: State, before: "Spot | None" = None, action: str = "") -> None:
+    def __init__(self, state: State, before: "BettingSpot | None" = None, action: str = "") -> None:
         self._state, self.before, self.action = state, before, action
         self.view = view = state.view(state.turn)
         """Of the seat to act, with cards that do not matter."""
-        self.first: Spot = before.first if before else self
+        self.first: BettingSpot = before.first if before else self
         self.seat: int = view.seat or 0
         self.street: int = view.read("street")
         self.pot: int = view.pot
@@ -66,7 +66,11 @@ class Spot:
         total = self.most if action == "allin" else int(action.split()[1])
         return max(min(total, self.effective) - max(self.bets), 0) / (self.pot + self.to_call)
 
-    def path(self) -> list["Spot"]:
+    def opponent_of(self, seat: int) -> int:
+        """In a pot of two."""
+        return next(each for each in self.in_hand if each != seat)
+
+    def path(self) -> list["BettingSpot"]:
         """The hand's decisions, up to and including this one."""
         spots = [self]
         while before := spots[-1].before:
@@ -74,7 +78,7 @@ class Spot:
         return spots[::-1]
 
 
-def spot_of(view: View) -> Spot:
+def spot_of(view: View) -> BettingSpot:
     """The decision of a view whose seat is to act."""
     if not view.legal:
         raise CardhallError("there is nothing to choose: it is not this seat's turn")
@@ -92,16 +96,16 @@ def board_of(view: View) -> tuple[int, ...]:
 
 
 @functools.lru_cache(256)
-def _first(game: Game, stakes: Stakes) -> Spot:
+def _first(game: Game, stakes: Stakes) -> BettingSpot:
     house = dict(zip(_HOUSE, stakes.house, strict=True))
-    return Spot(game.deal(seed=0, **stakes._asdict() | {"house": house}))
+    return BettingSpot(game.deal(seed=0, **stakes._asdict() | {"house": house}))
 
 
 @functools.lru_cache(8000)
-def _after(spot: Spot, action: str) -> Spot:
+def _after(spot: BettingSpot, action: str) -> BettingSpot:
     state = spot._state.copy()
     state.play(action)
-    return Spot(state, spot, state.actions[-1])
+    return BettingSpot(state, spot, state.actions[-1])
 
 
 def odds_of_smaller(smaller: float, size: float, larger: float) -> float:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cardhall.games.holdem.bots.search.hand_classes import hand_classes
-from cardhall.games.holdem.bots.spots import Mix, Spot, merged
+from cardhall.games.holdem.bots.spots import BettingSpot, Mix, merged
 from cardhall.games.holdem.bots.vectors import Vector, above
 from cardhall.poker_table.record import RIVER
 
@@ -25,7 +25,7 @@ _NEAR_NUTS = 0.93
 _BLUR = 0.08  # the equity over which a hand comes to bet for value
 
 
-def rule_of_thumb(spot: Spot, board: tuple[int, ...], ranges: dict[int, Vector]) -> Mix:
+def rule_of_thumb(spot: BettingSpot, board: tuple[int, ...], ranges: dict[int, Vector]) -> Mix:
     classes, rivals = hand_classes(board), [seat for seat in spot.in_hand if seat != spot.seat]
     own = classes.total(ranges[spot.seat]).astype(float)
     own /= own.sum()
@@ -54,11 +54,11 @@ def rule_of_thumb(spot: Spot, board: tuple[int, ...], ranges: dict[int, Vector])
     return merged([(action, chances[classes.of_hand]) for action, chances in choices])
 
 
-def _raised(spot: Spot) -> bool:
+def _raised(spot: BettingSpot) -> bool:
     return bool(spot.view.read("bet_count") > 1)
 
 
-def _staying(spot: Spot, own: Any, equity: Any, rivals: int) -> Any:
+def _staying(spot: BettingSpot, own: Any, equity: Any, rivals: int) -> Any:
     odds = spot.view.pot_odds
     streets = (RIVER - spot.street) * (max(spot.bets) < spot.effective)
     by_odds = float(own @ (equity > odds + _MARGIN_A_STREET * streets))

@@ -10,10 +10,10 @@ import numpy as np
 
 from cardhall.games.holdem.bots.best import policies, reading
 from cardhall.games.holdem.bots.best.multiway import rule_of_thumb
-from cardhall.games.holdem.bots.search.menus import EFFORTS, Effort
-from cardhall.games.holdem.bots.search.resolving import Alternative, Plan, solve
-from cardhall.games.holdem.bots.spots import Mix, Spot
-from cardhall.games.holdem.bots.threshold_players import SHARE_AT_LARGER_TABLES
+from cardhall.games.holdem.bots.blueprint.bot import shipped_blueprint
+from cardhall.games.holdem.bots.search.menus import EFFORTS
+from cardhall.games.holdem.bots.search.resolving import Alternative, SolvedTree, solve
+from cardhall.games.holdem.bots.spots import BettingSpot, Mix
 from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.poker.ranges.combos import COMBOS
 from cardhall.poker_table.record import FLOP, PREFLOP, RIVER
@@ -24,87 +24,74 @@ _SLACK = 0.04  # of the pot: values from an earlier street are estimates
 _TRUSTED = 0.5  # the part of a bet's tracked range that must play the re-solve
 _EXPECTED = 0.06  # after a rarer check, as after any bet, the street is solved again
 _MOST_BETS = 8  # a longer raising war says nothing new
-_MOST_SHARE = 0.6  # of threshold players in a search: the rest of the range keeps it sound
 
 
-class Style(NamedTuple):
-    """The options of `best`."""
-
-    effort: int
-    balanced: bool
-
-    def search_at(self, step: "Step", rival: int) -> tuple[Effort, float]:
-        """How hard to search, and the share of threshold players to expect."""
-        share = step.shares[rival] if step.shares else policies.heads_up_share(step.spot)
-        return EFFORTS[self.effort], 0.0 if self.balanced else min(share, _MOST_SHARE)
-
-
-class Step(NamedTuple):
+class Tracked(NamedTuple):
     """One decision of a hand, as one seat follows it."""
 
-    spot: Spot
+    spot: BettingSpot
     board: tuple[int, ...]
     ranges: dict[int, Vector]
     """By seat, for those still in. Each adds up to 1."""
     shares: dict[int, float]
-    """By seat at a larger table: the chance that it is a threshold player, from this hand alone."""
+    """By seat at a larger table: the chance that it is a loose player, from this hand alone."""
     mix: Mix
-    plan: Plan | None = None
+    plan: SolvedTree | None = None
     """Where the mix comes from a search."""
 
 
-def looked_up(spot: Spot, board: tuple[int, ...], style: Style) -> Mix | None:
+def looked_up(spot: BettingSpot, board: tuple[int, ...], effort: int) -> Mix | None:
     """The mix, where a trained strategy gives it and no range is needed."""
     if spot.street == PREFLOP:
-        return policies.before_the_flop(spot, style.balanced)
-    if policies.has_blueprint(spot) and not _searches(spot, style.effort):
-        return policies.heads_up(style.balanced).mix(spot, board)
+        return policies.before_the_flop(spot)
+    if policies.has_blueprint(spot) and not _searches(spot, effort):
+        return shipped_blueprint().mix(spot, board)
     return None
 
 
-def follow(spot: Spot, board: tuple[int, ...], style: Style) -> Step:
+def follow(spot: BettingSpot, board: tuple[int, ...], effort: int) -> Tracked:
     """The decision at `spot`, for the seat that is to act."""
     board = (*sorted(board[:3]), *board[3:])
     for earlier in spot.path()[::32]:  # so that a long hand cannot recurse too deep
-        _step(earlier, board, spot.seat, style)
-    return _step(spot, board, spot.seat, style)
+        _step(earlier, board, spot.seat, effort)
+    return _step(spot, board, spot.seat, effort)
 
 
-def action_values(step: Step, style: Style, also: str | None) -> Mix | None:
+def action_values(
+    step: Tracked, effort: int, also: str | None, *, again: bool = False
+) -> Mix | None:
     """Where it searched: what each action is worth to each hand, in chips over folding."""
     spot, plan = step.spot, step.plan
     if plan is None:
         return None
     size = spot.size_of(also) if also and also not in step.mix else 0
     # After a bet, the postflop solver would count the hands that the gadget let decline.
-    if size or (spot.to_call and spot.street >= EFFORTS[style.effort].exact_from):
-        total, rival = round(spot.total_of(size)) if size else 0, sum(spot.in_hand) - spot.seat
-        search = style.search_at(step, rival)
-        plan = solve(spot, step.board, step.ranges, rival, None, *search, total)[0]
+    if size or again or (spot.to_call and spot.street >= EFFORTS[effort].exact_from):
+        total, rival = round(spot.total_of(size)) if size else 0, spot.opponent_of(spot.seat)
+        plan = solve(spot, step.board, step.ranges, rival, None, EFFORTS[effort], total)[0]
     return plan.action_values(spot)
 
 
-def _searches(spot: Spot, effort: int) -> bool:
+def _searches(spot: BettingSpot, effort: int) -> bool:
     if not effort or len(spot.in_hand) > 2:
         return False
     return spot.street >= (EFFORTS[effort].first_street if policies.has_blueprint(spot) else FLOP)
 
 
-def _step(spot: Spot, board: tuple[int, ...], seat: int, style: Style) -> Step:
+def _step(spot: BettingSpot, board: tuple[int, ...], seat: int, effort: int) -> Tracked:
     if spot.street == PREFLOP:
-        return _early_step(spot, (), seat, style._replace(effort=0))
-    exact = style.effort and EFFORTS[style.effort].exact_from < RIVER
-    return (_exact_step if exact else _late_step)(spot, board[: _CARDS[spot.street]], seat, style)
+        return _early_step(spot, (), seat, 0)
+    exact = effort and EFFORTS[effort].exact_from < RIVER
+    return (_exact_step if exact else _late_step)(spot, board[: _CARDS[spot.street]], seat, effort)
 
 
-def _new_step(spot: Spot, board: tuple[int, ...], seat: int, style: Style) -> Step:
-    unsearched = Style(0, style.balanced or spot.seat != seat)  # an opponent is read as balanced
+def _new_step(spot: BettingSpot, board: tuple[int, ...], seat: int, effort: int) -> Tracked:
     if spot.before is None:
         ranges = dict.fromkeys(spot.in_hand, np.full(COMBOS, 1 / COMBOS))
-        shares = dict.fromkeys(spot.in_hand, SHARE_AT_LARGER_TABLES) if len(ranges) > 2 else {}
-        mix = policies.before_the_flop(spot, unsearched.balanced)
-        return Step(spot, board, ranges, shares, mix)
-    before = _step(spot.before, board, seat, style)
+        shares = dict.fromkeys(spot.in_hand, reading.LOOSE_SHARE) if len(ranges) > 2 else {}
+        mix = policies.before_the_flop(spot)
+        return Tracked(spot, board, ranges, shares, mix)
+    before = _step(spot.before, board, seat, effort)
     actor = before.spot.seat
     ranges = {each: before.ranges[each] for each in spot.in_hand}
     taken, shares = before.ranges[actor], before.shares
@@ -114,10 +101,10 @@ def _new_step(spot: Spot, board: tuple[int, ...], seat: int, style: Style) -> St
         ranges[actor] = _scaled(taken)
     if board != before.board:
         ranges = {each: _scaled(weights * live_hands(board)) for each, weights in ranges.items()}
-    if spot.street != PREFLOP and _searches(spot, style.effort):
-        return _searched(Step(spot, board, ranges, shares, {}), before, taken, seat, style)
-    mix = looked_up(spot, board, unsearched) or rule_of_thumb(spot, board, ranges)
-    return Step(spot, board, ranges, shares, mix)
+    if spot.street != PREFLOP and _searches(spot, effort):
+        return _searched(Tracked(spot, board, ranges, shares, {}), before, taken, seat, effort)
+    mix = looked_up(spot, board, 0) or rule_of_thumb(spot, board, ranges)
+    return Tracked(spot, board, ranges, shares, mix)
 
 
 _early_step = functools.lru_cache(2048)(_new_step)
@@ -125,7 +112,7 @@ _late_step = functools.lru_cache(40)(_new_step)  # these hold solvers
 _exact_step = functools.lru_cache(10)(_new_step)  # and these, solvers of 100 MB
 
 
-def _read(step: Step, action: str, seat: int) -> tuple[Vector, dict[int, float]]:
+def _read(step: Tracked, action: str, seat: int) -> tuple[Vector, dict[int, float]]:
     """As `seat` sees it: how readily each hand takes the action, and the shares after it."""
     spot, board, actor = step.spot, step.board, step.spot.seat
     if actor == seat:
@@ -134,7 +121,7 @@ def _read(step: Step, action: str, seat: int) -> tuple[Vector, dict[int, float]]
     likely = reading.rival_likelihood(spot, step.mix, action, weights, board)
     if not share:
         return likely, step.shares
-    likely, share = reading.with_threshold_players(likely, share, spot, action, weights, board)
+    likely, share = reading.with_loose_players(likely, share, spot, action, weights, board)
     return likely, step.shares | {actor: share}
 
 
@@ -143,16 +130,16 @@ def _scaled(weights: Vector) -> Vector:
     return scaled
 
 
-def _searched(step: Step, before: Step, taken: Vector, seat: int, style: Style) -> Step:
+def _searched(step: Tracked, before: Tracked, taken: Vector, seat: int, effort: int) -> Tracked:
     """`taken` is the last actor's range before it acted, times its chance of acting so."""
     spot, board, ranges = step.spot, step.board, step.ranges
-    rival, earlier = sum(spot.in_hand) - seat, before.spot
+    rival, earlier = spot.opponent_of(seat), before.spot
     followed = before.plan.after(earlier, spot.action) if before.plan else None
     any_hands, alternative = _ANY_HANDS * _scaled(live_hands(board)), None
     if spot.street > earlier.street:
         values = followed.values(rival, board[-1:]) if followed else None
         if not before.plan and policies.has_blueprint(spot):
-            values = policies.heads_up(style.balanced).start_values(spot, board, seat)
+            values = shipped_blueprint().start_values(spot, board, seat)
         if values is None:
             ranges = ranges | {rival: ranges[rival] + any_hands / 2}
         else:
@@ -165,5 +152,5 @@ def _searched(step: Step, before: Step, taken: Vector, seat: int, style: Style) 
         added = min(spot.bets[rival], spot.effective) - earlier.bets[rival]
         alternative = Alternative(before.ranges[rival] + any_hands, values + added)
         ranges = ranges | {rival: _TRUSTED * taken}
-    plan, theirs = solve(spot, board, ranges, rival, alternative, *style.search_at(step, rival))
+    plan, theirs = solve(spot, board, ranges, rival, alternative, EFFORTS[effort])
     return step._replace(ranges=ranges | {rival: _scaled(theirs)}, mix=plan.mix(spot), plan=plan)

@@ -18,7 +18,6 @@ from cardhall.games.holdem.bots.blueprint.hand_features import (
     BLOCKED,
     CERTAIN,
     GRADES,
-    grade_equities,
     prospects,
     river_grades,
 )
@@ -130,14 +129,6 @@ class CardAbstraction:
         """The number of buckets on each street."""
         buckets = self.arrays["flop_hands"].shape[1]
         return [STARTING_HANDS, buckets, buckets, GRADES]
-
-    def equities(self, street: int) -> NDArray[Any]:
-        """By texture and bucket after the flop, the equity against a random hand."""
-        if street == RIVER:
-            return np.tile(grade_equities(), (self.textures[RIVER], 1))
-        chances = np.diff(self.arrays[f"{STREETS[street]}_hands"] / CERTAIN, prepend=0)
-        equities: NDArray[Any] = (chances * grade_equities()).cumsum(-1)[..., -1]
-        return equities
 
     def is_sound(self) -> bool:
         """Whether stored arrays name only textures and buckets that exist."""

@@ -86,12 +86,6 @@ def _fill_prospects(rivers: Any, prospects: Any) -> None:
 _BITS = [int(card_bit.py_func(card)) for card in range(52)]  # type: ignore[attr-defined]
 
 
-def grade_equities() -> NDArray[Any]:
-    """By grade, about the share of all hands that it beats."""
-    equities: NDArray[Any] = 1 - np.square(np.maximum(np.arange(GRADES) - 0.5, 0) / (GRADES - 1))
-    return equities
-
-
 def river_grades(board: Sequence[int]) -> NDArray[np.uint8]:
     grades = np.empty(COMBOS, np.uint8)
     _grade_hands(sum(_BITS[card] for card in board), grades)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cardhall.games.holdem.bots import threshold_players
+from cardhall.cfr import positive
 from cardhall.games.holdem.bots.blueprint.board_model import ROOM
 from cardhall.games.holdem.bots.blueprint.tree import (
     BIG_BLIND,
@@ -27,7 +27,6 @@ from cardhall.poker_table.record import TURN
 _TREMBLE, _TREMBLE_IF_CHEAP = 1e-4, 4e-3
 _LEAST_VISITS = 0.1  # of an opponent's action, for each visit to its decision
 _OWN_FLOOR = 0.02  # an action that the learner has given up is still tried, as if this likely
-_SMALL_BLIND_FACES = 0.5  # as a bet into the rest of the pot
 _TINY = np.float32(1e-20)
 
 WORKSPACE = np.dtype(
@@ -37,11 +36,6 @@ WORKSPACE = np.dtype(
         ("strategy", np.float32, (MAX_DEPTH, MAX_ACTIONS, ROOM)),
         ("scratch", np.float32, ROOM),
         ("ones", np.float32, ROOM),
-        # A threshold player, who may take the opponent's seat, and what it needs. All by street.
-        ("equities", np.float32, (4, ROOM)),
-        ("habits", threshold_players.HABITS, 4),
-        ("sizes", np.float64, MAX_ACTIONS),
-        ("self_play", np.int64),  # 0 while that player has the seat
         ("rare", np.float64),  # an action or a street less likely than this is sometimes skipped
         ("start", np.int64, 4),  # of this board's texture in the tables
         ("learner", np.int64),
@@ -75,8 +69,7 @@ def _match_regrets(regrets: Any, start: int, count: int, width: int, strategy: A
     for at in range(0, width, LANES):
         total = fill(0)
         for action in range(count):
-            regret = load(regrets, start + action * width + at)
-            regret = where_above(regret, _TINY, regret, _TINY)
+            regret = positive(load(regrets, start + action * width + at))
             store(strategy, action * ROOM + at, regret)
             total += regret
         least, scale = total * 1e-9, 1 / total  # below the least lie denormals, which are slow
@@ -134,19 +127,6 @@ def _note_values(
 
 
 @kernel
-def _play_by_thresholds(
-    work: Record, tree: Any, node: Record, width: int, depth: int, raises: int
-) -> None:
-    sizes = work.sizes[: node.count]
-    for action in range(len(sizes)):
-        sizes[action] = tree[node.first + action].size
-    faced = (node.size if depth else _SMALL_BLIND_FACES) * (sizes[0] < 0)
-    habits, equities = work.habits[node.street], work.equities[node.street]
-    odds, chances = faced / (1 + 2 * faced), work.strategy[depth]
-    threshold_players.choose(habits, equities, width, odds, raises, sizes, chances)
-
-
-@kernel
 def _walk(
     work: Record,
     board: Record,
@@ -154,7 +134,6 @@ def _walk(
     rng: Record,
     index: int,
     depth: int,
-    raises: int,
     reach: Any,
     value: Any,
     own: float,
@@ -163,7 +142,7 @@ def _walk(
     """Fill `value` with the learner's counterfactual values against the opponent's `reach`.
 
     `own` is about how often the learner plays this way. `visits` is the chance that a walk gets
-    this far, and `reach` has been divided by it. `raises` counts those of this street, with bets.
+    this far, and `reach` has been divided by it.
     """
     tree, regrets, sums, worth = tables
     node = tree[index]
@@ -179,8 +158,8 @@ def _walk(
         onward, outcome = work.reach[depth + 1], work.values[depth + 1, 0]
         multiply(reach, width, board.onward[street], later, onward)
         _add(onward, visits / deeper - 1, onward, later)
-        _walk(work, board, tables, rng, child, depth + 1, widen(0), onward, outcome, own, deeper)
-        if street < TURN and work.self_play:
+        _walk(work, board, tables, rng, child, depth + 1, onward, outcome, own, deeper)
+        if street < TURN:
             _note_values(work, board, node, onward, outcome, worth)
         multiply(onward, later, board.edges[street + 1], later, scratch)
         _add(outcome, -np.float64(node.stake), scratch, later)
@@ -191,10 +170,7 @@ def _walk(
         store(value, at, fill(0))
     learning, hands = node.kind == work.learner, board.hands[street]
     start, count = work.start[street] + node.row * width, widen(node.count)
-    if learning or work.self_play:
-        _match_regrets(regrets, start, count, width, work.strategy[depth])
-    else:
-        _play_by_thresholds(work, tree, node, width, depth, raises)
+    _match_regrets(regrets, start, count, width, work.strategy[depth])
     arriving = 0.0 if learning else _dot(work, reach, work.ones, width)
     for action in range(count):
         after, outcome = tree[child + action], work.values[depth + 1, action]
@@ -202,10 +178,9 @@ def _walk(
         if not learning:
             onward, cost = work.reach[depth + 1], 1 + max(after.size, 0.0)
             tremble = _TREMBLE + _TREMBLE_IF_CHEAP / (cost * cost)
-            weight = work.weight * work.weight * np.float32(work.self_play)
             for at in range(0, width, LANES):
                 place, taken = start + action * width + at, load(reach, at) * load(chances, at)
-                store(sums, place, load(sums, place) + weight * taken)
+                store(sums, place, load(sums, place) + work.weight * work.weight * taken)
                 taken += tremble * (load(reach, at) - count * taken)
                 store(onward, at, where_above(taken, _TINY, taken, 0))
             share = _dot(work, onward, work.ones, width) / (arriving + _TINY)
@@ -218,8 +193,8 @@ def _walk(
             _settle(work, board, after, onward, outcome)
         else:
             often = own * _dot(work, chances, hands, width) if learning and street <= TURN else own
-            below, odds, made = child + action, odds * visits, raises + (after.size > 0)
-            _walk(work, board, tables, rng, below, depth + 1, made, onward, outcome, often, odds)
+            below, odds = child + action, odds * visits
+            _walk(work, board, tables, rng, below, depth + 1, onward, outcome, often, odds)
         if not learning:
             _add(value, 1.0, outcome, width)
     if learning:
@@ -239,4 +214,4 @@ def iterate(work: Record, board: Record, tables: Any, rng: Record, number: int) 
     for root in range(widen(tables[0][0].first)):
         for learner in range(2):
             work.learner = learner
-            _walk(work, board, tables, rng, root, 0, widen(0), reach, value, 1.0, 1.0)
+            _walk(work, board, tables, rng, root, 0, reach, value, 1.0, 1.0)

@@ -1,8 +1,7 @@
 """A trained hold'em policy, and the bot that plays it."""
 
-import copy
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,10 +13,10 @@ from cardhall.core.view import View
 from cardhall.games.holdem.bots.blueprint.buckets import Bucketed
 from cardhall.games.holdem.bots.blueprint.hand_features import BLOCKED
 from cardhall.games.holdem.bots.blueprint.model import VALUE_STEPS, Model
-from cardhall.games.holdem.bots.blueprint.tables import Overlaid, Tables
-from cardhall.games.holdem.bots.blueprint.translation import Reading, Translator
+from cardhall.games.holdem.bots.blueprint.tables import Tables
+from cardhall.games.holdem.bots.blueprint.translation import Translation, Translator
 from cardhall.games.holdem.bots.blueprint.tree import BIG_BLIND, BUTTON
-from cardhall.games.holdem.bots.spots import Mix, Spot, board_of, spot_of
+from cardhall.games.holdem.bots.spots import BettingSpot, Mix, board_of, spot_of
 from cardhall.games.holdem.bots.vectors import Vector
 from cardhall.poker.ranges.combos import COMBO_INDEX, COMBOS
 from cardhall.search.cfr.information import trained_game
@@ -32,16 +31,9 @@ class Strategy:
     def __init__(self, archive: Archive, game: Game) -> None:
         self._options = trained_game(archive, game, same_options=False).options
         model = Model.read(archive)
-        self._tables: Tables | Overlaid = Tables(archive, model)
+        self._tables = Tables(archive, model)
         self._translator = Translator(model.tree)
         self._streets = functools.lru_cache(1024)(model.cards.streets)
-
-    def overlaid(self, archives: Iterable[Archive]) -> "Strategy":
-        """A copy that plays some depths by other policies, of the same sizes and buckets."""
-        other = copy.copy(self)
-        for archive in archives:
-            other._tables = Overlaid(other._tables, Tables(archive, Model.read(archive)))
-        return other
 
     def check(self, game: Game) -> None:
         """Other stacks and blinds will do: bets are read and made as shares of the pot."""
@@ -49,7 +41,7 @@ class Strategy:
         if game.seats != 2 or game.options["betting"] != betting:
             raise CardhallError(f"this policy plays heads-up {betting} hold'em, not {game!r}")
 
-    def start_values(self, spot: Spot, board: tuple[int, ...], seat: int) -> Vector | None:
+    def start_values(self, spot: BettingSpot, board: tuple[int, ...], seat: int) -> Vector | None:
         """As the flop or the turn starts: the chips that each hand collects against `seat`."""
         readings = self._translator.readings_at(spot, seat)
         stored = [(self._tables.values(each.node), each.odds) for each, _ in readings]
@@ -63,7 +55,9 @@ class Strategy:
         values: Vector = steps.take(buckets, mode="clip") * (spot.pot / 2 / VALUE_STEPS)
         return values
 
-    def mix(self, spot: Spot, board: tuple[int, ...], hands: NDArray[Any] = _ALL_HANDS) -> Mix:
+    def mix(
+        self, spot: BettingSpot, board: tuple[int, ...], hands: NDArray[Any] = _ALL_HANDS
+    ) -> Mix:
         """Each action's probability for each of these hands in the seat to act."""
         streets, readings = self._streets(board), self._translator.readings_at(spot, spot.seat)
         at = functools.cache(lambda index: self._tables.chances(index, streets, hands))
@@ -83,7 +77,7 @@ class Strategy:
         mixed["call"] = mixed.get("call", 0) + _UNLIKELY * (sum(mixed.values()) == 0)
         return {"fold": folds, **_scaled(mixed, 1 - folds)}
 
-    def _folds_at_a_discount(self, reading: Reading, streets: list[Bucketed]) -> NDArray[Any]:
+    def _folds_at_a_discount(self, reading: Translation, streets: list[Bucketed]) -> NDArray[Any]:
         """Each hand's chance of folding, once the strongest of those that would are spared."""
         buckets = streets[-1].buckets
         folds = self._tables.chances(reading.node, streets, _ALL_HANDS)[0]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from cardhall.games.holdem.bots.blueprint.buckets import Bucketed
 from cardhall.games.holdem.bots.blueprint.model import Model
-from cardhall.games.holdem.bots.blueprint.tree import BUTTON, Tree, numbered_deals, roots_of
+from cardhall.games.holdem.bots.blueprint.tree import BUTTON, numbered_deals
 from cardhall.support.archive import Archive
 
 
@@ -36,29 +36,3 @@ class Tables:
     def values(self, index: int) -> NDArray[np.uint8] | None:
         """By texture, seat and bucket, if the node starts a flop or a turn."""
         return self._values[self._deal_before[index]] if index in self._deal_before else None
-
-
-class Overlaid:
-    """Tables in which a run of depths is taken from others, of the same sizes and buckets."""
-
-    def __init__(self, under: "Tables | Overlaid", over: Tables) -> None:
-        self._under, self._over = under, over
-        self.tree: Tree = under.tree
-        ours, theirs = roots_of(under.tree), roots_of(over.tree)
-        roots = np.flatnonzero(np.isin(ours["size"], theirs["size"]))
-        # The nodes below neighbouring roots lie side by side.
-        below = ours["first"][roots[0]] + np.arange(len(over.tree) - len(theirs))
-        self._twins = np.full(len(under.tree), -1, np.int32)
-        self._twins[np.r_[roots, below]] = range(len(over.tree))
-
-    def _place(self, index: int) -> tuple["Tables | Overlaid", int]:
-        twin = int(self._twins[index])
-        return (self._under, index) if twin < 0 else (self._over, twin)
-
-    def chances(self, index: int, streets: list[Bucketed], hands: NDArray[Any]) -> NDArray[Any]:
-        tables, node = self._place(index)
-        return tables.chances(node, streets, hands)
-
-    def values(self, index: int) -> NDArray[np.uint8] | None:
-        tables, node = self._place(index)
-        return tables.values(node)

@@ -77,7 +77,7 @@ class HoldemTrainer:
             self._restore(saved)
         self._boards, self._rng = stream(seed, "boards"), stream(0)
         self._work, self._board = aligned_zeros(1, WORKSPACE)[0], new_board(self.model.cards.widths)
-        self._work["ones"], self._work["rare"], self._work["self_play"] = 1, _RARE_LINE, 1
+        self._work["ones"], self._work["rare"] = 1, _RARE_LINE
 
     def by_street(self, table: NDArray[Any]) -> list[NDArray[Any]]:
         """Views of the regrets or the sums, in the model's shapes."""
@@ -112,11 +112,7 @@ class HoldemTrainer:
             self._work["start"] = self._starts[:-1] + self._strides * textures
             self._board["texture"] = textures
             lay_out(self._board, np.array(buckets))
-            self._seat_opponent(number, textures)
             iterate(self._work, self._board, tables, self._rng, number)
-
-    def _seat_opponent(self, number: int, textures: tuple[int, ...]) -> None:
-        """Here the opponent is always the policy itself."""
 
     def checkpoint(self) -> Arrays:
         tables = {

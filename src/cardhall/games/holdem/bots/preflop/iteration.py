@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from cardhall.games.holdem.bots import threshold_players
+from cardhall.cfr import positive
 from cardhall.games.holdem.bots.preflop import situations as s
 from cardhall.games.holdem.bots.preflop.flop_values import premium
 from cardhall.games.holdem.bots.vectors import kernel, multiply
@@ -20,16 +20,11 @@ from cardhall.jit.vectors import filler, loader, store, where_above
 ROOM = 192  # for the 169 starting hands
 _HANDS = 170
 _MAX_DEPTH = 64
-THRESHOLD_PLAYERS = 16
 _MOST_ENTRANTS = 4
 _RARE, _LEAST_ODDS = 0.04, 0.005  # a line less likely is sampled in proportion, down to these odds
-_TREMBLE = 1e-4  # any hand may do anything, as real opponents do
-# Threshold players do not answer a raise of more big blinds than this. What they lose after the
-# flop is not counted, so their loose calls would make an all-in look best.
-_MOST_OWED = 20
+_TREMBLE, _TREMBLE_IF_CHEAP = 1e-4, 0.03  # any hand may do anything, as real opponents do
 _LIMPING_EQUITY = 0.5  # hands below it limp less often
 _NEWEST = 0.35  # its weight in a running mean
-_TINY = 1e-20
 _load, _fill = loader(ROOM), filler(ROOM)
 
 _BETTING = np.dtype(
@@ -57,13 +52,7 @@ WORKSPACE = np.dtype(
         ("folded", np.float32, (_MAX_DEPTH, s.POSITIONS, ROOM)),  # if the seat to act stays out
         ("strategy", np.float32, (_MAX_DEPTH, s.ACTIONS, ROOM)),
         ("outcomes", np.float32, (_MAX_DEPTH, s.ACTIONS, ROOM)),
-        ("by_thresholds", np.float32, (_MAX_DEPTH, s.ACTIONS, ROOM)),  # those players' strategy
-        ("chances", np.float32, (s.ACTIONS, ROOM)),
-        ("habits", threshold_players.HABITS, THRESHOLD_PLAYERS),
-        ("sizes", np.float64, s.ACTIONS),
         ("mean_playability", np.float64, _MAX_DEPTH),
-        ("threshold_share", np.float64),  # of each decision, as the other seats see it
-        ("tremble_if_cheap", np.float64),
         ("stack", np.float64),
         ("weight", np.float64),
     ]
@@ -165,22 +154,6 @@ def keep_range(work: Record, depth: int, equities: bool) -> float:
 
 
 @kernel
-def _play_by_thresholds(work: Record, now: Record, strategy: Any) -> None:
-    owed, sizes, chances = now.price - now.put[now.turn], work.sizes, work.chances
-    for action in range(s.ACTIONS):
-        total = _total(now, action, work.stack)
-        sizes[action] = (total - now.price) / (now.pot + owed) if total else np.inf
-        store(strategy[action], 0, _fill(0))
-    sizes[s.FOLD], odds = -1, owed / (now.pot + owed)
-    for player in range(THRESHOLD_PLAYERS):
-        habits = work.habits[player]
-        threshold_players.choose(habits, work.equity[0], ROOM, odds, now.raises, sizes, chances)
-        for action in range(s.ACTIONS):
-            mean = _load(strategy[action], 0) + _load(chances[action], 0) / THRESHOLD_PLAYERS
-            store(strategy[action], 0, mean)
-
-
-@kernel
 def walk(work: Record, bettings: Any, tables: Any, rng: Record, depth: int, visits: float) -> None:
     """Fill in the values, at this depth, of each hand of the seats that have entered the pot.
 
@@ -213,16 +186,13 @@ def walk(work: Record, bettings: Any, tables: Any, rng: Record, depth: int, visi
     shunned = s.CALL if now.entrants == 0 and seat < s.SMALL_BLIND else -1
     strategy, outcomes, total = work.strategy[depth], work.outcomes[depth], _fill(0)
     for action in range(s.ACTIONS):
-        regret = _load(regrets[action], 0)
-        regret = where_above(regret, _TINY, regret, _TINY)
+        regret = positive(_load(regrets[action], 0))
         regret *= 1.0 if _total(now, action, work.stack) > 0 and action != shunned else 0.0
         store(strategy[action], 0, regret)
         total += regret
     for each in range(s.POSITIONS):
         store(values[each], 0, _fill(0))
-    value, share = _fill(0), work.threshold_share * (owed <= _MOST_OWED)
-    if share:
-        _play_by_thresholds(work, now, work.by_thresholds[depth])
+    value = _fill(0)
     for action in range(s.ACTIONS):
         bet = _total(now, action, work.stack)
         if bet == 0:
@@ -230,13 +200,12 @@ def walk(work: Record, bettings: Any, tables: Any, rng: Record, depth: int, visi
         chances, reach = _load(strategy[action], 0) / total, _load(work.reach[source], 0)
         chances = where_above(chances, 1e-9, chances, 0)
         store(sums[action], 0, _load(sums[action], 0) + work.weight**3 * reach * chances)
-        tremble = _TREMBLE + work.tremble_if_cheap / (1 + max(bet - now.price, 0) / now.pot) ** 2
+        tremble = _TREMBLE + _TREMBLE_IF_CHEAP / (1 + max(bet - now.price, 0) / now.pot) ** 2
         astray = tremble * (1 - 3 * chances)
         if action == shunned:
             astray *= where_above(_load(work.equity[0], 0), _LIMPING_EQUITY, 1, 0.3)
         elif now.last[seat] == s.NOT_IN and now.entrants:
             astray *= 0.3  # to join a pot with nothing is rarer than to open one
-        astray += share * (_load(work.by_thresholds[depth, action], 0) - chances - astray)
         store(work.reach[depth + 1], 0, reach * (chances + astray))
         mass = keep_range(work, depth + 1, action != s.FOLD)
         bettings[depth + 1] = now

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS, STARTING_HANDS
 from cardhall.games.holdem.bots.preflop import situations as s
-from cardhall.games.holdem.bots.spots import Mix, Spot, merged
+from cardhall.games.holdem.bots.spots import BettingSpot, Mix, merged
 from cardhall.support.archive import Archive
 
 SHIPPED = Path(__file__).with_name("preflop.policy")
@@ -31,7 +31,7 @@ class Situation(NamedTuple):
     callers: int
 
 
-def _read(spot: Spot) -> tuple[Situation, float, bool]:
+def _read(spot: BettingSpot) -> tuple[Situation, float, bool]:
     """The situation, the depth in big blinds, and whether the last raise was nearly all-in."""
     first = spot.first
     last_blind, seats = first.view.read("last_blind"), first.view.seats
@@ -83,7 +83,7 @@ class PreflopStrategy:
         self._rows = np.where(kept, kept.cumsum().reshape(kept.shape) - 1, -1)
         self._rows = self._rows.reshape(-1, *s.SITUATION)
 
-    def mix(self, spot: Spot) -> Mix:
+    def mix(self, spot: BettingSpot) -> Mix:
         situation, depth, all_in = _read(spot)
         place = np.interp(np.log(depth), np.log(s.DEPTHS), range(len(s.DEPTHS)))
         level, deeper = divmod(round(float(place), 2), 1)
@@ -100,7 +100,9 @@ class PreflopStrategy:
         choices = zip(actions, chances[:, STARTING_BUCKETS], strict=True)
         return merged([(action, by_hand) for action, by_hand in choices if by_hand.any()])
 
-    def _at(self, level: int, situation: Situation, spot: Spot, all_in: bool) -> NDArray[Any]:
+    def _at(
+        self, level: int, situation: Situation, spot: BettingSpot, all_in: bool
+    ) -> NDArray[Any]:
         """By action and starting hand."""
         if not (self._rows[level][situation] >= 0).any():
             trained = (like for like in _like(situation) if (self._rows[level][like] >= 0).any())

@@ -5,14 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from cardhall.core.game import Game
-from cardhall.games.holdem.bots import threshold_players as tp
 from cardhall.games.holdem.bots.blueprint import matchups
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS, STARTING_HANDS
 from cardhall.games.holdem.bots.preflop import situations as s
 from cardhall.games.holdem.bots.preflop.flop_values import playability
 from cardhall.games.holdem.bots.preflop.iteration import (
     ROOM,
-    THRESHOLD_PLAYERS,
     WORKSPACE,
     keep_range,
     new_bettings,
@@ -34,10 +32,6 @@ class PreflopTrainer:
     seeded = True
     usual_iterations = 1500
     batch = 1
-    threshold_share = 0.0
-    """How often another seat is taken to decide as a threshold player."""
-    tremble_if_cheap = 0.03
-    """And how often to call, or to raise a little, whatever its hand."""
 
     def __init__(
         self, game: Game, seed: int, saved: Archive | None, report: Callable[[float, float], None]
@@ -58,9 +52,6 @@ class PreflopTrainer:
         work["ranks"][hands] = COMBO_CARDS[np.unique(STARTING_BUCKETS, return_index=True)[1]] // 4
         work["wins"][hands, hands] = pairs * matchups.starting_equities()
         work["playability"][hands], work["reach"][0, hands] = playability(), matchups.SIZES / COMBOS
-        work["habits"] = tp.players(THRESHOLD_PLAYERS)[:, tp.LARGER_TABLE]
-        work["threshold_share"] = self.threshold_share
-        work["tremble_if_cheap"] = self.tremble_if_cheap
         keep_range(work, 0, True)
 
     def advance(self, done: int, until: int) -> None:

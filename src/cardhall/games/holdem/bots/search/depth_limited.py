@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from cardhall.games.holdem.bots.search.hand_classes import hand_classes
 from cardhall.games.holdem.bots.search.last_round import GRADES, LINES, ROUND, RUNOUTS, places_of
 from cardhall.games.holdem.bots.search.passes import BATCH, NODE, iterate
-from cardhall.games.holdem.bots.search.threshold_reach import threshold_reach
 from cardhall.games.holdem.bots.vectors import Vector, aligned_zeros
 from cardhall.poker.solver.cfr import Gadget
 from cardhall.poker.solver.tree import DEAL, DECISION, FOLD, Tree, TreeNode
@@ -52,11 +51,11 @@ class DepthLimitedSolver:
         self._pairs, edges = classes.matrices()
         scale = np.float32(_UNBLOCKED / (RUNOUTS * missing**2))
         self._cards = (self._pairs, edges, places_of(self._grades), live.T.copy(), scale)
-        rows = aligned_zeros(9 * len(self._index) * classes.width)
-        rows = rows.reshape(9, -1, classes.width)
-        self._reached, self._won, self._fixed = rows[3:5], rows[5:7], rows[7:]
+        rows = aligned_zeros(7 * len(self._index) * classes.width)
+        rows = rows.reshape(7, -1, classes.width)
+        self._reached, self._won = rows[3:5], rows[5:]
         by_line = aligned_zeros(2 * classes.width * LINES).reshape(2, -1, LINES)
-        self._rows = (*rows[:3], self._reached, self._won, self._fixed, by_line)
+        self._rows = (*rows[:3], self._reached, self._won, by_line)
         self._root = np.zeros((7, classes.width), np.float32)
         self._root[:2], self._chooser = self._ranges, gadget.player if gadget else -1
         if gadget:
@@ -96,13 +95,6 @@ class DepthLimitedSolver:
 
     def _met(self, reach: NDArray[Any]) -> Any:
         return np.einsum("t,to->o", reach, self._pairs)
-
-    def expect_threshold_players(self, player: int, share: float) -> None:
-        """Make them this share of a player's tracked range."""
-        tracked = self._root[2 if player == self._chooser else player]
-        self._fixed[player] = threshold_reach(
-            list(self._index), player, self._classes.equities()
-        ) * (tracked * share / (1 - share))
 
     def run(self, iterations: int) -> None:
         """Solve. Call it once."""

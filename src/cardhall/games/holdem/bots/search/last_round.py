@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.cfr import discounted, positive
 from cardhall.games.holdem.bots.vectors import kernel
 from cardhall.jit.compiler import Record
 from cardhall.jit.vectors import filler, loader, store, where_above
@@ -20,7 +21,6 @@ RUNOUTS = 48
 LINES = 8
 _PAIRS, _LANES = RUNOUTS // 2, 2 * LINES
 _REGRETS = 7  # check and two bets, then fold and call for each bet
-_TINY = 1e-18
 _load, _fill = loader(_LANES), filler(_LANES)
 _load_lines, _fill_lines = loader(LINES), filler(LINES)
 
@@ -42,16 +42,6 @@ def places_of(grades: NDArray[Any]) -> NDArray[np.uint16]:
     """From grades by runout and class: by class and runout, where they lie in `reach`."""
     pair, half = np.divmod(np.arange(RUNOUTS), 2)
     return np.array((pair * GRADES + grades.T) * _LANES + half * LINES, np.uint16, order="C")
-
-
-@kernel
-def positive(regret: Any) -> Any:
-    return where_above(regret, _TINY, regret, _TINY)
-
-
-@kernel
-def discounted(regret: Any, kept: float) -> Any:
-    return regret * where_above(regret, 0, kept, 0.5)
 
 
 @kernel

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cardhall.games.holdem.bots.spots import Spot
+from cardhall.games.holdem.bots.spots import BettingSpot
 from cardhall.poker.solver.tree import TreeNode
 from cardhall.poker_table.record import FLOP, LIMIT_BETS, RIVER, TURN
 
@@ -22,7 +22,7 @@ class Effort(NamedTuple):
     """Shares of the pot."""
     raises: tuple[float, ...]
 
-    def iterations_at(self, spot: Spot) -> int:
+    def iterations_at(self, spot: BettingSpot) -> int:
         """More for a larger pot, where an error costs more, and on the river, which is cheap."""
         scale = math.sqrt(spot.pot / spot.view.big_blind / _USUAL_POT)
         return round(
@@ -45,7 +45,9 @@ _LATER_BETS = {FLOP: (1.0, 3.0), TURN: (0.6, 1.75)}  # on the flop, they stand f
 class Menu:
     """The menu of a search from `spot`, whose line is `line`. `also` is a total to weigh too."""
 
-    def __init__(self, spot: Spot, line: Sequence[int], effort: Effort, also: int = 0) -> None:
+    def __init__(
+        self, spot: BettingSpot, line: Sequence[int], effort: Effort, also: int = 0
+    ) -> None:
         self._spot, self._line, self._effort, self._also = spot, tuple(line), effort, also
         self._betting, self._made = spot.view.betting, sum(total > 0 for total in line)
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from cardhall.games.holdem.bots.search.last_round import LINES, add_gains, discounted, positive
+from cardhall.cfr import discounted, discounts, positive
+from cardhall.games.holdem.bots.search.last_round import LINES, add_gains
 from cardhall.games.holdem.bots.vectors import LANES, fill, kernel, load
 from cardhall.jit.vectors import store, where_above
 
@@ -96,10 +97,8 @@ def _update(
     """From the opponent's reach at the root, in `rows`, to the learner's values at every node."""
     nodes, folds, showdowns = tree
     pairs, edges, places, live, scale = cards
-    regrets, reach, values, reach_sums, value_sums, fixed_reach, by_line = rows
+    regrets, reach, values, reach_sums, value_sums, by_line = rows
     _spread_reach(nodes, regrets, reach, learner)
-    for at in range(0, reach.size, LANES):
-        store(reach, at, load(reach, at) + load(fixed_reach[1 - learner], at))
     _settle(nodes, folds, pairs, reach, values, learner)
     _settle(nodes, showdowns, edges, reach, values, learner)
     for number in range(len(rounds)):
@@ -130,8 +129,7 @@ def iterate(
     """
     reach, values = rows[1], rows[2]
     for number in range(1, iterations + 1):
-        grown, share = number * np.sqrt(number), number / iterations
-        kept = grown / (grown + 1)
+        kept, share = discounts(number)[0], number / iterations
         for learner in range(2):
             for at in range(0, reach.shape[1], LANES):
                 store(reach, at, load(root[1 - learner], at))

@@ -13,7 +13,7 @@ import numpy as np
 
 from cardhall.games.holdem.bots.search.depth_limited import DepthLimitedSolver
 from cardhall.games.holdem.bots.search.menus import Effort, Menu
-from cardhall.games.holdem.bots.spots import Mix, Spot, merged
+from cardhall.games.holdem.bots.spots import BettingSpot, Mix, merged
 from cardhall.games.holdem.bots.vectors import Vector
 from cardhall.poker.solver.cfr import Gadget, Solver
 from cardhall.poker.solver.tree import DEAL, Tree, TreeNode, build_tree
@@ -31,7 +31,7 @@ class Alternative(NamedTuple):
     """The chips that each would collect, counted from the spot."""
 
 
-class Plan(NamedTuple):
+class SolvedTree(NamedTuple):
     """A solved tree, and the node in it where the hand stands."""
 
     solver: Any
@@ -39,23 +39,23 @@ class Plan(NamedTuple):
     players: tuple[int, int]
     """The seats, out of position first."""
 
-    def actions(self, spot: Spot) -> list[str]:
+    def actions(self, spot: BettingSpot) -> list[str]:
         """The node's actions, as the real game takes them."""
         return [
             child.action if child.action.isalpha() else spot.raising_to(child.line[-1])
             for child in self.node.children
         ]
 
-    def mix(self, spot: Spot) -> Mix:
+    def mix(self, spot: BettingSpot) -> Mix:
         chances = self.solver.strategy(self.node).astype(float)
         chances[chances < _LEAST_CHANCE] = 0
         chances[self.actions(spot).index(spot.passive)] += ~chances.any(0)  # blocked by the board
         return merged(list(zip(self.actions(spot), chances / chances.sum(0), strict=True)))
 
-    def action_values(self, spot: Spot) -> Mix:
+    def action_values(self, spot: BettingSpot) -> Mix:
         return dict(zip(self.actions(spot), self.solver.action_values(self.node), strict=True))
 
-    def after(self, spot: Spot, action: str) -> "Plan | None":
+    def after(self, spot: BettingSpot, action: str) -> "SolvedTree | None":
         """None if the tree does not have the action."""
         children = dict(zip(self.actions(spot), self.node.children, strict=True))
         return self._replace(node=children[action]) if action in children else None
@@ -70,19 +70,15 @@ class Plan(NamedTuple):
 
 
 def solve(
-    spot: Spot,
+    spot: BettingSpot,
     board: tuple[int, ...],
     ranges: dict[int, Vector],
     rival: int,
     alternative: Alternative | None,
     effort: Effort,
-    threshold_share: float,
     also: int = 0,
-) -> tuple[Plan, Vector]:
-    """The plan, and the range with which the opponent, in the seat `rival`, plays it.
-
-    The depth-limited solver takes `threshold_share` of that range for threshold players.
-    """
+) -> tuple[SolvedTree, Vector]:
+    """The plan, and the range with which the opponent, in the seat `rival`, plays it."""
     seats, button = spot.view.seats, spot.view.button
     first, last = sorted(spot.in_hand, key=lambda seat: (seat - button - 1) % seats)
     players, gadget, theirs = (first, last), None, ranges[rival]
@@ -95,17 +91,17 @@ def solve(
     if spot.street >= effort.exact_from:
         exact = Solver(board, weights, tree, gadget=gadget)
         exact.run(effort.iterations_at(spot))
-        return Plan(exact, tree.root, players), ranges[rival]
+        return SolvedTree(exact, tree.root, players), ranges[rival]
     solver = DepthLimitedSolver(board, weights, tree, menu.later_bets, gadget, effort.lines)
-    if threshold_share:
-        solver.expect_threshold_players(players.index(rival), threshold_share)
     solver.run(effort.iterations_at(spot))
-    return Plan(solver, tree.root, players), theirs * solver.playing(players.index(rival))
+    return SolvedTree(solver, tree.root, players), theirs * solver.playing(players.index(rival))
 
 
 @functools.lru_cache(256)
-def _tree(spot: Spot, players: tuple[int, int], effort: Effort, also: int) -> tuple[Tree, Menu]:
-    other = sum(players) - spot.seat
+def _tree(
+    spot: BettingSpot, players: tuple[int, int], effort: Effort, also: int
+) -> tuple[Tree, Menu]:
+    other = spot.opponent_of(spot.seat)
     line = [min(spot.bets[seat], spot.effective) for seat in (spot.seat, other)]
     if spot.seat == players[1]:
         line = [0, *line] if line[0] else line[1:]
