@@ -7,7 +7,8 @@ from support import cli
 
 import cardhall
 from cardhall import poker
-from cardhall.analysis.exploit import exploit, read_bets
+from cardhall.analysis.exploit import exploit
+from cardhall.cli.exploit import read_bets
 from cardhall.core.cards import parse_cards
 from cardhall.games.holdem.analysis.local_best_response import Responder
 from cardhall.games.holdem.analysis.range_match import RangeMatch, views_holding
@@ -126,7 +127,7 @@ def test_equities_agree_with_the_calculator(board, within):
         (GAME, {"bets": [0]}, "above 0"),
         (GAME, {"bets": [float("nan")]}, "above 0"),
         (GAME, {"street": "flip"}, "did you mean flop"),
-        (cardhall.game("kuhn"), {"deals": 9}, "are for holdem"),
+        (cardhall.game("kuhn"), {"deals": 9}, "--deals is no option of exploit for kuhn"),
     ],
 )
 def test_bad_settings_are_refused(game, options, cause):

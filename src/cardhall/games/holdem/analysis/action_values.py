@@ -30,14 +30,11 @@ class Opinion(NamedTuple):
 
 
 def opinion(view: HoldemView, action: str, effort: int) -> Opinion:
-    """`action` is valued too, whatever its size. `effort` is that of `best`.
-
-    It is the balanced `best`, so that no grade depends on a guess at the opponent's faults.
-    """
+    """`action` is valued too, whatever its size. `effort` is that of `best`."""
     if view.betting == "spread":  # where `best` is the bot `equity`
         assumed = {seat: each.weights for seat, each in assumed_ranges(view).items()}
         return Opinion(EquityBot().probabilities(view), None, assumed)
-    return Opinion(*BestBot(effort=effort, balanced=True).advise(view, also=action))
+    return Opinion(*BestBot(effort=effort).advise(view, also=action))
 
 
 def estimates(
@@ -92,5 +89,5 @@ def _folds(view: HoldemView) -> Floats | float:
     """How often `best` folds each hand here, without searching. In a spread game, nobody does."""
     if view.betting == "spread":
         return 0.0
-    mix = BestBot(effort=0, balanced=True).range_probabilities(view)
+    mix = BestBot(effort=0).range_probabilities(view)
     return np.clip(mix.get("fold", 0.0), 0, 1)

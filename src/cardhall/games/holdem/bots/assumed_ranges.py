@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.ranges.board_strength import LEVELS, places_in_range, strength_levels
 from cardhall.poker.ranges.combos import COMBO_MASKS
-from cardhall.poker_table.view import HoldemView
 
 _BLUFFS = 0.15  # for each hand that bets for value
 _SURPRISES = 0.03  # the part of any range that is any two cards, so that nothing is ruled out

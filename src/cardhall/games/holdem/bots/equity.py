@@ -15,10 +15,11 @@ from cardhall.games.holdem.bots.assumed_ranges import (
     crowd,
 )
 from cardhall.games.holdem.bots.showdowns import OUTLOOK, RIVAL, look_ahead
+from cardhall.games.holdem.view import HoldemView
 from cardhall.jit.streams import stream
 from cardhall.poker.equities.range_draws import draws_of
 from cardhall.poker.evaluator.hands import mask_of
-from cardhall.poker_table.view import HoldemView, seats_in, view_seed
+from cardhall.poker_table.view import seats_in, view_seed
 from cardhall.support.errors import CardhallError, whole_number
 
 _SMALLEST_RAISE, _LARGEST_RAISE = 0.3, 2.5  # of the pot, where there is a choice

@@ -8,11 +8,11 @@ from cardhall.core.state import State
 from cardhall.core.view import View
 from cardhall.games.holdem.bots.vectors import Vector
 from cardhall.games.holdem.game import action_of
+from cardhall.poker_table.stakes import HOUSE_FIELDS
 from cardhall.support.errors import CardhallError
 
 Mix: TypeAlias = dict[str, Vector]
 """For each action, the chance that each of the 1,326 hands takes it."""
-_HOUSE = ("last_blind", "antes_are_dead", "big_bet", "house_rules")
 
 
 class Stakes(NamedTuple):
@@ -84,7 +84,7 @@ def spot_of(view: View) -> BettingSpot:
         raise CardhallError("there is nothing to choose: it is not this seat's turn")
     stacks = tuple(map(sum, zip(view.stacks, view.committed, strict=True)))
     posts, antes = (view.read(field)[: view.seats] for field in ("blinds", "antes"))
-    house = tuple(int(view.read(field)) for field in _HOUSE)
+    house = tuple(int(view.read(field)) for field in HOUSE_FIELDS)
     spot = _first(view.game, Stakes(view.button, stacks, posts, antes, view.big_blind, house))
     for action in filter(None, map(action_of, view.events)):
         spot = _after(spot, action)
@@ -97,7 +97,7 @@ def board_of(view: View) -> tuple[int, ...]:
 
 @functools.lru_cache(256)
 def _first(game: Game, stakes: Stakes) -> BettingSpot:
-    house = dict(zip(_HOUSE, stakes.house, strict=True))
+    house = dict(zip(HOUSE_FIELDS, stakes.house, strict=True))
     return BettingSpot(game.deal(seed=0, **stakes._asdict() | {"house": house}))
 
 
