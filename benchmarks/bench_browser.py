@@ -59,7 +59,7 @@ def rows(browser, url):
     table = lobby.request.post("/api/tables", data=body, timeout=PATIENCE_MS).json()["id"]
     sizes = [lobby.evaluate(BYTES_SO_FAR)]
     lobby.close()
-    for path, ready in ((f"/table/{table}?watch", ".holdem"), ("/replay", "#example")):
+    for path, ready in ((f"/table/{table}?watch", ".poker"), ("/replay", "#example")):
         with contextlib.closing(first_visit(browser, url, path, ready)) as page:
             sizes.append(page.evaluate(BYTES_SO_FAR))
     calculator = first_visit(browser, url, "/calculator", "#players[aria-busy=false]")

@@ -3,6 +3,7 @@
 import re
 
 import httpx
+from short_omaha import ShortOmaha
 from support import ROOT
 
 import cardhall
@@ -75,3 +76,15 @@ def test_no_generic_script_or_style_names_a_game():
     files = [file for file in static.rglob("*") if file.suffix in (".js", ".css", ".ts")]
     assert len(files) > 20
     assert [file.name for file in files if re.search(names, file.read_text("utf-8"))] == []
+
+
+def test_another_poker_game_gets_the_felt(visitors):
+    catalog = GameCatalog([ShortOmaha()], ["random"])
+    with Background(Lobby(catalog=catalog), host="127.0.0.1") as server:
+        with httpx.Client(base_url=server.url, timeout=None, trust_env=False) as http:
+            table = new_table(http, "short-omaha", ["random", None])
+        page = visitors.new(base_url=server.url)
+        sit(page, table)
+        expect(page.locator(".poker .seat.bottom .card")).to_have_count(4)
+        expect(page.locator(".poker .seat.top .card")).to_have_count(4)
+        page.close()

@@ -112,7 +112,7 @@ def compare_hand(seed):
     short_blind = max(posted, default=0) < game.options["blinds"][-1]
     if short_blind:  # the whole hand then differs, so it is played under the PHH reader's rules
         excused.add("a big blind that is all-in for less")
-        ours = game.deal(seed=seed, house={"house_rules": 1})
+        ours = game.deal(seed=seed, house={"lenient": 1})
     while not ours.over:
         deal_board(theirs, setup["board"])
         view = ours.view(ours.turn)

@@ -14,8 +14,8 @@ import cardhall
 from cardhall import CardhallError
 from cardhall.cli.main import app
 from cardhall.net.server.site import uploads
-from cardhall.net.server.site.steps import stepped
 from cardhall.records.loading import load_hands
+from cardhall.records.steps import stepped
 
 SAMPLES = ROOT / "tests" / "samples"
 HISTORIES = SAMPLES / "histories"

@@ -13,7 +13,13 @@ _PLAIN = frozenset({int, float, str, bool, type(None)})
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """Something that happened in a hand, as one seat heard of it."""
+    """Something that happened in a hand, as one seat heard of it.
+
+    >>> import cardhall
+    >>> event = cardhall.game("holdem").replay({}, ["raise 6"]).events[-1]
+    >>> event.kind, event.seat, event.value, event.say(["Ann", "Bo"])
+    ('raise', 1, 6, 'Bo raises to 6')
+    """
 
     kind: str
     """One of the game's kinds of event, such as `raise` or `deal`."""
@@ -45,7 +51,11 @@ class Event:
 
 @dataclass(frozen=True)
 class EventKind:
-    """A kind of event. `{}` in the text stands for its value, which `decode` makes from an int."""
+    """A kind of event. `{}` in the text stands for its value, which `decode` makes from an int.
+
+    >>> EventKind("bid", "bids {}").text.format(3)
+    'bids 3'
+    """
 
     name: str
     """What `Event.kind` will be."""

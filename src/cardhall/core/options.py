@@ -44,7 +44,7 @@ class Numbers(Number):
 
     def read(self, name: str, value: Any) -> Any:
         if isinstance(value, str):
-            parts = _number_texts(name, value)
+            parts = number_texts(name, value)
             value = parts if len(parts) > 1 else parts[0]
         if isinstance(value, str) or not isinstance(value, Iterable):
             return super().read(name, value)
@@ -57,7 +57,7 @@ class Numbers(Number):
         )
 
 
-def _number_texts(name: str, text: str) -> list[str]:
+def number_texts(name: str, text: str) -> list[str]:
     """The numbers of a list. A comma may part them, or part the thousands of one."""
     parts: list[str] = []
     for word in re.split(r"\s*/\s*|\s*,\s+|\s+,\s*|\s+", text.strip("()[] ")):

@@ -1,7 +1,7 @@
 """Hand after hand among the same seats."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from cardhall.core.compiled.layout import Seen
@@ -72,6 +72,27 @@ class Table:
         """The seats that won the whole game. Empty while play goes on."""
         return ()
 
+    @property
+    def places(self) -> tuple[int, ...]:
+        """By seat, its place as things stand, from 1. Seats that tie share the better place."""
+        standing = self._standing()
+        return tuple(1 + sum(other > own for other in standing) for own in standing)
+
+    def _standing(self) -> Sequence[Any]:
+        """By seat, something that compares higher for a better place."""
+        winners = self.winners
+        return [(seat in winners, total) for seat, total in enumerate(self.totals)]
+
+    @property
+    def prize_shares(self) -> tuple[float, ...] | None:
+        """By seat, the share of the prize pool that its place pays. None without prizes."""
+        return None
+
+    @property
+    def levels_text(self) -> str:
+        """How the stakes rise, in words. Empty if they do not."""
+        return ""
+
     def is_out(self, seat: int) -> bool:
         """Whether a seat has left the game for good."""
         return False
@@ -113,6 +134,9 @@ class ScoreTable(Table):
             return ()
         best = min(self.scores) if self.lowest_wins else max(self.scores)
         return tuple(seat for seat, score in enumerate(self.scores) if score == best)
+
+    def _standing(self) -> Sequence[Any]:
+        return [-score if self.lowest_wins else score for score in self.scores]
 
     def next_setup(self) -> dict[str, Any]:
         return {"scores": list(self.state.read("scores"))} if self.state else {}

@@ -177,6 +177,10 @@ class View:
     def __bytes__(self) -> bytes:
         return self._data
 
+    def spot_bytes(self) -> bytes:
+        """For seeds and caches: the view's bytes, less any that do not bear on the play."""
+        return self._data
+
     def __reduce__(self) -> tuple[Any, ...]:
         players = getattr(self, "_players", None)
         slots = (None, {"_players": players}) if players else None

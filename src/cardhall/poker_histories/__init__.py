@@ -1,1 +1,1 @@
-"""Hold'em hands in outside formats: PHH and poker sites' histories."""
+"""Poker hands in outside formats: PHH and poker sites' histories."""

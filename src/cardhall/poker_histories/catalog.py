@@ -1,4 +1,4 @@
-"""The outside formats of hold'em hands, in the order in which a file is tried against them."""
+"""The outside formats of poker hands, in the order in which a file is tried against them."""
 
 import re
 

@@ -8,56 +8,86 @@ import functools
 import random
 import struct
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from cardhall.core.cards import CARD_NAMES
-from cardhall.core.catalog import game_type
+from cardhall.core.catalog import built_in_specs, game_type
 from cardhall.core.game import Game
 from cardhall.core.state import State
 from cardhall.jit.compiler import RecordBytes
-from cardhall.poker_table.record import MAX_CHIPS
-from cardhall.poker_table.rules import RULES
+from cardhall.poker_table.game import PokerGame
+from cardhall.poker_table.record import BOARD_SIZE, MAX_CHIPS
+from cardhall.poker_table.spec import POKER_SPEC
+from cardhall.poker_table.variant import Variant
+
+PokerGames: TypeAlias = tuple[type[PokerGame], ...]
 
 _IDS = {name: card_id for card_id, name in enumerate(CARD_NAMES)}
-_HANDS = {a + b: bytes([_IDS[a], _IDS[b]]) for a in _IDS for b in _IDS}
 _WHOLE = {"hands", "board", "stacks", "posts", "antes", "big_blind", "house"}
-_offset = functools.cache(RULES.layout.offset)
+
+
+def poker_games(own: Game | None) -> PokerGames:
+    """The games whose hands can be read: a user's own, and then the built-in ones."""
+    formats = set(POKER_SPEC.formats)
+    names = [name for name, spec in built_in_specs().items() if formats & set(spec.formats)]
+    kinds = dict.fromkeys([type(own), *map(game_type, names)])
+    return tuple(kind for kind in kinds if issubclass(kind, PokerGame))
 
 
 @functools.cache
-def game_for(seats: int, betting: str) -> Game:
-    return game_type("holdem")(seats=seats, betting=betting)
+def game_for(kind: type[PokerGame], seats: int, betting: str) -> PokerGame:
+    return kind(seats=seats, betting=betting)
 
 
-def start_hand(game: Game, setup: Mapping[str, Any]) -> State:
+@functools.cache
+def _offsets(variant: Variant) -> tuple[int, ...]:
+    return tuple(map(variant.rules.layout.offset, ("stacks", "mucks", "hole", "runout")))
+
+
+def start_hand(game: PokerGame, setup: Mapping[str, Any]) -> State:
     """`setup` has the cards alone, as a match logs it, or all that our own readers give."""
-    cards = _card_ids(setup, game.seats)
+    cards = _card_ids(game, setup)
+    stacks_at, mucks_at, holes_at, runout_at = _offsets(game.variant)
     if cards and len(setup) == 2:
         record = RecordBytes(game.template.tobytes())
     elif cards and setup.keys() == _WHOLE and _are_in_range(setup["stacks"]):
         house, posts, antes = setup["house"], tuple(setup["posts"]), tuple(setup["antes"])
         rules = tuple({**house, "mucks": 0}.items())
         record = RecordBytes(_staked(game, posts, antes, setup["big_blind"], rules))
-        struct.pack_into(f"{game.seats}q", record, _offset("stacks"), *setup["stacks"])
-        struct.pack_into("h", record, _offset("mucks"), house["mucks"])
+        struct.pack_into(f"{game.seats}q", record, stacks_at, *setup["stacks"])
+        struct.pack_into("h", record, mucks_at, house["mucks"])
     else:
         return game.replay(setup, ())  # which also says what is wrong
-    struct.pack_into(f"{2 * game.seats}s", record, _offset("hole"), cards[:-5])
-    struct.pack_into("5s", record, _offset("runout"), cards[-5:])
+    record[holes_at : holes_at + len(cards) - BOARD_SIZE] = cards[:-BOARD_SIZE]
+    record[runout_at : runout_at + BOARD_SIZE] = cards[-BOARD_SIZE:]
     return State(game, record)
 
 
-def _card_ids(setup: Mapping[str, Any], seats: int) -> bytes | None:
+def _card_ids(game: PokerGame, setup: Mapping[str, Any]) -> bytes | None:
     """Each hand's and then the board's, if all are there, plainly spelled and different."""
+    variant = game.variant
     try:
         hands, board = setup["hands"], setup["board"]
-        pairs = map(_HANDS.__getitem__, [*hands, board[:4], board[4:8]])
-        cards = b"".join(pairs) + bytes([_IDS[board[8:]]])
+        cards = b"".join(map(_ids_of, [*hands, board[:4], board[4:8], board[8:]]))
     except (KeyError, TypeError):
         return None
-    return cards if len(set(cards)) == len(cards) == 2 * seats + 5 else None
+    are_whole = len(hands) == game.seats and set(map(len, hands)) == {2 * variant.hole_cards}
+    count = variant.hole_cards * game.seats + BOARD_SIZE
+    return (
+        cards if are_whole and len(cards) == count == len(_deck_ids(variant) & {*cards}) else None
+    )
+
+
+@functools.lru_cache(4096)
+def _ids_of(names: str) -> bytes:
+    return bytes([_IDS[names[at : at + 2]] for at in range(0, len(names), 2)])
+
+
+@functools.cache
+def _deck_ids(variant: Variant) -> frozenset[int]:
+    return frozenset(card.id for card in variant.deck)
 
 
 def _are_in_range(stacks: list[int]) -> bool:

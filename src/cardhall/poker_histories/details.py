@@ -1,4 +1,4 @@
-"""What hold'em adds to a replayed or exported hand."""
+"""What poker adds to a replayed or exported hand."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
@@ -10,6 +10,7 @@ from cardhall.core.view import View
 from cardhall.poker.ranges.combos import CELL_NAMES, COMBO_CELLS, combo_index
 from cardhall.poker_histories.dealing import start_hand
 from cardhall.poker_table import stakes
+from cardhall.poker_table.game import PokerGame
 from cardhall.poker_table.record import STREETS
 from cardhall.records.details import RecordDetails
 from cardhall.records.hand import RecordedHand
@@ -28,7 +29,7 @@ def position_names(players: int) -> list[str]:
     return ["SB", "BB", *early, *_LATE_POSITIONS[len(early) + 2 - players :]]
 
 
-class HoldemDetails(RecordDetails):
+class PokerDetails(RecordDetails):
     hand_columns: ClassVar[Columns] = {"last_street": str, "rake": float}
     seat_columns: ClassVar[Columns] = {"position": str, "hand_class": str}
     decision_columns: ClassVar[Columns] = {
@@ -97,6 +98,7 @@ class HoldemDetails(RecordDetails):
 
 
 def _played(hand: RecordedHand) -> State:
+    assert isinstance(hand.game, PokerGame)
     state = start_hand(hand.game, hand.setup) if len(hand.setup) == 2 else hand.start()
     for action in hand.actions:
         state.play(action)
@@ -104,7 +106,7 @@ def _played(hand: RecordedHand) -> State:
 
 
 def _hand_class(hand: RecordedHand, hole: Sequence[Card]) -> str | None:
-    if not hole or not hand.unknown_cards.isdisjoint(map(str, hole)):
+    if len(hole) != 2 or not hand.unknown_cards.isdisjoint(map(str, hole)):
         return None
     return str(CELL_NAMES[COMBO_CELLS[combo_index(hole[0].id, hole[1].id)]])
 

@@ -1,38 +1,49 @@
 """Dealing a hand of which a record gives only some of the cards."""
 
+import functools
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from cardhall.core.cards import CARD_NAMES
 from cardhall.core.state import State
+from cardhall.poker_table.record import BOARD_SIZE
+from cardhall.poker_table.variant import Variant
+from cardhall.records.hand import WrongHand
 
 UNKNOWN = "??"
 
 
 def stand_ins(
-    holes: Sequence[Sequence[str]], board: Sequence[str], seen: Iterable[str] = ()
+    variant: Variant, holes: Sequence[Sequence[str]], board: Sequence[str], seen: Iterable[str] = ()
 ) -> tuple[list[str], str, frozenset[str]]:
     """The hands and the board, with a spare card for each unknown one, and those spares.
 
     `seen` are further cards that the record names, which are therefore not spare.
     """
     named = "".join(map("".join, (*holes, board, seen)))
-    spares = (card for card in CARD_NAMES if card not in named)
-    whole, used = [], list[str]()
+    spares = (card for card in _card_names(variant) if card not in named)
+    size, whole, used = variant.hole_cards, [], list[str]()
+    if len(holes) > variant.max_seats:
+        raise WrongHand(f"{variant.title} has at most {variant.max_seats} players")
     for cards in holes:
         if not cards:
-            cards = next(spares), next(spares)
+            cards = [*itertools.islice(spares, size)]
             used += cards
-        elif len(cards) < 2 or UNKNOWN in cards:
-            cards = _filled(cards, 2, spares, used)
-        whole.append(cards[0] + cards[1])
-    return whole, "".join(_filled(board, 5, spares, used)), frozenset(used)
+        elif len(cards) < size or UNKNOWN in cards:
+            cards = _filled(cards, size, spares, used)
+        whole.append("".join(cards))
+    return whole, "".join(_filled(board, BOARD_SIZE, spares, used)), frozenset(used)
+
+
+@functools.cache
+def _card_names(variant: Variant) -> tuple[str, ...]:
+    return tuple(map(str, variant.deck))
 
 
 def _filled(cards: Sequence[str], size: int, spares: Iterator[str], used: list[str]) -> list[str]:
     filled = [*cards, *[UNKNOWN] * (size - len(cards))]
     for place, card in enumerate(filled):
         if card == UNKNOWN:
-            filled[place] = next(spares)
+            filled[place] = next(spares, UNKNOWN)  # the deal refuses it, if a short deck runs out
             used.append(filled[place])
     return filled
 

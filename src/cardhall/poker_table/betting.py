@@ -57,13 +57,13 @@ def raise_bar(state: Record, seat: int) -> int:
     if state.betting == SPREAD:
         return RAISED_ALREADY if has_bit(state.raised, seat) else MAY_RAISE
     if state.betting == LIMIT:
-        blind_is_free = state.house_rules and state.street == PREFLOP
+        blind_is_free = state.lenient and state.street == PREFLOP
         if state.bet_count >= LIMIT_BETS + blind_is_free:
             return CAPPED
     # A seat that has acted matched the price then, so this is all that was added since.
     added = state.price - state.bets[seat]
     closed = has_bit(state.acted, seat) and added < state.last_raise
-    if closed and (state.full_raise_made or not state.house_rules):
+    if closed and (state.full_raise_made or not state.lenient):
         return NOT_REOPENED
     others = state.with_chips & ~(1 << seat)
     while others:
@@ -92,7 +92,7 @@ def raise_range(state: Record, seat: int) -> tuple[int, int]:
         high = min(high, low)
     elif state.betting == SPREAD:
         low, high = state.price + 1, min(high, state.price + state.spread_limit)
-    if state.house_rules:
+    if state.lenient:
         low = min(low, largest_all_in(state, state.in_hand & ~(1 << seat)))
     return min(low, high), high
 

@@ -1,10 +1,15 @@
 """Who gets the chips."""
 
-from cardhall.core.compiled.rules import OVER, announce
+from typing import Any
+
+from numba import types
+
+from cardhall.core.compiled.rules import OVER, announce, rules_of
+from cardhall.jit import intrinsics
 from cardhall.jit.bits import count_bits, has_bit, lowest_bit
-from cardhall.jit.compiler import Record, compiled, widen
-from cardhall.poker.evaluator.scoring import card_bit, score_mask
-from cardhall.poker_table.record import TAKES_BACK, WINS
+from cardhall.jit.compiler import Record, compiled, intrinsic, widen
+from cardhall.poker.evaluator.scoring import card_bit
+from cardhall.poker_table.record import BOARD_SIZE, TAKES_BACK, WINS
 
 
 @compiled(forceinline=True)
@@ -54,19 +59,33 @@ def next_pot(state: Record, contenders: int) -> tuple[int, int]:
     return chips, contenders & deeper
 
 
+@intrinsic
+def _score(typing_context: Any, state: Any, hole: Any, board: Any) -> Any:
+    """The variant's `score(hole, board)`."""
+    masks = types.int64, types.int64
+    signature, call = intrinsics.call(typing_context, rules_of(state).supplied["score"], *masks)
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return call(context, builder, signature, args[1:])
+
+    return signature.return_type(state, *masks), generate
+
+
 @compiled
 def _best_hands(state: Record, contenders: int) -> int:
     if count_bits(contenders) == 1:
         return contenders
     board = 0
-    for place in range(5):
+    for place in range(BOARD_SIZE):
         board |= card_bit(state.runout[place])
     best, winners = 0, 0
     while contenders:
         seat = lowest_bit(contenders)
         contenders &= contenders - 1
-        cards = board | card_bit(state.hole[seat, 0]) | card_bit(state.hole[seat, 1])
-        score = 0 if has_bit(state.mucks, seat) else score_mask(cards)
+        hole = 0
+        for place in range(state.hole.shape[1]):
+            hole |= card_bit(state.hole[seat, place])
+        score = 0 if has_bit(state.mucks, seat) else _score(state, hole, board)
         winners = (winners if score <= best else 0) | (score >= best) << seat
         best = max(best, score)
     return winners
@@ -79,7 +98,7 @@ def _split(state: Record, chips: int, winners: int) -> None:
     while winners:
         seat = next_seat(winners, seat)
         winners &= ~(1 << seat)
-        extra = odd if state.house_rules else min(odd, 1)
+        extra = odd if state.lenient else min(odd, 1)
         state.payoffs[seat] += share + extra
         odd -= extra
 

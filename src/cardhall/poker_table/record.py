@@ -1,8 +1,8 @@
-"""The hold'em record, and the numbers that name its actions and events."""
+"""A poker game's record, and the numbers that name its actions and events."""
 
 import numpy as np
 
-from cardhall.core.compiled.layout import hidden, own, public
+from cardhall.core.compiled.layout import Field, hidden, own, public
 from cardhall.core.compiled.rules import MAX_SEATS
 
 MAX_CHIPS = 10**12
@@ -11,6 +11,10 @@ PREFLOP, FLOP, TURN, RIVER = range(4)
 BETTING = ("no-limit", "pot-limit", "limit", "spread")
 NO_LIMIT, POT_LIMIT, LIMIT, SPREAD = range(4)
 LIMIT_BETS = 4  # a bet and three raises
+BOARD_SIZE = 5
+MAX_MOVES = 6
+NEXT_BLINDS = ("hand", "small", "big", "ante")
+"""The next level: the hand in which it starts, its blinds, and its largest ante."""
 
 FOLD, CHECK, CALL, ALL_IN = range(4)
 RAISE = 4
@@ -20,7 +24,12 @@ FOLDS, CHECKS, CALLS, BETS, RAISES, ANTES, POSTS, DEALT, TAKES_BACK, SHOWS, WINS
 TURNS_FLOP = 11  # then the turn's and the river's
 
 # A set of seats is an integer with one bit a seat. A card is its id.
-FIELDS = {
+COMMON_FIELDS = {
+    # What a table tells of the whole game. The rules read none of it, and a lone deal has zeros.
+    "prizes": public(np.float64, MAX_SEATS),  # from the first place down
+    "hand_number": public(np.int64),
+    "next_blinds": public(np.int64, len(NEXT_BLINDS)),
+    # The hand itself.
     "stacks": public(np.int64, MAX_SEATS),
     "bets": public(np.int64, MAX_SEATS),  # on this street
     "committed": public(np.int64, MAX_SEATS),  # in this hand, antes and bets included
@@ -48,11 +57,18 @@ FIELDS = {
     "last_to_fold": public(np.int8),
     "full_raise_made": public(np.bool_),  # on this street
     "antes_are_dead": public(np.bool_),  # all go to the main pot, as a big-blind ante does
-    "house_rules": public(np.bool_),  # PokerKit's readings, for other people's records
+    "lenient": public(np.bool_),  # PokerKit's looser readings, for other people's records
     "board_count": public(np.int8),
-    "board": public(np.uint8, 5),
-    "shown": public(np.uint8, MAX_SEATS, 2),
-    "hole": own(np.uint8, 2),
-    "runout": hidden(np.uint8, 5),  # the whole board, turned or not
-    "mucks": hidden(np.int16),  # seats that a record says gave up at the showdown
+    "board": public(np.uint8, BOARD_SIZE),
 }
+"""These come first, so each lies at the same place in every variant's record."""
+
+
+def fields_for(hole_cards: int) -> dict[str, Field]:
+    return {
+        **COMMON_FIELDS,
+        "shown": public(np.uint8, MAX_SEATS, hole_cards),
+        "hole": own(np.uint8, hole_cards),
+        "runout": hidden(np.uint8, BOARD_SIZE),  # the whole board, turned or not
+        "mucks": hidden(np.int16),  # seats that a record says gave up at the showdown
+    }

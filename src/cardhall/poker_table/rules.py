@@ -1,18 +1,19 @@
-"""The course of a hold'em hand, compiled."""
+"""The course of a poker hand, compiled."""
+
+from typing import Any
 
 from cardhall.core.compiled.layout import SPECTATOR
-from cardhall.core.compiled.rules import MAX_SEATS, NOBODY, Rules, announce, whisper
+from cardhall.core.compiled.rules import NOBODY, announce, rules_of, whisper
 from cardhall.core.events import with_card
 from cardhall.jit.bits import count_bits, has_bit, lowest_bit
-from cardhall.jit.compiler import Record, compiled
+from cardhall.jit.compiler import Record, compiled, intrinsic
+from cardhall.jit.intrinsics import constant
 from cardhall.jit.streams import below
 from cardhall.poker_table import record as r
 from cardhall.poker_table.betting import (
-    accept,
     all_in_total,
     largest_all_in,
     least_bet,
-    legal,
     to_call,
 )
 from cardhall.poker_table.pots import next_seat, return_uncalled, settle
@@ -26,23 +27,29 @@ def draw_card(rng: Record, gone: int) -> tuple[int, int]:
     return card, gone | 1 << card
 
 
+@intrinsic
+def _cards_left_out(typing_context: Any, state: Any) -> Any:
+    """The set of the cards that the variant's deck lacks."""
+    return constant(state, rules_of(state).supplied["left_out"])
+
+
 @compiled
 def resample(state: Record, seat: int, rng: Record) -> None:
-    gone = 0
+    gone, hole_cards = _cards_left_out(state), state.hole.shape[1]
     for place in range(state.board_count):
         state.runout[place] = state.board[place]
         gone |= 1 << int(state.board[place])
     known = state.showing | (0 if seat == SPECTATOR else state.dealt_in & 1 << seat)
     for each in range(state.seats):
         if has_bit(known, each):
-            for place in range(2):
+            for place in range(hole_cards):
                 state.hole[each, place] |= state.shown[each, place]
                 gone |= 1 << int(state.hole[each, place])
     for each in range(state.seats):
         if has_bit(state.dealt_in & ~known, each):
-            state.hole[each, 0], gone = draw_card(rng, gone)
-            state.hole[each, 1], gone = draw_card(rng, gone)
-    for place in range(state.board_count, 5):
+            for place in range(hole_cards):
+                state.hole[each, place], gone = draw_card(rng, gone)
+    for place in range(state.board_count, r.BOARD_SIZE):
         state.runout[place], gone = draw_card(rng, gone)
 
 
@@ -53,7 +60,10 @@ def shuffle(state: Record, rng: Record) -> None:
 
 @compiled(forceinline=True)
 def _hole_cards(state: Record, seat: int) -> int:
-    return with_card(with_card(0, state.hole[seat, 0]), state.hole[seat, 1])
+    cards = 0
+    for place in range(state.hole.shape[1]):
+        cards = with_card(cards, state.hole[seat, place])
+    return cards
 
 
 @compiled(forceinline=True)
@@ -82,15 +92,13 @@ def begin(state: Record) -> None:
             state.bets[seat] = _pay(state, seat, state.blinds[seat])
             announce(state, r.POSTS, seat, state.bets[seat])
         # A blind that is all-in for less still sets the full price.
-        state.price = max(
-            state.price, state.bets[seat] if state.house_rules else state.blinds[seat]
-        )
+        state.price = max(state.price, state.bets[seat] if state.lenient else state.blinds[seat])
     for seat in range(state.seats):
         if has_bit(state.dealt_in, seat):
             whisper(state, r.DEALT, seat, _hole_cards(state, seat))
     _open_betting(state)
     state.bet_count = 1
-    if state.betting != r.LIMIT and not state.house_rules:
+    if state.betting != r.LIMIT and not state.lenient:
         state.last_raise = max(state.last_raise, state.price)  # a straddle must be doubled
     for seat in range(state.seats):
         others = state.in_hand & ~(1 << seat)
@@ -192,22 +200,8 @@ def _show_down(state: Record) -> None:
     seat = state.button
     for _ in range(count_bits(state.showing)):
         seat = next_seat(state.showing, seat)
-        state.shown[seat, 0], state.shown[seat, 1] = state.hole[seat, 0], state.hole[seat, 1]
+        for place in range(state.hole.shape[1]):
+            state.shown[seat, place] = state.hole[seat, place]
         announce(state, r.SHOWS, seat, _hole_cards(state, seat))
     while state.street < r.RIVER:
         _turn_cards(state)
-
-
-RULES = Rules(
-    "holdem",
-    fields=r.FIELDS,
-    shuffle=shuffle,
-    begin=begin,
-    legal=legal,
-    apply=apply,
-    resample=resample,
-    accept=accept,
-    max_seats=MAX_SEATS,
-    max_moves=6,
-    max_events=5 * MAX_SEATS + 4,  # forced bets alone can carry a hand to its showdown
-)

@@ -14,7 +14,7 @@ ANTE = Numbers(0, "One number, or one a seat, as for a big-blind ante.", 0, MAX_
 # Winners at a table hold more than any seat may start with.
 TABLE_CHIPS = Numbers(0, "", 0, 10 * MAX_CHIPS)
 LIMIT_BLINDS = 24  # four bets on each street, which double from the turn
-HOUSE_FIELDS = ("last_blind", "antes_are_dead", "big_bet", "house_rules")
+HOUSE_FIELDS = ("last_blind", "antes_are_dead", "big_bet", "lenient")
 """The keys of `deal(house=...)` that bear on the betting."""
 
 
@@ -89,25 +89,27 @@ def seat_players(
 def _usual_rules(
     betting: int, order: Sequence[int], posts: Sequence[int], antes: Sequence[int], big_blind: int
 ) -> dict[str, int]:
-    """The fields that follow from the stakes, unless a record's house rules say otherwise."""
+    """The fields that follow from the stakes, unless a record's `house` says otherwise."""
     return {
         "last_blind": max(reversed(order), key=posts.__getitem__),
         "antes_are_dead": len({antes[seat] for seat in order}) > 1,
         "big_bet": 2 * big_blind if betting == LIMIT else big_blind,
-        "house_rules": 0,
+        "lenient": 0,
         "mucks": 0,
     }
 
 
-def adopt_house_rules(record: Record, house: Any) -> None:
+def adopt_house(record: Record, house: Any) -> None:
     seats = int(record["seats"])
     ranges = {
         "last_blind": (0, seats - 1),
         "antes_are_dead": (0, 1),
         "big_bet": (1, 2 * MAX_CHIPS),
-        "house_rules": (0, 1),
+        "lenient": (0, 1),
         "mucks": (0, (1 << seats) - 1),
     }
+    if isinstance(house, dict) and "house_rules" in house:  # as earlier releases stored it
+        house = {"lenient" if name == "house_rules" else name: house[name] for name in house}
     if not isinstance(house, dict) or house.keys() - ranges.keys():
         raise CardhallError(f"house may set {', '.join(ranges)}, not {quoted(house)}")
     for name, value in house.items():

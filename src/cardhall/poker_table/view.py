@@ -1,33 +1,43 @@
-"""What a seat knows at a hold'em table."""
+"""What a seat knows at a poker table."""
 
 import functools
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from numba import types
 
-from cardhall import poker
 from cardhall.core.cards import CARD_NAMES, CARDS, Card, cards_text
+from cardhall.core.compiled.layout import Layout
+from cardhall.core.compiled.rules import MAX_SEATS, Rules
 from cardhall.core.events import jsonable, seat_name
 from cardhall.core.view import View
 from cardhall.jit.compiler import entry_point
-from cardhall.poker.ranges.combos import CELL_NAMES, COMBO_CELLS, combo_index
 from cardhall.poker_table import betting, pots
-from cardhall.poker_table.record import BETTING, STREETS
-from cardhall.poker_table.rules import RULES
-from cardhall.support.errors import CardhallError, whole_number
+from cardhall.poker_table.record import BETTING, COMMON_FIELDS, MAX_MOVES, NEXT_BLINDS, STREETS
+from cardhall.poker_table.tournament import listed_prizes
+from cardhall.poker_table.variant import Variant
 
-Ranges: TypeAlias = "str | poker.Range | Mapping[int, str | poker.Range]"
+if TYPE_CHECKING:
+    from cardhall.poker_table.game import PokerGame
 
-_READ = RULES.layout.readers  # several times as quick as `View.read`
-_HOLE, _BOARD = RULES.layout.offset("hole"), RULES.layout.offset("board")  # a byte a card
+_COMMON = Layout("common", COMMON_FIELDS, MAX_SEATS, MAX_MOVES, 1)
+_READ = _COMMON.readers  # several times as quick as `View.read`
+_dealt_in = _READ["dealt_in"]
+_BOARD = _COMMON.offset("board")  # a byte a card
+TOLD = slice(_COMMON.offset("prizes"), _COMMON.offset("stacks"))
+"""The bytes of a record that tell of the whole game."""
+_FIRST_PRIZE = slice(TOLD.start, TOLD.start + 8)
 
 
 @functools.cache
-def rule(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A compiled rule that takes `view.buffer()` and an integer."""
-    return entry_point(function, RULES.record_type, types.int64)
+def _entry(function: Callable[..., Any], rules: Rules) -> Callable[..., Any]:
+    return entry_point(function, rules.record_type, types.int64)
+
+
+def ask_rule(function: Callable[..., Any], view: View, number: int | None) -> Any:
+    """Call a compiled `function(position, number)` on what a view shows."""
+    return _entry(function, view.game.rules)(view.buffer(), number)
 
 
 @functools.cache
@@ -35,14 +45,19 @@ def seats_in(bits: int) -> tuple[int, ...]:
     return tuple(seat for seat in range(bits.bit_length()) if bits >> seat & 1)
 
 
+@functools.lru_cache(4096)
+def _cards(ids: bytes) -> tuple[Card, ...]:
+    return tuple([CARDS[card] for card in ids])
+
+
 def view_seed(view: View) -> int:
     """A seed that depends on nothing but what the seat sees."""
-    return int.from_bytes(hashlib.blake2b(bytes(view), digest_size=6).digest(), "little")
+    return int.from_bytes(hashlib.blake2b(view.spot_bytes(), digest_size=6).digest(), "little")
 
 
 @functools.lru_cache(64)  # every viewer of a showdown asks for the same hands
-def _made_hand(cards: tuple[Card, ...]) -> dict[str, Any]:
-    hand = poker.evaluate(cards)
+def _made_hand(variant: Variant, hole: tuple[Card, ...], board: tuple[Card, ...]) -> dict[str, Any]:
+    hand = variant.made_hand(hole, board)
     return {"description": hand.description, "best": hand.best}
 
 
@@ -56,14 +71,21 @@ def _by_seat(field: str, doc: str) -> Any:
     return property(lambda view: read(view._data)[: view.game.seats], doc=doc)
 
 
-class HoldemView(View):
-    """What one seat knows of a hold'em hand. Amounts are in chips."""
+class PokerView(View):
+    """What one seat knows of a poker hand. Amounts are in chips.
+
+    >>> import cardhall
+    >>> view = cardhall.game("holdem").replay({}, ["raise 6"]).view(0)
+    >>> view.street, view.pot, view.to_call, view.min_raise
+    ('preflop', 8, 4, 10)
+    """
 
     __slots__ = ()
+    game: "PokerGame"
     fields = (
         *("board", "street", "pot", "pots", "to_call", "min_raise", "max_raise", "pot_odds"),
         *("stacks", "bets", "committed", "in_hand", "shown", "button", "big_blind", "betting"),
-        "showdown",
+        *("showdown", "hand_size", "prizes", "hand_number", "next_blinds"),
     )
 
     pot: int = _number("pot", "All the chips in the middle, this street's bets included.")
@@ -76,17 +98,35 @@ class HoldemView(View):
     @property
     def hand(self) -> tuple[Card, ...]:
         seat, data = self.seat, self._data
-        if seat not in seats_in(_READ["dealt_in"](data)):
+        if seat is None or not _dealt_in(data) >> seat & 1:
             return ()
-        first = _HOLE + 2 * seat
-        return CARDS[data[first]], CARDS[data[first + 1]]
+        return _cards(data[self.game.holes[seat]])
 
     @property
-    def hand_class(self) -> str | None:
-        """This seat's cards without their suits, such as `AKs`, `T9o` or `QQ`."""
-        if not (hand := self.hand):
-            return None
-        return CELL_NAMES[int(COMBO_CELLS[combo_index(hand[0].id, hand[1].id)])]
+    def hand_size(self) -> int:
+        """How many hole cards each seat is dealt."""
+        return self.game.variant.hole_cards
+
+    @property
+    def prizes(self) -> tuple[float, ...]:
+        """What each place pays, from the first, with those already paid. Empty if chips count."""
+        return listed_prizes(_READ["prizes"](self._data))
+
+    @property
+    def hand_number(self) -> int | None:
+        """This hand's number at its table, from 1. None in a lone deal."""
+        return _READ["hand_number"](self._data) or None
+
+    @property
+    def next_blinds(self) -> dict[str, int] | None:
+        """The next level, if any: `{"hand", "small", "big", "ante"}`. It starts in that hand."""
+        level = _READ["next_blinds"](self._data)
+        return dict(zip(NEXT_BLINDS, level, strict=True)) if level[0] else None
+
+    def spot_bytes(self) -> bytes:
+        """Prizes change what is right, so with them all that the table tells counts."""
+        data = self._data
+        return data if any(data[_FIRST_PRIZE]) else data[: TOLD.start] + data[TOLD.stop :]
 
     @property
     def board(self) -> tuple[Card, ...]:
@@ -114,10 +154,10 @@ class HoldemView(View):
         """Each seat's cards at a showdown; empty for one that did not show."""
         showing = seats_in(_READ["showing"](self._data))
         if not showing:
-            return ((),) * self.seats
+            return ((),) * self.game.seats
         return tuple(
-            (CARDS[first], CARDS[second]) if seat in showing else ()
-            for seat, (first, second) in enumerate(self.read("shown")[: self.seats])
+            tuple([CARDS[card] for card in cards]) if seat in showing else ()
+            for seat, cards in enumerate(self.read("shown")[: self.seats])
         )
 
     @property
@@ -125,9 +165,9 @@ class HoldemView(View):
         """The hand that each seat showed: `{"seat", "description", "best"}`, best being five."""
         if not _READ["showing"](self._data):
             return ()
-        board = self.board
-        made = [(seat, _made_hand(cards + board)) for seat, cards in enumerate(self.shown) if cards]
-        return tuple([{"seat": seat, **hand} for seat, hand in made])
+        variant, board = self.game.variant, self.board
+        shown = [(seat, cards) for seat, cards in enumerate(self.shown) if cards]
+        return tuple([{"seat": seat, **_made_hand(variant, cards, board)} for seat, cards in shown])
 
     @property
     def to_call(self) -> int:
@@ -149,7 +189,7 @@ class HoldemView(View):
         return self._raise_range()[1] or None
 
     def _raise_range(self) -> tuple[int, int]:
-        return rule(betting.raise_range)(self.buffer(), self.seat) if self.legal else (0, 0)
+        return ask_rule(betting.raise_range, self, self.seat) if self.legal else (0, 0)
 
     @property
     def pot_odds(self) -> float:
@@ -165,10 +205,10 @@ class HoldemView(View):
     @property
     def pots(self) -> tuple[dict[str, Any], ...]:
         """The main pot and the side pots from finished streets: `{"chips", "seats"}`."""
-        record, contenders = self.buffer(), self.read("in_hand")
+        contenders = _READ["in_hand"](self._data)
         found, counted = [], 0
         while contenders:
-            chips, deeper = rule(pots.next_pot)(record, contenders)
+            chips, deeper = ask_rule(pots.next_pot, self, contenders)
             if chips > counted:
                 found.append({"chips": chips - counted, "seats": seats_in(contenders)})
             contenders, counted = deeper, chips
@@ -176,7 +216,7 @@ class HoldemView(View):
 
     def _without_events(self) -> dict[str, Any]:
         """What `View` builds field by field, in half the time: it is much of a server's work."""
-        if type(self) is not HoldemView or hasattr(self, "_players"):
+        if self.fields is not PokerView.fields or hasattr(self, "_players"):
             return super()._without_events()
         data, seats, turn = self._data, self.game.seats, self.turn
         least, most = self._raise_range()
@@ -188,7 +228,7 @@ class HoldemView(View):
             "turn": turn,
             "over": turn is None,
             "legal": list(self.legal),
-            "hand": list(map(str, self.hand)),
+            "hand": [CARD_NAMES[card.id] for card in self.hand],
             "board": [CARD_NAMES[n] for n in data[_BOARD : _BOARD + _READ["board_count"](data)]],
             "street": self.street,
             "pot": self.pot,
@@ -206,33 +246,21 @@ class HoldemView(View):
             "big_blind": self.big_blind,
             "betting": self.betting,
             "showdown": jsonable(self.showdown) if showing else [],
+            "hand_size": self.game.variant.hole_cards,
+            "prizes": list(self.prizes) if any(data[_FIRST_PRIZE]) else [],
+            "hand_number": _READ["hand_number"](data) or None,
+            "next_blinds": self.next_blinds,
             "payoffs": list(self.payoffs) if turn is None else [0] * seats,
         }
-
-    def equity(self, ranges: Ranges = "random", *, trials: int = 2000) -> float:
-        """This hand's share of the pot at a showdown against the seats still in.
-
-        `ranges` is one range for them all, or a range by seat. The sample is seeded by the
-        view itself, so the same spot always gives the same answer.
-        """
-        if not self.hand:
-            raise CardhallError("only a seat with cards has equity")
-        in_hand, shown = self.in_hand, self.shown
-        by_seat = ranges if isinstance(ranges, Mapping) else dict.fromkeys(in_hand, ranges)
-        for seat in by_seat:
-            whole_number("the seat of a range", seat, 0, self.seats - 1)
-        rivals = [
-            shown[seat] or by_seat.get(seat, "random") for seat in in_hand if seat != self.seat
-        ]
-        if self.seat not in in_hand or not rivals:
-            return float(self.seat in in_hand)
-        players, seed = [self.hand, *rivals], view_seed(self)
-        result = poker.equity(players, board=self.board, trials=trials, seed=seed, threads=1)
-        return result.equities[0]
 
     def describe(self, names: Sequence[str] | None = None) -> str:
         board = cards_text(self.board) or "no board yet"
         lines = [f"{self.street} · pot {self.pot:,} · {board}"]
+        if self.prizes:
+            lines.append(f"prizes {', '.join(f'{prize:,}' for prize in self.prizes)}")
+        if level := self.next_blinds:
+            blinds = f"{level['small']:,}/{level['big']:,}"
+            lines.append(f"blinds go to {blinds} in hand {level['hand']:,}")
         labels = [seat_name(seat, names) for seat in range(self.seats)]
         width = max(map(len, labels))
         for seat in seats_in(self.read("dealt_in")):
@@ -248,11 +276,17 @@ class HoldemView(View):
         if seat not in self.in_hand:
             return "folded"
         cards = self.hand if seat == self.seat else self.shown[seat]
-        notes = [cards_text(cards) or "?? ??"]
+        notes = [cards_text(cards) or " ".join(["??"] * self.hand_size)]
         if self.bets[seat]:
             notes.append(f"bet {self.bets[seat]:,}")
         if not self.over and seat not in seats_in(self.read("with_chips")):
             notes.append("all-in")
         if cards and self.board:
-            notes.append(f"({poker.evaluate(cards + self.board).description})")
+            notes.append(f"({self.game.variant.made_hand(cards, self.board).description})")
         return "  ".join(notes)
+
+
+def __getattr__(name: str) -> Any:  # until its importers have moved
+    if name != "HoldemView":
+        raise AttributeError(name)
+    return __import__("pkgutil").resolve_name("cardhall.games.holdem.view:HoldemView")

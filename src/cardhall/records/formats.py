@@ -17,7 +17,7 @@ class Format(NamedTuple):
     recognise: Part
     """`recognise(head)` says whether a file that starts with this text is in the format."""
     read: Part
-    """`read(lines)` yields a `RecordedHand` or a `BadHand` for each hand of the file."""
+    """`read(lines, game)` yields each `RecordedHand` or `BadHand`. `game` is a user's, or None."""
     write: Part | None = None
     """`write(replay, title)` gives a hand's text. `title` counts from 1, or is None if alone."""
     suffix: str | None = None

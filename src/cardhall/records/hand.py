@@ -63,6 +63,8 @@ class RecordedHand:
     """Whether the record stops early in a format whose hands are always whole."""
     identity: int | None = field(default=None, compare=False, repr=False)
     """Equal, within this process, for two records of one hand. None if the format cannot tell."""
+    header: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
+    """The header above it in a log, unchecked."""
 
     def start(self) -> State:
         """The hand before its first action."""

@@ -40,7 +40,7 @@ def read_log(lines: Iterable[str], game: Game | None = None) -> Iterator[Recorde
 
     A log never makes us run a file: for a user's own game, the caller supplies `game`.
     """
-    current, number = None, 0
+    current, header, number = None, None, 0
     for line_number, text in enumerate(lines, 1):
         line = text.strip().lstrip("\ufeff")
         if not line:
@@ -50,13 +50,13 @@ def read_log(lines: Iterable[str], game: Game | None = None) -> Iterator[Recorde
         except (ValueError, RecursionError):
             entry = None
         if isinstance(entry, dict) and "format" in entry:
-            current = _read_header(entry, game)
+            current, header = _read_header(entry, game), entry
             continue
         if current is None:
             raise CardhallError(f"line {line_number} should be the header of a Cardhall log")
         number += 1
         try:
-            yield _read_hand(entry, current, number)
+            yield _read_hand(entry, current, number, header)
         except WrongHand as error:
             torn = entry is None and not text.endswith("\n")
             problem = "is cut short, so this one hand is lost" if torn else str(error)
@@ -78,7 +78,7 @@ def _read_header(header: dict[str, Any], game: Game | None) -> Game:
     return described_game(header, game)
 
 
-def _read_hand(entry: Any, game: Game, number: int) -> RecordedHand:
+def _read_hand(entry: Any, game: Game, number: int, header: Any) -> RecordedHand:
     if not isinstance(entry, dict):
         raise WrongHand("is not a JSON object")
     for key, kind in _HAND_KEYS.items():
@@ -90,4 +90,6 @@ def _read_hand(entry: Any, game: Game, number: int) -> RecordedHand:
     if not all(type(won) is int or (type(won) is float and math.isfinite(won)) for won in payoffs):
         raise WrongHand("has a payoff that is not a number")
     names = tuple(map(str, players))
-    return RecordedHand(number, game, names, setup, tuple(actions), tuple(payoffs), entry)
+    hand = RecordedHand(number, game, names, setup, tuple(actions), tuple(payoffs), entry)
+    hand.header = header
+    return hand

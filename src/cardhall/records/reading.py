@@ -55,7 +55,7 @@ def read_file(file: TextIO, game: Game | None) -> Iterator[RecordedHand | BadHan
     lines = itertools.chain.from_iterable(_batches_of_lines(head, file))
     formats = [] if _STARTS_LOG.match(head) else known_formats(game)
     if found := next((each for each in formats if resolve(each.recognise)(head)), None):
-        yield from resolve(found.read)(lines)
+        yield from resolve(found.read)(lines, game)
     elif first[0] == "{" and '"format"' in first:
         yield from read_log(lines, game)
     else:

@@ -8,9 +8,9 @@ from cardhall.compat.poker_rl.cards import Card, texts
 from cardhall.compat.poker_rl.logic import RAISE, Logic, action_for, as_bot
 from cardhall.compat.poker_rl.table import PORT, Player
 from cardhall.core.view import View
+from cardhall.games.holdem.view import HoldemView
 from cardhall.net.client.remote_seat import RemoteSeat
 from cardhall.poker_table.stakes import one_a_seat
-from cardhall.poker_table.view import HoldemView
 from cardhall.support.errors import CardhallError
 from cardhall.support.sockets import LOOPBACK, host_and_port
 from cardhall.terminal.guest import Guest

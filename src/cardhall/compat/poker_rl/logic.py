@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from cardhall.compat.poker_rl.cards import probabilities, texts
 from cardhall.core.view import View
-from cardhall.poker_table.view import HoldemView
+from cardhall.games.holdem.view import HoldemView
 from cardhall.support.errors import CardhallError, quoted
 
 CALL, RAISE, FOLD = 1, 2, 3

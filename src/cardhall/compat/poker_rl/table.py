@@ -9,7 +9,7 @@ from cardhall.compat.poker_rl.logic import ROUNDS, game_state
 from cardhall.core.catalog import game
 from cardhall.core.compiled.rules import MAX_SEATS
 from cardhall.core.game import Game
-from cardhall.poker_table.view import HoldemView
+from cardhall.games.holdem.view import HoldemView
 from cardhall.support.errors import CardhallError, whole_number
 
 PORT, CHIPS = 5555, 100

@@ -41,6 +41,9 @@ class Rules:
     - `rollout(state, rng)`, optional, returns a quick, sensible action for search to play.
     - `rotate(state, number)`, optional, sets what turns from hand to hand, such as the dealer,
       before the shuffle. `number` counts the hands of a table, or the deals of a match, from 0.
+
+    Where a family of games shares these functions, `supplied` holds what each game does its own
+    way, as numbers and compiled functions. An intrinsic finds them through `rules_of`.
     """
 
     def __init__(
@@ -56,6 +59,7 @@ class Rules:
         accept: Callable[[Record, int], int] | None = None,
         rollout: Callable[[Record, Record], int] | None = None,
         rotate: Callable[[Record, int], None] | None = None,
+        supplied: Mapping[str, Any] | None = None,
         max_seats: int = 2,
         max_moves: int = 32,
         max_events: int = 32,
@@ -77,12 +81,14 @@ class Rules:
             "rotate": rotate,
         }
         self.functions = {role: compiled(rule) for role, rule in given.items() if rule}
+        self.supplied = dict(supplied or {})
         sizes = (max_seats, max_moves, max_events)
         plain = Layout("tag", with_bytes_for_booleans(fields), *sizes)
         self.shape = fingerprint(plain.dtype, plain.masks)[:8]
         """Changes when the record does, so that a packed view of another shape is refused."""
         # Generic code is cached by its argument types, so the type must change with the rules.
-        tag = f"{name}_{fingerprint(self.shape, list(self.functions.items()))}"
+        code = [*self.functions.items(), *self.supplied.items()]
+        tag = f"{name}_{fingerprint(self.shape, code)}"
         self.layout = Layout(tag, fields, *sizes)
         self.record_type = numba.from_dtype(self.layout.dtype)
         _BY_TYPE[self.record_type] = self

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from cardhall.core.cards import SUIT_NAMES, SUITS, Card, cards_text, refuse_repeats
+from cardhall.core.game import Game
 from cardhall.core.state import State
 from cardhall.games.euchre.deck import DECK, cards_in
 from cardhall.games.euchre.game import Euchre
@@ -108,7 +109,9 @@ def write_euchre_log(played: Replay, title: int | None) -> str:
     return euchre_log_line(played.state, played.hand.players)
 
 
-def read_euchre_log(lines: Iterable[str]) -> Iterator[RecordedHand | BadHand]:
+def read_euchre_log(
+    lines: Iterable[str], game: Game | None = None
+) -> Iterator[RecordedHand | BadHand]:
     """The hands, each checked against its own takers, orders of play and renegers."""
     number = 0
     for line_number, text in enumerate(lines, 1):

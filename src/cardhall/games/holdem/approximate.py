@@ -10,9 +10,9 @@ from cardhall.core.cards import Card
 from cardhall.core.state import State
 from cardhall.core.view import View
 from cardhall.games.holdem.game import Holdem
+from cardhall.games.holdem.view import HoldemView
 from cardhall.jit.compiler import Record, RecordBytes
 from cardhall.poker_table.record import DEALT, TURNS_FLOP
-from cardhall.poker_table.view import HoldemView
 
 _KNOWN_EVENTS = (DEALT, TURNS_FLOP, TURNS_FLOP + 1, TURNS_FLOP + 2)
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from cardhall.core.cards import Cards, parse_cards
 from cardhall.games.holdem.game import Holdem
+from cardhall.games.holdem.view import HoldemView
 from cardhall.poker_table.record import MAX_CHIPS
-from cardhall.poker_table.view import HoldemView
 from cardhall.support.errors import CardhallError, IllegalAction, whole_number
 
 _STREETS_BEFORE = {0: 0, 3: 1, 4: 2, 5: 3}

@@ -1,8 +1,10 @@
 """Hold'em's parts beyond the rules."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from cardhall.core.spec import Bridge, BuiltInBot, GameSpec
+from cardhall.core.spec import Bridge, BuiltInBot
+from cardhall.poker_table.spec import POKER_SPEC
 
 _HERE = "cardhall.games.holdem"
 _STARTER = '''
@@ -15,8 +17,8 @@ def act(view):
 '''
 
 
-SPEC = GameSpec(
-    winnings="big blinds",
+SPEC = replace(
+    POKER_SPEC,
     advises_adjusting=True,
     bots={
         "call": BuiltInBot(f"{_HERE}.bots.simple:make_call", "Always checks or calls."),
@@ -43,8 +45,6 @@ SPEC = GameSpec(
     insight=f"{_HERE}.analysis.insight:table_insight",
     hints=f"{_HERE}.analysis.insight:hints",
     reviewer=f"{_HERE}.analysis.reviewer:HoldemReviewer",
-    formats=("cardhall.poker_histories.catalog:PHH", "cardhall.poker_histories.catalog:SITES"),
-    records="cardhall.poker_histories.details:HoldemDetails",
     bridges={
         "http": Bridge(f"{_HERE}.bridges.http_dealer:connect"),
         # ACPC cannot tell a player its stack.
@@ -55,5 +55,5 @@ SPEC = GameSpec(
             f"{_HERE}.bridges.acpc_text:with_deep_stacks",
         ),
     },
-    browser_table=Path(__file__).parents[2] / "poker_table" / "web",
+    browser_table=Path(__file__).parent / "web",
 )

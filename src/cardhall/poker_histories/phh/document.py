@@ -7,12 +7,13 @@ from decimal import Decimal
 from typing import Any
 
 from cardhall.core.compiled.rules import MAX_SEATS
+from cardhall.poker_histories.dealing import PokerGames
+from cardhall.poker_table.game import PokerGame
 from cardhall.poker_table.record import MAX_CHIPS
 from cardhall.support.errors import CardhallError, quoted
 
 MAX_DECIMALS = 8
 _UNLIMITED = Decimal("inf")
-_BETTING = {"NT": "no-limit", "FT": "limit"}
 _OTHER_VARIANTS = {
     "NS": "short-deck hold'em",
     "PO": "pot-limit Omaha",
@@ -29,13 +30,14 @@ _DECIMALS_IN_A_BET = re.compile(r"cbr\s+\d*\.(\d*)", re.IGNORECASE)
 
 
 class OtherVariant(CardhallError):
-    """The refusal of a game other than hold'em."""
+    """The refusal of a game that Cardhall does not have."""
 
 
 @dataclass(frozen=True)
 class Document:
     """Lists are by seat, p1 first."""
 
+    kind: type[PokerGame]
     betting: str
     players: tuple[str, ...]
     chips_per_unit: int
@@ -60,9 +62,9 @@ class Document:
     identity: int | None
 
 
-def read_document(raw: Mapping[str, Any]) -> Document:
+def read_document(raw: Mapping[str, Any], games: PokerGames) -> Document:
     fields = {key.lower(): value for key, value in raw.items()}
-    betting = _betting(fields)
+    kind, betting = _game(fields, games)
     stacks = _amounts(fields, "starting_stacks")
     seats = len(stacks)
     if not 2 <= seats <= MAX_SEATS:
@@ -83,6 +85,7 @@ def read_document(raw: Mapping[str, Any]) -> Document:
         for seat, stack in enumerate(stacks)
     ]
     return Document(
+        kind,
         betting,
         players,
         scale,
@@ -114,14 +117,19 @@ def _required(fields: Mapping[str, Any], name: str) -> Any:
     return fields[name]
 
 
-def _betting(fields: Mapping[str, Any]) -> str:
-    variant = str(_required(fields, "variant")).strip().upper()
-    if variant not in _BETTING:
-        known = f" ({_OTHER_VARIANTS[variant]})" if variant in _OTHER_VARIANTS else ""
-        raise OtherVariant(
-            f"the variant {quoted(variant)}{known} is not supported; Cardhall reads NT and FT"
-        )
-    return _BETTING[variant]
+def _game(fields: Mapping[str, Any], games: PokerGames) -> tuple[type[PokerGame], str]:
+    """The game and the betting that the variant's code stands for."""
+    given = str(_required(fields, "variant")).strip().upper()
+    for kind in games:
+        for betting, code in kind.variant.phh_codes.items():
+            if code == given:
+                return kind, betting
+    *codes, last = dict.fromkeys(code for kind in games for code in kind.variant.phh_codes.values())
+    known = f" ({_OTHER_VARIANTS[given]})" if given in _OTHER_VARIANTS else ""
+    raise OtherVariant(
+        f"the variant {quoted(given)}{known} is not supported; "
+        f"Cardhall reads {', '.join(codes)} and {last}"
+    )
 
 
 def _amount(name: str, value: Any) -> int | Decimal:

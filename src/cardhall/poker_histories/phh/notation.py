@@ -41,18 +41,18 @@ def refusal(document: Document, index: int, reason: object) -> WrongHand:
 
 def read_story(document: Document) -> Story:
     seats, scale = len(document.stacks), document.chips_per_unit
+    size = document.kind.variant.hole_cards
     story = Story([[] for _ in range(seats)])
     for index, action in enumerate(document.actions):
         try:
             verb, seat, cards = _read_action(action, seats, scale)
             if verb == "dealt":
                 story.holes[seat] += cards
-                if len(story.holes[seat]) > 2:
-                    raise CardhallError("a player is dealt two cards")
+                if len(story.holes[seat]) > size:
+                    raise CardhallError(f"a player is dealt {size} cards")
             elif verb == "shows":
-                story.holes[seat] = (
-                    _revealed(story.holes[seat], cards) if cards else story.holes[seat]
-                )
+                if cards:
+                    story.holes[seat] = _revealed(story.holes[seat], cards, size)
             elif verb:
                 story.board += cards
                 if len(story.board) > 5:
@@ -84,7 +84,7 @@ def _read_action(text: str, seats: int, scale: int) -> tuple[str, int, tuple[str
         case [player, "sm"]:
             verb = "muck"
         case _:
-            raise CardhallError("this is not a hold'em action in PHH")
+            raise CardhallError("this is not an action of this game in PHH")
     return verb, _seat(player, seats), ()
 
 
@@ -107,8 +107,8 @@ def _scan(text: str) -> Iterator[str]:
         yield from map(str, parse_cards(known))
 
 
-def _revealed(dealt: list[str], shown: tuple[str, ...]) -> list[str]:
+def _revealed(dealt: list[str], shown: tuple[str, ...], size: int) -> list[str]:
     known = list(dict.fromkeys(card for card in (*dealt, *shown) if card != UNKNOWN))
-    if len(known) > 2:
+    if len(known) > size:
         raise CardhallError(f"that player was dealt {''.join(dealt)}")
-    return known + [UNKNOWN] * (2 - len(known))
+    return known + [UNKNOWN] * (size - len(known))

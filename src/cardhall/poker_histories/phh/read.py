@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from cardhall.core.game import Game
 from cardhall.core.state import State
-from cardhall.poker_histories.dealing import game_for, start_hand
+from cardhall.poker_histories.dealing import PokerGames, game_for, poker_games, start_hand
 from cardhall.poker_histories.phh.document import Document, OtherVariant, read_document
 from cardhall.poker_histories.phh.notation import Move, Story, read_story, refusal
 from cardhall.poker_histories.phh.results import stated_result
@@ -15,14 +16,15 @@ from cardhall.records.hand import BadHand, Cause, RecordedHand, WrongHand
 from cardhall.support.errors import CardhallError, IllegalAction
 
 
-def read_phh(lines: Iterable[str]) -> Iterator[RecordedHand | BadHand]:
+def read_phh(lines: Iterable[str], game: Game | None) -> Iterator[RecordedHand | BadHand]:
     """A file of one hand, or of many under `[1]`, `[2]`, …, read one hand at a time."""
+    games = poker_games(game)
     for count, (title, fields) in enumerate(hand_tables(lines), 1):
         number = int(title) if title and title.isascii() and title.isdigit() else count
         try:
             if isinstance(fields, CardhallError):
                 raise fields
-            yield read_phh_hand(fields, number)
+            yield read_phh_hand(fields, number, games)
         except WrongHand as error:
             yield BadHand.of(number, error)
         except CardhallError as error:
@@ -32,19 +34,19 @@ def read_phh(lines: Iterable[str]) -> Iterator[RecordedHand | BadHand]:
             yield BadHand(number, str(error), cause)
 
 
-def read_phh_hand(fields: Mapping[str, Any], number: int) -> RecordedHand:
+def read_phh_hand(fields: Mapping[str, Any], number: int, games: PokerGames) -> RecordedHand:
     """Try our rules, then PokerKit's readings if those fail or give another result."""
-    document = read_document(fields)
+    document = read_document(fields, games)
     story = read_story(document)
     ours = None
     try:
-        ours, state = _play(document, story, number, house_rules=False)
+        ours, state = _play(document, story, number, lenient=False)
         if ours.agrees_with(state):
             return ours
     except WrongHand as error:
         our_refusal = error
     try:
-        theirs, state = _play(document, story, number, house_rules=True)
+        theirs, state = _play(document, story, number, lenient=True)
     except WrongHand as error:
         if ours is None:
             raise max(our_refusal, error, key=_how_far) from None
@@ -58,11 +60,11 @@ def _how_far(error: WrongHand) -> int:
 
 
 def _play(
-    document: Document, story: Story, number: int, *, house_rules: bool
+    document: Document, story: Story, number: int, *, lenient: bool
 ) -> tuple[RecordedHand, State]:
-    hands, board, unknown = stand_ins(story.holes, story.board)
-    setup = {"hands": hands, "board": board, **_stakes(document, story, house_rules)}
-    game = game_for(len(hands), document.betting)
+    hands, board, unknown = stand_ins(document.kind.variant, story.holes, story.board)
+    setup = {"hands": hands, "board": board, **_stakes(document, story, lenient)}
+    game = game_for(document.kind, len(hands), document.betting)  # type: ignore[arg-type]
     try:
         state = start_hand(game, setup)
     except CardhallError as error:
@@ -97,15 +99,15 @@ def _play(
     return hand, state
 
 
-def _stakes(document: Document, story: Story, house_rules: bool) -> dict[str, Any]:
+def _stakes(document: Document, story: Story, lenient: bool) -> dict[str, Any]:
     seats, blinds = range(len(document.stacks)), document.blinds
     house = {
         "big_bet": document.big_bet,
         "antes_are_dead": int(not document.trims_antes),
-        "house_rules": int(house_rules),
+        "lenient": int(lenient),
         "mucks": sum({1 << move.seat for move in story.moves if move.verb == "muck"}),
     }
-    if house_rules or min(blinds) < 0:  # a newcomer's post does not move the opener
+    if lenient or min(blinds) < 0:  # a newcomer's post does not move the opener
         house["last_blind"] = max(seats, key=lambda seat: (max(blinds[seat], 0), seat))
     return {
         "stacks": document.stacks,

@@ -1,4 +1,4 @@
-"""Writing hold'em hands as PHH."""
+"""Writing poker hands as PHH."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,8 @@ from cardhall.core.cards import cards_text
 from cardhall.core.events import Event
 from cardhall.core.state import State
 from cardhall.poker_table import stakes
+from cardhall.poker_table.game import PokerGame
 from cardhall.poker_table.record import STREETS
-from cardhall.poker_table.rules import RULES
 from cardhall.records.hand import RecordedHand
 from cardhall.records.replay import Replay
 from cardhall.support.errors import CardhallError
@@ -22,14 +22,15 @@ def phh_text(state: State, players: Sequence[str]) -> str:
 
 
 def write_phh(played: Replay, title: int | None) -> str:
-    """One hand, under `[title]` if it is one of many. Pot-limit has no code, so it becomes NT."""
+    """One hand, under `[title]` if it is one of many."""
     game = played.state.game
-    if game.rules is not RULES:
-        raise CardhallError(f"PHH holds hold'em hands, not {game.name}")
-    if game.options["betting"] == "spread":
-        raise CardhallError("PHH has no code for spread betting, and its raises fit no other")
+    if not isinstance(game, PokerGame):
+        raise CardhallError(f"PHH holds poker hands, not {game.name}")
+    betting = game.options["betting"]
+    if (code := game.variant.phh_codes.get(betting)) is None:
+        raise CardhallError(f"PHH has no code for {betting} betting in {game.variant.title}")
     # JSON's spelling of these values is TOML's too, but for infinity and the delete character.
-    text = "".join(f"{key} = {_toml(value)}\n" for key, value in _fields(played).items())
+    text = "".join(f"{key} = {_toml(value)}\n" for key, value in _fields(played, code).items())
     text = text.encode(errors="replace").decode().replace("\x7f", "\\u007f")
     return text if title is None else f"[{title}]\n{text}\n"
 
@@ -40,7 +41,7 @@ def _toml(value: Any) -> str:
     return "inf" if value == float("inf") else json.dumps(value, ensure_ascii=False)
 
 
-def _fields(played: Replay) -> dict[str, Any]:
+def _fields(played: Replay, code: str) -> dict[str, Any]:
     hand, state, money = played.hand, played.state, played.hand.in_units
     record, view = state.record, state.view(None)
     before = view.payoffs if state.over else [-chips for chips in view.committed]
@@ -54,7 +55,7 @@ def _fields(played: Replay) -> dict[str, Any]:
     bets = {"small_bet": money(view.big_blind), "big_bet": money(int(record["big_bet"]))}
     is_limit, unlimited = view.betting == "limit", hand.unlimited_stacks
     fields: dict[str, Any] = {
-        "variant": "FT" if is_limit else "NT",
+        "variant": code,
         "ante_trimming_status": not record["antes_are_dead"],
         "antes": [money(int(record["antes"][seat])) for seat in posting],
         "blinds_or_straddles": blinds,

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from xml.etree import ElementTree
 
-from cardhall.poker_histories.sites.notation import read_amount, read_betting, read_cards
+from cardhall.poker_histories.dealing import PokerGames
+from cardhall.poker_histories.sites.notation import read_amount, read_cards, read_game
 from cardhall.poker_histories.sites.transcript import Conventions, Transcript
 from cardhall.records.hand import Cause, WrongHand
 from cardhall.support.errors import quoted
@@ -31,11 +32,13 @@ _PAYMENTS = {
 _FREE_MOVES = {"0": Transcript.folds, "4": Transcript.checks, "8": Transcript.leaves, "9": None}
 
 
-def read_ipoker_hands(lines: Iterable[str]) -> Iterator[tuple[int, Transcript | WrongHand]]:
+def read_ipoker_hands(
+    lines: Iterable[str], games: PokerGames
+) -> Iterator[tuple[int, Transcript | WrongHand]]:
     """Each hand, with the number of its first line."""
     for line_number, text, settings in _games(lines):
         try:
-            yield line_number, _transcribe(_parse(text), settings)
+            yield line_number, _transcribe(_parse(text), settings, games)
         except WrongHand as error:
             yield line_number, error
 
@@ -72,13 +75,16 @@ def _parse(text: str) -> ElementTree.Element:
         raise WrongHand(f"it is not well-formed XML: {error}", Cause.UNREADABLE) from None
 
 
-def _transcribe(game: ElementTree.Element, settings: dict[str, str]) -> Transcript:
+def _transcribe(
+    game: ElementTree.Element, settings: dict[str, str], games: PokerGames
+) -> Transcript:
     title = settings.get("gametype", "Holdem NL")  # a <game> alone has only its cards to go by
     conventions = Conventions(
         collects_uncalled=settings.get("uncalled_bet_enabled") != "true",
         raises_are_totals=(True, False),  # versions differ, and each player's `bet` tells which
     )
-    hand = Transcript("iPoker", game.get("gamecode", ""), conventions, read_betting(title + " "))
+    kind, betting = read_game(title + " ", games)
+    hand = Transcript("iPoker", game.get("gamecode", ""), conventions, kind, betting)
     blinds = [game.findtext(f"general/{size}blind") for size in ("small", "big")]
     hand.header = "/".join(map(str, blinds)) if all(blinds) and hand.betting != "limit" else title
     hand.tournament = "tournamentcode" in settings or "tournamentname" in settings

@@ -2,11 +2,16 @@
 
 import functools
 import re
+from typing import TYPE_CHECKING
 
 from cardhall.core.cards import CARD_NAMES, plain_suits
 from cardhall.poker_histories.unknown_cards import UNKNOWN
 from cardhall.records.hand import Cause, WrongHand
 from cardhall.support.errors import quoted
+
+if TYPE_CHECKING:  # telling a file's format loads no game
+    from cardhall.poker_histories.dealing import PokerGames
+    from cardhall.poker_table.game import PokerGame
 
 CENTS = 100
 """A transcript counts hundredths, of money and of tournament chips alike."""
@@ -33,12 +38,10 @@ _CARDS = {
 } | dict.fromkeys(("x", "xx", "??"), UNKNOWN)
 _CARD_GAPS = str.maketrans(",[]", "   ")
 
-_GAME = re.compile(
-    r"(?P<other>(?:6\+|six plus|double|split|swap|showtime|deep water) (?:texas )?hold.{0,3}em"
+_OTHER_GAMES = (
+    r"(?:6\+|six plus|double|split|swap|showtime|deep water) (?:texas )?hold.{0,3}em"
     r"|short ?deck|(?:[56][ -]card )?omaha|\bPLO(?![a-z])|courchevel|irish|fusion|pineapple"
-    r"|(?:[57][ -]card )?stud(?![a-z])|razz|badugi|(?:single |triple |5[ -]card )?draw\b)"
-    r"|hold.{0,3}em",
-    re.IGNORECASE,
+    r"|(?:[57][ -]card )?stud(?![a-z])|razz|badugi|(?:single |triple |5[ -]card )?draw\b"
 )
 _BETTING = re.compile(
     r"\b(?:(?P<no>no[ _-]?limit|NL)|(?P<pot>pot[ _-]?limit|PL)|limit|FL|L(?= )|normal(?= \W?\d))\b",
@@ -93,18 +96,30 @@ def read_cards(text: str) -> tuple[str, ...]:
         raise WrongHand(problem, Cause.UNREADABLE) from None
 
 
-def read_betting(title: str, usual: str = "no-limit") -> str:
-    """The betting of the game that a title names. Any game but hold'em is refused by its name.
+def read_game(
+    title: str, games: "PokerGames", usual_betting: str = "no-limit"
+) -> tuple[type["PokerGame"], str]:
+    """The game that a title names, and its betting. Any other game is refused by its name.
 
     The last name counts, since a table's or a tournament's own name comes before the game's.
     """
-    games = list(_GAME.finditer(title))
-    if not games:
-        raise WrongHand(f"{quoted(title, 120)} does not name hold'em", Cause.OTHER_GAME)
-    if other := games[-1]["other"]:
-        raise WrongHand(f"the game is {other}, and only Texas hold'em is read", Cause.OTHER_GAME)
-    kinds = [found.lastgroup for found in _BETTING.finditer(title)]
-    return usual if not kinds else f"{kinds[-1]}-limit" if kinds[-1] else "limit"
+    names = list(_game_names(games).finditer(title))  # type: ignore[arg-type]
+    titles = " or ".join(kind.variant.title for kind in games)
+    if not names:
+        raise WrongHand(f"{quoted(title, 120)} does not name {titles}", Cause.OTHER_GAME)
+    if not (place := names[-1].lastgroup):
+        raise WrongHand(f"the game is {names[-1][0]}, and only {titles} is read", Cause.OTHER_GAME)
+    kind = games[int(place.removeprefix("game"))]
+    limits = [found.lastgroup for found in _BETTING.finditer(title)]
+    if not limits:
+        return kind, usual_betting
+    return kind, f"{limits[-1]}-limit" if limits[-1] else "limit"
+
+
+@functools.cache
+def _game_names(games: "PokerGames") -> re.Pattern[str]:
+    ours = [f"(?P<game{place}>{kind.variant.site_name})" for place, kind in enumerate(games)]
+    return re.compile("|".join([*ours, _OTHER_GAMES]), re.IGNORECASE)
 
 
 def stated_big_blind(header: str, betting: str) -> int:

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
-from cardhall.poker_histories.sites.notation import CENTS, read_betting, read_cards
+from cardhall.poker_histories.dealing import PokerGames
+from cardhall.poker_histories.sites.notation import CENTS, read_cards, read_game
 from cardhall.poker_histories.sites.transcript import Conventions, Transcript
 from cardhall.records.hand import Cause, WrongHand
 from cardhall.support.errors import printable, quoted
@@ -105,11 +106,13 @@ class _Hand(BaseModel):
     pots: list[_Pot] = []
 
 
-def read_ohh_hands(lines: Iterable[str]) -> Iterator[tuple[int, Transcript | WrongHand]]:
+def read_ohh_hands(
+    lines: Iterable[str], games: PokerGames
+) -> Iterator[tuple[int, Transcript | WrongHand]]:
     """Each hand, with the number of its first line."""
     for line_number, text in _objects(lines):
         try:
-            yield line_number, _transcribe(_parse(text))
+            yield line_number, _transcribe(_parse(text), games)
         except WrongHand as error:
             yield line_number, error
 
@@ -143,9 +146,9 @@ def _parse(text: str) -> _Hand:
     raise WrongHand(printable(problem[:200]), Cause.UNREADABLE)
 
 
-def _transcribe(given: _Hand) -> Transcript:
-    betting = read_betting(f"{given.game_type} {given.bet_limit.bet_type}")
-    hand = Transcript(given.site_name or "OHH", str(given.game_number), _CONVENTIONS, betting)
+def _transcribe(given: _Hand, games: PokerGames) -> Transcript:
+    game = read_game(f"{given.game_type} {given.bet_limit.bet_type}", games)
+    hand = Transcript(given.site_name or "OHH", str(given.game_number), _CONVENTIONS, *game)
     hand.header = "{0:.2f}/{0:.2f}".format(given.big_blind_amount / CENTS)
     hand.tournament, hand.button, hand.in_summary = bool(given.tournament), given.dealer_seat, True
     names = {player.id: player.name for player in given.players}

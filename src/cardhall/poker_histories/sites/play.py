@@ -32,7 +32,7 @@ def _verified(hand: Transcript, number: int, seating: Seating, bets: Bets) -> Re
     chip = _chip(hand, seating, bets)
     holes = [hand.holes.get(name, ()) for name in seating.names]
     seen = [card for board in hand.boards[1:] for card in board]
-    hands, board, unknown = stand_ins(holes, hand.boards[0], seen)
+    hands, board, unknown = stand_ins(hand.kind.variant, holes, hand.boards[0], seen)
     setup = {"hands": hands, "board": board, **_stakes(hand, seating, bets, chip)}
     state = _play(hand, seating, bets, setup, chip)
     if hand.in_summary and _is_paid(hand) and not state.over:
@@ -74,7 +74,8 @@ def _all_show(hand: Transcript, holes: list[tuple[str, ...]], bets: Bets) -> boo
     """Whether this is the usual showdown, which is decided, and quick to tell."""
     if len(hand.boards[0]) < 5 or hand.mucked:
         return False
-    return all(len(cards) == 2 or seat in bets.folded for seat, cards in enumerate(holes))
+    size = hand.kind.variant.hole_cards
+    return all(len(cards) == size or seat in bets.folded for seat, cards in enumerate(holes))
 
 
 def _odd_chips(hand: Transcript, due: list[float] | None) -> int:
@@ -122,11 +123,11 @@ def _stakes(hand: Transcript, seating: Seating, bets: Bets, chip: int) -> dict[s
 
 def _mucks(hand: Transcript, seating: Seating, bets: Bets) -> int:
     """The seats that claim nothing at a showdown. Sites also fold a player who is all-in."""
-    winnings, mucks = winnings_of(hand), 0
+    winnings, mucks, size = winnings_of(hand), 0, hand.kind.variant.hole_cards
     for seat, name in enumerate(seating.names):
         if seat in bets.folded:
             mucks |= 1 << seat
-        elif _is_paid(hand) and (name in hand.mucked or len(hand.holes.get(name, ())) < 2):
+        elif _is_paid(hand) and (name in hand.mucked or len(hand.holes.get(name, ())) < size):
             wins = winnings.get(name, 0) > (0 if hand.returned else bets.uncalled[seat])
             mucks |= (not wins and name not in hand.sold) << seat
     return mucks
@@ -139,8 +140,8 @@ def _is_paid(hand: Transcript) -> bool:
 def _play(
     hand: Transcript, seating: Seating, bets: Bets, setup: dict[str, Any], chip: int
 ) -> State:
-    """Under our rules, or else the looser `house_rules`, which are then noted in `setup`."""
-    game = game_for(len(seating.names), hand.betting)
+    """Under our rules, or else the `lenient` ones, which are then noted in `setup`."""
+    game = game_for(hand.kind, len(seating.names), hand.betting)  # type: ignore[arg-type]
 
     def attempt() -> State:
         state = start_hand(game, setup)
@@ -150,7 +151,7 @@ def _play(
     try:
         return attempt()
     except WrongHand as error:
-        setup["house"]["house_rules"] = 1
+        setup["house"]["lenient"] = 1
         try:
             return attempt()
         except WrongHand:

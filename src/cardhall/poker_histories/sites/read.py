@@ -3,7 +3,9 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
+from cardhall.core.game import Game
 from cardhall.core.spec import resolve
+from cardhall.poker_histories.dealing import poker_games
 from cardhall.poker_histories.sites.detect import reader_for
 from cardhall.poker_histories.sites.play import play_transcript
 from cardhall.poker_histories.sites.transcript import Transcript
@@ -15,7 +17,7 @@ _BATCH = 32
 """So many hands are read and then played, as each stage runs faster while it is in the cache."""
 
 
-def read_site_history(lines: Iterable[str]) -> Iterator[RecordedHand | BadHand]:
+def read_site_history(lines: Iterable[str], game: Game | None) -> Iterator[RecordedHand | BadHand]:
     """Hands are numbered from 1, in the order of the file."""
     lines, head, size = iter(lines), [], 0
     while size < HEAD_CHARACTERS and (line := next(lines, "")):
@@ -24,7 +26,7 @@ def read_site_history(lines: Iterable[str]) -> Iterator[RecordedHand | BadHand]:
     reader = reader_for("".join(head)[:HEAD_CHARACTERS])
     if reader is None:
         raise CardhallError("this holds no hand in the format of a site that Cardhall knows")
-    hands = enumerate(resolve(reader)(itertools.chain(head, lines)), 1)
+    hands = enumerate(resolve(reader)(itertools.chain(head, lines), poker_games(game)), 1)
     while batch := list(itertools.islice(hands, _BATCH)):
         yield from [_played(number, line_number, found) for number, (line_number, found) in batch]
 

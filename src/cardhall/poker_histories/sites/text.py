@@ -4,14 +4,18 @@ import functools
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cardhall.poker_histories.sites.layout import Layout, Statement
 from cardhall.poker_histories.sites.layouts import LAYOUTS
-from cardhall.poker_histories.sites.notation import read_amount, read_betting
+from cardhall.poker_histories.sites.notation import read_amount, read_game
 from cardhall.poker_histories.sites.transcript import Transcript
 from cardhall.records.hand import Cause, WrongHand
 from cardhall.support.errors import quoted
+
+if TYPE_CHECKING:  # telling a file's format loads no game
+    from cardhall.poker_histories.dealing import PokerGames
+    from cardhall.poker_table.game import PokerGame
 
 MAX_LINE_CHARACTERS = 400
 MAX_HAND_LINES = 1000
@@ -39,11 +43,13 @@ class Passage(NamedTuple):
     lines: list[str]
 
 
-def read_text_hands(lines: Iterable[str]) -> Iterator[tuple[int, Transcript | WrongHand]]:
+def read_text_hands(
+    lines: Iterable[str], games: "PokerGames"
+) -> Iterator[tuple[int, Transcript | WrongHand]]:
     """Each hand, with the number of its first line."""
     for passage in _passages(lines):
         try:
-            transcript, headless = _transcribe(passage.layout, passage.lines)
+            transcript, headless = _transcribe(passage.layout, passage.lines, games)
         except WrongHand as error:
             yield passage.line_number, error
             continue
@@ -88,9 +94,9 @@ def tidy_lines(text: str) -> list[str]:
     return [line[:MAX_LINE_CHARACTERS] + _CUT * (len(line) > MAX_LINE_CHARACTERS) for line in lines]
 
 
-def _transcribe(layout: Layout, lines: list[str]) -> tuple[Transcript, bool]:
+def _transcribe(layout: Layout, lines: list[str], games: "PokerGames") -> tuple[Transcript, bool]:
     """The hand, and whether the remains of another follow it."""
-    hand, first = _read_table(layout, lines)
+    hand, first = _read_table(layout, lines, games)
     stacks, after_name, match_player = hand.stacks, layout.after_name, layout.match_player
     match_idle = layout.match_idle
     strange = None  # a line with a number that is not understood, unless the hand ended above it
@@ -149,18 +155,18 @@ def _not_understood(line: str) -> WrongHand:
     return WrongHand(f"the line {quoted(line, 120)} is not understood", Cause.UNREADABLE)
 
 
-def _read_table(layout: Layout, lines: list[str]) -> tuple[Transcript, int]:
+def _read_table(layout: Layout, lines: list[str], games: "PokerGames") -> tuple[Transcript, int]:
     """The hand as far as its seats, and the place of the next line."""
     hand, match_seat = None, layout.match_seat
     for at, line in enumerate(lines):
         if seat := match_seat(line):
-            hand = hand or _read_header(layout, "\n".join(lines[:at]))
+            hand = hand or _read_header(layout, "\n".join(lines[:at]), games)
             _seat(hand, seat)
         elif hand:
             return hand, at
     if hand:
         return hand, len(lines)
-    _read_header(layout, "\n".join(lines[:20]))  # another game is named, even without its seats
+    _read_header(layout, "\n".join(lines[:20]), games)  # another game is named, even without seats
     raise WrongHand("it lists no seats", Cause.CUT_SHORT)
 
 
@@ -170,13 +176,15 @@ def _seat(hand: Transcript, found: re.Match[str]) -> None:
         hand.seat(int(number), name, read_amount(stack), any(out))
 
 
-def _read_header(layout: Layout, header: str) -> Transcript:
+def _read_header(layout: Layout, header: str, games: "PokerGames") -> Transcript:
     hand_id = layout.find_id(header)
-    site, betting, tournament, button = _settings(layout, _SERIAL.sub("0", header))
+    settings = _settings(layout, _SERIAL.sub("0", header), games)  # type: ignore[arg-type]
+    site, kind, betting, tournament, button = settings
     return Transcript(
         site,
         hand_id[1] if hand_id else "",
         layout.conventions,
+        kind,
         betting,
         header,
         tournament,
@@ -186,7 +194,9 @@ def _read_header(layout: Layout, header: str) -> Transcript:
 
 
 @functools.lru_cache(1024)
-def _settings(layout: Layout, header: str) -> tuple[str, str, bool, int | None]:
+def _settings(
+    layout: Layout, header: str, games: "PokerGames"
+) -> tuple[str, type["PokerGame"], str, bool, int | None]:
     """Without its numbers and times, a header is that of many hands."""
     if _CUT in header:
         raise WrongHand(_TOO_LONG, Cause.UNREADABLE)
@@ -195,7 +205,7 @@ def _settings(layout: Layout, header: str) -> tuple[str, str, bool, int | None]:
     button = _BUTTON.search(header)
     return (
         "GGPoker" if title.lower().startswith("poker hand") else layout.site,
-        read_betting(title, layout.usual_betting),
+        *read_game(title, games, layout.usual_betting),
         bool(_TOURNAMENT.search(header)),
         int(button[1] or button[2]) if button else None,
     )

@@ -1,12 +1,15 @@
 """What a site's history states about one hand, in terms that are the same for every site."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from cardhall.poker_histories.sites.notation import read_fees, read_shares, read_winnings
 from cardhall.poker_histories.unknown_cards import UNKNOWN
 from cardhall.records.hand import Cause, WrongHand
 from cardhall.support.errors import quoted
+
+if TYPE_CHECKING:  # telling a file's format loads no game
+    from cardhall.poker_table.game import PokerGame
 
 _STREETS = {"flop": (0, 3), "turn": (3, 4), "river": (4, 5)}
 _RUNS = {"first": 0, "second": 1, "third": 2, "1": 0, "2": 1, "3": 2}
@@ -41,7 +44,8 @@ class Transcript:
     site: str
     hand_id: str
     conventions: Conventions
-    betting: str = "no-limit"
+    kind: type["PokerGame"]
+    betting: str
     header: str = ""
     """The text that gives the stakes, which matters only if the big blind was posted short."""
     tournament: bool = False
@@ -164,12 +168,13 @@ class Transcript:
             self.hero = name
 
     def shows(self, name: str, cards: tuple[str, ...] = ()) -> None:
-        if len(cards) > 2:
-            problem = f"{quoted(name)} holds {len(cards)} cards, and only Texas hold'em is read"
+        variant = self.kind.variant
+        if len(cards) > variant.hole_cards:
+            problem = f"{quoted(name)} holds {len(cards)} cards, so this is not {variant.title}"
             raise WrongHand(problem, Cause.OTHER_GAME)
         before = self.holes.get(name, ())
         known = (*before, *[card for card in cards if card != UNKNOWN and card not in before])
-        if len(known) > 2:
+        if len(known) > variant.hole_cards:
             raise WrongHand(f"{quoted(name)} shows {' '.join(cards)}, but had {' '.join(before)}")
         self.holes[name] = known
 

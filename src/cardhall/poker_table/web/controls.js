@@ -12,7 +12,7 @@ const POT_SHARES = [
 ];
 const SLIDER_STEPS = 100;
 
-/** @param {Scene<HoldemView>} scene */
+/** @param {Scene<PokerView>} scene */
 export function bettingControls(scene) {
   const { legal, to_call, min_raise, max_raise } = scene.view;
   const raising = min_raise && max_raise ? raiser(scene, min_raise, max_raise) : null;
@@ -31,7 +31,7 @@ export function bettingControls(scene) {
   );
 }
 
-/** @param {Scene<HoldemView>} scene @param {number} least @param {number} most */
+/** @param {Scene<PokerView>} scene @param {number} least @param {number} most */
 function raiser({ view, play }, least, most) {
   const seat = view.seat ?? 0;
   const allIn = view.bets[seat] + (view.stacks[seat] ?? Infinity);

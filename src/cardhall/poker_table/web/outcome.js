@@ -3,7 +3,7 @@
 import { h } from "/static/js/lib/dom.js";
 import { listed, money } from "/static/js/lib/words.js";
 
-/** @typedef {HoldemView["showdown"][number]} Shown */
+/** @typedef {PokerView["showdown"][number]} Shown */
 
 const RANKS = "23456789TJQKA";
 const RANK_NAMES = "two three four five six seven eight nine ten jack queen king ace".split(" ");
@@ -46,7 +46,7 @@ function kickerWords(winner, next) {
   return ` The ${high} ${winner.description.includes("flush") ? "" : "kicker "}beats the ${low}.`;
 }
 
-/** Each pot with its winners. Null unless they account for just what the server paid. @param {HoldemView} view */
+/** Each pot with its winners. Null unless they account for just what the server paid. @param {PokerView} view */
 function potResults(view) {
   const paid = view.payoffs.map((net, seat) => net + view.committed[seat]);
   const results = view.pots.map(({ chips, seats }) => {
@@ -59,13 +59,13 @@ function potResults(view) {
   return paid.every((left) => Math.abs(left) <= oddChips + 1e-6) ? results : null;
 }
 
-/** @param {HoldemView} view @returns {number[]} The seats that took chips. */
+/** @param {PokerView} view @returns {number[]} The seats that took chips. */
 export function takers({ events, payoffs }) {
   const won = events.flatMap(({ kind, seat }) => (kind === "win" && seat !== null ? seat : []));
   return won.length ? won : [...payoffs.keys()].filter((seat) => payoffs[seat] > 0);
 }
 
-/** @param {Scene<HoldemView>} scene */
+/** @param {Scene<PokerView>} scene */
 export function outcome({ view, names, chipsPerUnit = 1 }) {
   const seats = takers(view);
   const results = seats.length && view.showdown.length ? potResults(view) : null;

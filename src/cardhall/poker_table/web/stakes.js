@@ -16,11 +16,12 @@ export function terms({ options, table_options }) {
     ...schedule.map(([hand, level]) => `${amounts(level)} from hand ${hand}`),
     doubling > 0 && `Blinds double every ${doubling > 1 ? counted(doubling, "hand") : "hand"}`,
     [ante].flat().some(Boolean) && `Ante ${amounts(ante)}`,
+    Array.isArray(table_options.prizes) && `Prizes ${amounts(table_options.prizes)}`,
     `Stacks ${amounts(stack)}${table_options.stacks === "reset" ? ", reset each hand" : ""}`,
   ].filter((words) => words !== false);
 }
 
-/** @param {HoldemView} view @param {HoldemView} before */
+/** @param {PokerView} view @param {PokerView} before */
 export function news({ big_blind }, before) {
   if (big_blind === before.big_blind) return null;
   const change = big_blind > before.big_blind ? "up" : "down";

@@ -1,4 +1,4 @@
-// The hold'em table.
+// The table of any poker game.
 
 import {
   cardsOf,
@@ -8,7 +8,7 @@ import {
   markFresh,
   plate,
 } from "/static/js/games/parts.js";
-import { card, cardRow } from "/static/js/lib/cards.js";
+import { cardRow } from "/static/js/lib/cards.js";
 import { classes, h } from "/static/js/lib/dom.js";
 import { money, signed } from "/static/js/lib/words.js";
 import { bettingControls } from "./controls.js";
@@ -16,28 +16,13 @@ import { outcome, takers } from "./outcome.js";
 
 export { news, terms } from "./stakes.js";
 
-export const title = "Hold’em";
-export const example = import.meta.resolve("./example.phh");
-export const tile = {
-  pitch: "No-limit at a table of six, with your equity and the pot odds as you go.",
-  art: () => ["Ts", "Js", "Qs", "Ks", "As"].map(card),
-  seats: 6,
-};
 export const out = "You are out of chips.";
-export const reviewNote =
-  "An equity is this hand’s share of the pot at a showdown, against the ranges that the others’ betting suggests, not their real cards. It assumes no more betting.";
 export const score = {
   heading: "Net chips",
   of: (/** @type {Table} */ { totals }) => totals.map(signed),
 };
-/** @param {HoldemView} view */
+/** @param {PokerView} view */
 export const readingTime = ({ showdown, pots }) => (showdown.length ? 3 + 2 * pots.length : 0);
-export const rules = [
-  "You hold two cards, and five shared ones arrive: three (the flop), then the turn, then the river.",
-  "There is betting before the flop and after each of those. Check to pass, call to match a bet, raise to bet more, or fold to give up the hand.",
-  "If several stay to the end, the best five cards out of seven win the pot.",
-  "From best to worst: straight flush, four of a kind, full house, flush, straight, three of a kind, two pair, pair, high card.",
-];
 
 /** By the number of seats, the places used up the left side. The right side mirrors them. */
 const SIDES = [
@@ -59,13 +44,13 @@ function places(seats) {
   ];
 }
 
-/** @param {Scene<HoldemView>} scene */
+/** @param {Scene<PokerView>} scene */
 export function draw(scene) {
   const { view } = scene;
   const spots = places(view.seats);
   const felt = h(
     "div",
-    { class: classes({ holdem: true, crowded: view.seats > 6 }) },
+    { class: classes({ poker: true, crowded: view.seats > 6 }) },
     h("div", "felt"),
     h(
       "div",
@@ -83,7 +68,7 @@ export function draw(scene) {
 /** @param {Scene} scene @param {number} count */
 const chips = ({ chipsPerUnit = 1 }, count) => money(count, chipsPerUnit);
 
-/** @param {Scene<HoldemView>} scene */
+/** @param {Scene<PokerView>} scene */
 function pots(scene) {
   const { pot, pots, big_blind } = scene.view;
   const parts = pots.map((each, index) => `${index ? "side" : "main"} ${chips(scene, each.chips)}`);
@@ -96,12 +81,12 @@ function pots(scene) {
   );
 }
 
-/** @param {Scene<HoldemView>} scene @param {number} seat @param {string} place */
+/** @param {Scene<PokerView>} scene @param {number} seat @param {string} place */
 function drawSeat(scene, seat, place) {
   const { view } = scene;
   const playing = view.in_hand.includes(seat);
   const known = seat === view.seat || scene.hands;
-  const cards = view.shown[seat].length ? view.shown[seat] : cardsOf(scene, seat, 2);
+  const cards = view.shown[seat].length ? view.shown[seat] : cardsOf(scene, seat, view.hand_size);
   const gain = view.payoffs[seat];
   const note = lastWord(view, seat);
   return h(
@@ -122,7 +107,7 @@ function drawSeat(scene, seat, place) {
   );
 }
 
-/** @param {Scene<HoldemView>} scene @param {number} seat */
+/** @param {Scene<PokerView>} scene @param {number} seat */
 function stackWords(scene, seat) {
   const { stacks, in_hand, payoffs } = scene.view;
   const stack = stacks[seat];
@@ -131,7 +116,7 @@ function stackWords(scene, seat) {
   return in_hand.includes(seat) && !payoffs[seat] ? "All-in" : "Out";
 }
 
-/** What a seat last did on this street, or the hand that it showed. @param {HoldemView} view @param {number} seat */
+/** What a seat last did on this street, or the hand that it showed. @param {PokerView} view @param {number} seat */
 function lastWord(view, seat) {
   const shown = view.showdown.find((each) => each.seat === seat);
   if (shown) return shown.description.split(",")[0].replace(/^an? /, "");
@@ -142,7 +127,7 @@ function lastWord(view, seat) {
   return last && ["fold", "check", "call", "bet", "raise"].includes(last.kind) && last.kind;
 }
 
-/** @param {Element} felt @param {HoldemView} view */
+/** @param {Element} felt @param {PokerView} view */
 function markShowdown(felt, view) {
   const won = view.showdown.filter(({ seat }) => takers(view).includes(seat));
   if (!won.length) return;

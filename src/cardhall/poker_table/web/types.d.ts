@@ -1,4 +1,4 @@
-interface HoldemView extends View {
+interface PokerView extends View {
   board: Face[];
   pot: number;
   pots: { chips: number; seats: number[] }[];
@@ -14,4 +14,5 @@ interface HoldemView extends View {
   shown: Face[][];
   showdown: { seat: number; description: string; best: string[] }[];
   button: number;
+  hand_size: number;
 }

@@ -13,7 +13,6 @@ from cardhall.bots.turns import BotFailure, Fault
 from cardhall.core.events import Event
 from cardhall.core.game import Game
 from cardhall.core.view import View
-from cardhall.games.holdem import game as holdem
 from cardhall.games.holdem.bridges.acpc_text import (
     Lines,
     MatchState,
@@ -23,6 +22,7 @@ from cardhall.games.holdem.bridges.acpc_text import (
     token_of,
     with_deep_stacks,
 )
+from cardhall.poker_table import game as poker_game
 from cardhall.support.errors import CardhallError, quoted
 from cardhall.support.sockets import (
     LOOPBACK,
@@ -128,7 +128,7 @@ class _Retelling:
         if not self.told:
             yield from self._state(view)
         self.told = events
-        for action in filter(None, map(holdem.action_of, fresh)):
+        for action in filter(None, map(poker_game.action_of, fresh)):
             yield from self._play(action, view)
             while self._shadow.turn in self._gone:
                 yield from self._play("fold", view)

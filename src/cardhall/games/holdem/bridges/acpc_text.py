@@ -14,8 +14,8 @@ from cardhall.core.catalog import as_game
 from cardhall.core.game import Game
 from cardhall.core.state import State
 from cardhall.core.view import View
+from cardhall.games.holdem.view import HoldemView
 from cardhall.poker_table.stakes import LIMIT_BLINDS
-from cardhall.poker_table.view import HoldemView
 from cardhall.support.errors import CardhallError, quoted
 from cardhall.support.sockets import wait_readable
 

@@ -14,7 +14,7 @@ from cardhall.bots.turns import BotFailure, Fault
 from cardhall.core.game import Game
 from cardhall.core.view import View
 from cardhall.games.holdem.bridges import http_messages
-from cardhall.poker_table.view import HoldemView
+from cardhall.games.holdem.view import HoldemView
 from cardhall.support.errors import CardhallError, printable, quoted
 from cardhall.support.sockets import connect_to, split_address
 

@@ -6,8 +6,8 @@ from typing import Any
 from cardhall.core.cards import Card, parse_cards, refuse_repeats
 from cardhall.core.compiled.rules import MAX_SEATS
 from cardhall.games.holdem.approximate import Spot
+from cardhall.games.holdem.view import HoldemView
 from cardhall.poker_table.record import MAX_CHIPS
-from cardhall.poker_table.view import HoldemView
 from cardhall.support.errors import CardhallError, quoted, whole_number
 
 SHOWDOWN_PATH = "/chellengers_cards"  # so spelled

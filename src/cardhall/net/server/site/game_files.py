@@ -8,6 +8,7 @@ from cardhall.core.catalog import built_in_specs
 from cardhall.net.server.game_catalog import GameCatalog
 from cardhall.net.server.refusal import Refusal
 from cardhall.net.server.site.pages import HEADERS, Files
+from cardhall.poker_table.spec import FELT
 from cardhall.support.errors import quoted
 
 # A game's folder may also hold its source, or the server's store with every hidden card.
@@ -26,6 +27,10 @@ def install(app: FastAPI, catalog: GameCatalog) -> None:
         spec = built_in_specs().get(request.path_params["game"])
         return await _file(request, spec.browser_table if spec else None)
 
+    async def of_felt(request: Request) -> Response:
+        return await _file(request, FELT)
+
+    app.add_route("/static/poker/{file:path}", of_felt, include_in_schema=False)
     for prefix, serve in (("", of_offered_game), ("/static", of_built_in_game)):
         app.add_route(prefix + "/games/{game}/{file:path}", serve, include_in_schema=False)
 
