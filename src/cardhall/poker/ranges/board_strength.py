@@ -18,7 +18,7 @@ _DRAW_WORTH = {3: (0.3, 0.045), 4: (0.25, 0.035)}
 
 
 @compiled
-def _outs(hole: int, board: int) -> int:
+def draw_outs(hole: int, board: int) -> int:
     """Roughly how many cards would give the hole cards a flush or a straight."""
     outs = ranks = board_ranks = 0
     for shift in range(0, 64, 16):
@@ -31,11 +31,22 @@ def _outs(hole: int, board: int) -> int:
 
 
 @compiled
+def share_beaten(hole: int, board: int) -> float:
+    """One hand's place on the scale of `strength_levels`, from 0 to 1, leaving its draws aside."""
+    own, beaten, possible = score_mask(hole | board), 0, 0
+    for combo in range(COMBOS):
+        if COMBO_MASKS[combo] & board == 0:
+            possible += 1
+            beaten += score_mask(COMBO_MASKS[combo] | board) < own
+    return beaten / possible
+
+
+@compiled
 def _assess(board: int, scores: Any, outs: Any) -> None:
     for combo in range(COMBOS):
         if COMBO_MASKS[combo] & board == 0:
             scores[combo] = score_mask(COMBO_MASKS[combo] | board)
-            outs[combo] = _outs(COMBO_MASKS[combo], board)
+            outs[combo] = draw_outs(COMBO_MASKS[combo], board)
 
 
 @functools.lru_cache(maxsize=128)
