@@ -1,6 +1,5 @@
 """What a match or a tournament reports."""
 
-import html
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -11,6 +10,8 @@ from cardhall.arena.results import wording
 from cardhall.arena.results.accumulator import Stop
 from cardhall.arena.stats.intervals import Estimate
 from cardhall.core.catalog import game_description
+from cardhall.support.tables import text_table
+from cardhall.support.templates import notebook_html
 
 
 @dataclass(frozen=True)
@@ -132,14 +133,10 @@ class RunResult:
         return ["\n".join(lines) for lines in (key, self._notes) if lines]
 
     def __str__(self) -> str:
-        tables = map(wording.text_table, self._tables())
+        tables = map(text_table, self._tables())
         return "\n\n".join([*self._opening(), *tables, *self._closing()])
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        before, after = (
-            "".join(f'<p style="white-space:pre-wrap">{html.escape(text)}</p>' for text in part)
-            for part in (self._opening(), self._closing())
-        )
-        return before + "".join(map(wording.html_table, self._tables())) + after
+        return notebook_html([*self._opening(), *self._tables(), *self._closing()])

@@ -13,6 +13,7 @@ from cardhall.arena.stats.intervals import Estimate
 from cardhall.bots.lineup import distinct_names
 from cardhall.bots.turns import FAULT_KINDS
 from cardhall.support.files import cell_text
+from cardhall.support.tables import text_table
 
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
@@ -80,7 +81,7 @@ def feedback(bot: Standing, meetings: Mapping[str, Estimate], ranked: int, unit:
         rows = [["against", unit, "95% interval"]]
         for rival, found in [("all", bot.adjusted or bot), *meetings.items()]:
             rows.append([rival, *wording.score_cells(found, unit)])
-        lines += [f"Place {bot.place} of {ranked}.", "", wording.text_table(rows), ""]
+        lines += [f"Place {bot.place} of {ranked}.", "", text_table(rows), ""]
     if bot.forfeit:
         lines.append(f"Forfeited: {bot.forfeit}")
     if stats.decisions:
