@@ -19,7 +19,7 @@ from cardhall.arena import planning
 from cardhall.arena.execution.block_runner import BlockRunner
 from cardhall.arena.outcome import BotStats, Outcome
 from cardhall.arena.plan import Block
-from cardhall.arena.results.match_result import MatchAccumulator
+from cardhall.arena.results.match_accumulator import MatchAccumulator
 from cardhall.arena.results.tournament_accumulator import TournamentAccumulator
 from cardhall.arena.stats.intervals import Moments, Sample, student_t
 from cardhall.arena.stats.sequential import SequentialTest
@@ -183,7 +183,7 @@ def deals_to_decide(scores, bounds, rng, most):
     test, moments, decision = SequentialTest(5, 0.05), Moments(1), None
     while not decision and moments.deals < most:
         moments.add(rng.choice(scores, (max(100, moments.deals // 20), 1)))
-        lead = moments.sample(np.ones(1), by_blocks=False).bounded(bounds)
+        lead = moments.sample(np.ones(1)).bounded(bounds)
         decision = test.decide(lead, moments.deals)
     return moments.deals, decision
 

@@ -6,7 +6,8 @@ import pytest
 import cardhall
 from cardhall.arena import planning
 from cardhall.arena.execution.block_runner import BlockRunner
-from cardhall.arena.results.match_result import MatchAccumulator
+from cardhall.arena.results.match_accumulator import MatchAccumulator
+from cardhall.arena.settings import RunSettings
 from cardhall.bots.loading.entry import Entry
 from cardhall.games.holdem.aivat.meter import ALL_IN
 
@@ -29,9 +30,8 @@ def radius(estimate):
 
 
 def outcomes(game, bots, deals):
-    settings = dict.fromkeys(["games", "block", "clock"]) | {"restarts": 0, "adjust": True}
-    settings |= {"deals": deals, "seed": 1, "duplicate": False, "isolate": False, "log": False}
-    plan = planning.make_plan("match", game, {}, [*map(Entry, bots)], **settings)
+    settings = RunSettings(deals=deals, seed=1, adjust=True, duplicate=False)
+    plan = planning.plan_run("match", game, {}, [*map(Entry, bots)], settings)
     ledger, dealer = MatchAccumulator(plan), BlockRunner(plan)
     while block := next(ledger.pending(), None):
         ledger.add(outcome := dealer.play(block))

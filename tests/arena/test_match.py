@@ -90,7 +90,7 @@ def test_a_bot_cannot_remember_the_mirrored_cards(tmp_path):
         assert result.bots[0].faults["crash"] == 0
 
 
-def test_a_learner_sees_each_hand_end_and_gets_intervals_over_blocks():
+def test_a_learner_sees_each_hand_end_and_is_told_how_short_its_life_is():
     ends = []
 
     class Learner:
@@ -102,7 +102,7 @@ def test_a_learner_sees_each_hand_end_and_gets_intervals_over_blocks():
 
     result = cardhall.match("holdem", [Learner(), "random"], deals=300, seed=1)
     assert ends == [True] * 600
-    assert "over blocks of 100 deals" in str(result)
+    assert "Learner may still be learning when its memory is wiped, after 12 deals" in str(result)
 
 
 def test_faults_are_counted_and_cost_only_the_turn():

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import cardhall
-from cardhall.arena.stats.intervals import Batches, Moments, Sample, student_t
+from cardhall.arena.stats.intervals import Batches, Moments, Sample, by_unit, sample_of, student_t
 from cardhall.arena.stats.sequential import SequentialTest
 
 ONE = np.ones(1)
@@ -21,23 +21,34 @@ def test_match_intervals_cover_the_truth():
     assert 0.925 < np.mean([result.bots[0].holds(0) for result in results]) < 0.975
 
 
-def test_intervals_over_blocks_cover_the_truth_when_deals_in_a_block_are_alike():
-    rng, covered, drifted = np.random.default_rng(1), [], []
+def test_intervals_over_starts_cover_the_truth_and_every_form_of_the_rule_agrees():
+    rng, covered = np.random.default_rng(1), []
     for _ in range(500):
-        moments, batches = Moments(1), Batches(1, 50)
-        for size in [50] * 11 + [20]:
-            scores = rng.normal(rng.normal(), 1, (size, 1))
+        moments, batches = Moments(1, 50), Batches(1, 50)
+        blocks = [rng.normal(rng.normal(), 1, (size, 1)) for size in [50] * 11 + [20]]
+        for scores in blocks:
             moments.add(scores)
             batches.add(scores)
-        sample = moments.sample(ONE, by_blocks=True)
-        assert batches.sample(batches.mean_of([0])).error == pytest.approx(sample.error)
+        sample = sample_of(*by_unit(np.concatenate(blocks)[:, 0], 50))
+        for other in (moments.sample(ONE), batches.sample(batches.mean_of([0]))):
+            assert vars(other) == pytest.approx(vars(sample))
         covered.append(sample.estimate().holds(0))
-        drifted.append(moments.drifts(ONE))
-    assert 0.92 < np.mean(covered) < 0.98 and all(drifted)
+    assert 0.92 < np.mean(covered) < 0.98
+
+
+def test_the_interval_over_equal_starts_is_students_and_is_unknown_for_too_few():
+    means = np.random.default_rng(1).normal(size=10)
+    sample = sample_of(20 * means, np.full(10, 20))
+    for comparisons in (1, 435):
+        found = sample.estimate(comparisons=comparisons)
+        expected = stats.t.interval(1 - 0.05 / comparisons, 9, means.mean(), stats.sem(means))
+        assert (found.low, found.high) == pytest.approx(expected, abs=1e-4)
+    assert sample_of(20 * means[:9], np.full(9, 20)).estimate().high == np.inf
+    assert sample_of(means[:9], np.ones(9)).estimate().high < np.inf
 
 
 def test_batches_do_not_depend_on_how_the_deals_arrive():
-    scores = np.random.default_rng(1).normal(size=(5001, 2))
+    scores = np.random.default_rng(1).normal(size=(50_001, 2))
     whole, pieces = Batches(2), Batches(2)
     whole.add(scores)
     for piece in np.array_split(scores, 77):
@@ -53,7 +64,7 @@ def test_the_sequential_test_keeps_its_error_rates(lead, wrong):
         moments, decision = Moments(1), None
         while not decision:
             moments.add(lead + 2 * rng.standard_t(3, (100, 1)))  # heavy tails, as poker has
-            decision = test.decide(moments.sample(ONE, by_blocks=False), moments.deals)
+            decision = test.decide(moments.sample(ONE), moments.deals)
         errors += decision in wrong
     assert errors <= 0.05 * 400
 
@@ -74,7 +85,7 @@ def test_a_clean_sweep_is_no_certainty_and_rates_near_one_are_covered():
     for _ in range(2000):
         moments = Moments(1)
         moments.add((rng.random((50, 1)) < 0.97).astype(float))
-        covered.append(moments.sample(ONE, by_blocks=False).estimate(is_rate=True).holds(0.97))
+        covered.append(moments.sample(ONE).estimate(is_rate=True).holds(0.97))
     assert np.mean(covered) > 0.93
 
 

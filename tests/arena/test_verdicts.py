@@ -86,9 +86,12 @@ def test_a_bot_that_remembers_the_deal_is_noticed_and_an_honest_one_is_not():
             return self.move
 
     said = str(cardhall.match("holdem", [Mirror, "call"], deals=200, seed=1))
-    assert "Do not trust this result: Mirror" in said and "--independent" in said
+    assert "Mirror did better by" in said and "only from its first rotation" in said
+    assert "Too close to call" in said
     for seed in range(10):
-        assert "trust" not in str(cardhall.match("holdem", [Moody, "tight"], deals=500, seed=seed))
+        assert "remember" not in str(
+            cardhall.match("holdem", [Moody, "tight"], deals=500, seed=seed)
+        )
 
 
 def test_equal_results_share_a_place_and_a_broken_bot_is_flagged(tmp_path):

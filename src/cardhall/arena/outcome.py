@@ -3,7 +3,7 @@
 import base64
 import functools
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -113,7 +113,11 @@ class Outcome:
     seconds: float
     log: bytes = b""
     by_rotation: Floats | None = None
-    """By deal, rotation in the order played, and entry: what `scores` is the mean of."""
+    """By deal, rotation in the order played, and entry. Only where a bot may remember a deal."""
+
+    def first_rotation(self) -> "Outcome":
+        """Each deal as it was played when it was new."""
+        return self if self.by_rotation is None else replace(self, scores=self.by_rotation[:, 0])
 
     def to_dict(self) -> dict[str, Any]:
         """All but the log, as JSON from which `from_dict` restores every bit."""

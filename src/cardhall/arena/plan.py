@@ -1,17 +1,23 @@
 """Everything that decides a run's result, and the blocks into which it is cut."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import dataclasses
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 from cardhall.arena.seating import Sides
+from cardhall.arena.stats.intervals import Floats
 from cardhall.arena.stats.sequential import SequentialTest
 from cardhall.bots.lineup import fill_seats
 from cardhall.bots.loading.entry import Entry
 from cardhall.core.game import Game
+from cardhall.support.seeds import derive
 
-WIN_RATE = "win rate"
+WIN_RATE, PRIZE_SHARE = RATES = "win rate", "prize share"
+MAX_BLOCK = 100_000
 
 
 class Block(NamedTuple):
@@ -40,15 +46,16 @@ class Plan:
     """The table's options, if whole games are the unit."""
     duplicate: bool
     block_size: int
-    learning: bool
-    """The user chose the block size, so intervals are over blocks."""
+    block_is_given: bool
+    may_remember: frozenset[int]
+    """The entries that are not known to keep nothing from one deal to the next."""
     adjust: bool
     test: SequentialTest | None
-    strict: bool
     isolate: bool
     clock: float | None
     restarts: int
     log: bool
+    strict: bool = False
     sandbox: bool = False
     """Users' bots are confined. It implies `isolate`."""
     memory: int | None = None
@@ -59,11 +66,13 @@ class Plan:
     """What a confined bot may not read, even if it lies in its folder or among the libraries."""
     opponents: int = 0
     """In a gauntlet, how many of the last entries are there only for the others to meet."""
+    field: bool = False
+    """In a gauntlet, the opponents sit together, and each of the others alone among them."""
     confirm: bool = False
     """A gauntlet's winner plays as many blocks again, numbered on from the others."""
     own_deals: bool = False
     """Each pair has deals of its own."""
-    unclear_names: Mapping[str, str] = field(default_factory=dict)
+    unclear_names: Mapping[str, str] = dataclasses.field(default_factory=dict)
     """The spec behind each name that does not tell it."""
 
     @property
@@ -78,14 +87,40 @@ class Plan:
         start, first = series * self.deals, number * self.block_size
         return range(start + first, start + min(first + self.block_size, self.deals))
 
+    def deals_per_unit(self, entries: Iterable[int] | None = None) -> int:
+        """How many deals make one independent unit, where these entries play, or all of them."""
+        keepers = self.may_remember if entries is None else self.may_remember.intersection(entries)
+        return self.block_size if keepers else 1
+
+    def start_seed(self, block: Block, rotation: int, player: int) -> int:
+        """No two starts share a seed, but for a gauntlet's versions in the same place.
+
+        A meeting goes by names, so that it does not depend on who else has entered.
+        """
+        meeting = [self.entries[entry].name for entry in block.entries]
+        if self.kind == "match" or self.field:
+            meeting = []
+        elif self.opponents:
+            meeting = meeting[1:]
+        return derive(self.seed, "bot", block.number, rotation, player, *map(repr, meeting))
+
     def lineups(self, block: Block) -> list[tuple[int, ...]]:
         """The entry on each side, for each way in which the block is played."""
         sides, entries = len(self.sides), block.entries
-        if self.kind == "match":
+        if self.kind == "match" or self.field:
             return [tuple(fill_seats(entries, sides))]
         # A pair shares the table evenly. If a side is left over, each has it once.
         orders = (entries, entries[::-1]) if sides % 2 else (entries,)
         return [(order * sides)[:sides] for order in orders]
+
+    @property
+    def seat_shares(self) -> Floats:
+        """The share of the seats that each entry of a meeting has."""
+        entries = 2
+        if self.kind == "match" or self.field:
+            entries = 1 + self.opponents if self.field else len(self.entries)
+        seats = np.ravel(self.lineups(Block(0, tuple(range(entries)))))
+        return np.bincount(seats) / len(seats)
 
     @property
     def rotations(self) -> int:
@@ -97,7 +132,7 @@ class Plan:
 
     @property
     def is_rate(self) -> bool:
-        return self.unit == WIN_RATE
+        return self.unit in RATES
 
     @property
     def scale(self) -> float:

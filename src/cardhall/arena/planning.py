@@ -1,12 +1,14 @@
 """From a caller's arguments to a checked plan."""
 
+import dataclasses
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from cardhall.arena.execution.compiled_loop import is_compiled
-from cardhall.arena.plan import Plan, is_built_in, is_python, is_remote
+from cardhall.arena.plan import MAX_BLOCK, Plan, is_built_in, is_python, is_remote
 from cardhall.arena.seating import sides_for
+from cardhall.arena.settings import RunSettings
 from cardhall.arena.stats.sequential import SequentialTest
 from cardhall.bots.lineup import distinct_names
 from cardhall.bots.loading.entry import Entry
@@ -19,9 +21,9 @@ from cardhall.support.seeds import checked_seed, fresh_seed
 
 DEALS = 1000
 MAX_DEALS = 10**12
-RESTARTS = 5
+USUAL_BLOCK = 100
+_STARTS = 25
 _DEALS_UNTIL_DECIDED = 1_000_000
-_MAX_BLOCK = 100_000
 _MAX_MEGABYTES = 10**7
 _VAGUE_NAMES = {"act", "agent", "bot", "lambda", "main", "player"}
 
@@ -43,66 +45,78 @@ def listed(bots: Any) -> list[Any]:
     return list(bots)
 
 
-def make_plan(
+def plan_run(
     kind: Literal["match", "tournament"],
     game: Game,
     table: Mapping[str, Any],
     entries: Sequence[Entry],
+    settings: RunSettings,
     *,
-    deals: int | None,
-    games: int | None,
-    seed: int | None,
-    duplicate: bool | None,
-    block: int | None,
-    adjust: bool,
-    isolate: bool,
-    clock: float | None,
-    restarts: int,
-    log: bool,
     test: SequentialTest | None = None,
-    strict: bool = False,
-    sandbox: bool = False,
     memory: int | None = None,
     time_bank: float | None = None,
 ) -> Plan:
     game = adapted_to_bridges(game, [entry.spec.kind for entry in entries if entry.spec])
-    isolate = isolate or sandbox or time_bank is not None
+    isolate = settings.isolate or settings.sandbox or time_bank is not None
     unclear_names = _name_apart(entries, game)
-    if games is not None and deals is not None:
-        raise CardhallError("give a number of deals or a number of whole games, not both")
-    if games is not None and adjust:
-        raise CardhallError("luck can be taken out of deals, but not out of whole games")
-    if games is None and table:
-        raise CardhallError(f"{min(table)} is an option for whole games; add --games N")
-    usual = _DEALS_UNTIL_DECIDED if test else DEALS
-    name, count = (
-        ("deals", usual if deals is None else deals) if games is None else ("games", games)
-    )
-    size = _block_size(game, entries, whole_games=games is not None, adjust=adjust)
+    deals = _deals(settings, table, _DEALS_UNTIL_DECIDED if test else DEALS)
+    # Making the built-in bots here also refuses a wrong name or argument before any work starts.
+    bots = [entry.make(game, 0) if is_built_in(entry) else None for entry in entries]
+    may_remember = frozenset(n for n, bot in enumerate(bots) if not _keeps_nothing(bot))
+    if settings.block is not None:
+        block_size = whole_number("block", settings.block, 1, MAX_BLOCK)
+    else:
+        block_size = _longest_block(bots, settings)
+        if may_remember:
+            # A sequential test should be able to stop about as soon as a usual match ends.
+            block_size = shortened(block_size, min(deals, DEALS) if test else deals, _STARTS)
+    duplicate = settings.duplicate
     return Plan(
         kind=kind,
         game=game,
         entries=tuple(entries),
         sides=sides_for(game, len(entries) if kind == "match" else 2),
-        seed=fresh_seed() if seed is None else checked_seed(seed),
-        seed_is_given=seed is not None,
-        deals=whole_number(name, count, 1, MAX_DEALS),
-        table=None if games is None else _whole_game_options(game, table),
+        seed=fresh_seed() if settings.seed is None else checked_seed(settings.seed),
+        seed_is_given=settings.seed is not None,
+        deals=deals,
+        table=None if settings.games is None else _whole_game_options(game, table),
         duplicate=not any(map(is_remote, entries)) if duplicate is None else duplicate,
-        block_size=size if block is None else whole_number("block", block, 1, _MAX_BLOCK),
-        learning=block is not None,
-        adjust=adjust,
+        block_size=block_size,
+        block_is_given=settings.block is not None,
+        may_remember=may_remember,
+        adjust=settings.adjust,
         test=test,
-        strict=strict,
         isolate=isolate,
-        clock=_clock(clock, entries, isolate),
-        restarts=whole_number("restarts", restarts, 0, 10**9),
-        log=log,
-        sandbox=sandbox,
+        clock=_clock(settings.clock, entries, isolate),
+        restarts=whole_number("restarts", settings.restarts, 0, 10**9),
+        log=settings.log and settings.out is not None,
+        sandbox=settings.sandbox,
         memory=None if memory is None else whole_number("memory", memory, 1, _MAX_MEGABYTES),
         time_bank=None if time_bank is None else positive("time_bank", time_bank),
         unclear_names=unclear_names,
     )
+
+
+def make_plan(
+    kind: Any, game: Game, table: Mapping[str, Any], entries: Sequence[Entry], **given: Any
+) -> Plan:
+    more = {key: given.pop(key, None) for key in ("test", "memory", "time_bank")}
+    plan = plan_run(kind, game, table, entries, RunSettings(**given), **more)
+    return dataclasses.replace(plan, log=given["log"])
+
+
+def _deals(settings: RunSettings, table: Mapping[str, Any], usual: int) -> int:
+    """How many deals, or whole games."""
+    if settings.games is None:
+        if table:
+            raise CardhallError(f"{min(table)} is an option for whole games; add --games N")
+        deals = usual if settings.deals is None else settings.deals
+        return whole_number("deals", deals, 1, MAX_DEALS)
+    if settings.deals is not None:
+        raise CardhallError("give a number of deals or a number of whole games, not both")
+    if settings.adjust:
+        raise CardhallError("luck can be taken out of deals, but not out of whole games")
+    return whole_number("games", settings.games, 1, MAX_DEALS)
 
 
 def _name_apart(entries: Sequence[Entry], game: Game) -> dict[str, str]:
@@ -130,15 +144,24 @@ def _clock(given: float | None, entries: Sequence[Entry], isolate: bool) -> floa
     return None if any(map(is_python, entries)) and not isolate else CLOCK_SECONDS
 
 
-def _block_size(game: Game, entries: Sequence[Entry], *, whole_games: bool, adjust: bool) -> int:
+def _keeps_nothing(built_in: object | None) -> bool:
+    """Of a user's code nothing is known, be it a bot that comes with the user's game."""
+    is_ours = type(built_in).__module__.startswith("cardhall.")
+    return is_compiled(built_in) or (is_ours and not hasattr(built_in, "observe"))
+
+
+def _longest_block(built_in: Sequence[object | None], settings: RunSettings) -> int:
     """Long enough to be worth making fresh bots for, short enough to share among workers."""
-    # Making the built-in bots here also refuses a wrong name or argument before any work starts.
-    built_in = [entry.make(game, 0) for entry in entries if is_built_in(entry)]
-    if whole_games:
+    if settings.games is not None:
         return 5
-    if len(built_in) < len(entries) or adjust:
-        return 100
+    if settings.adjust or any(bot is None for bot in built_in):
+        return USUAL_BLOCK
     return 5000 if all(map(is_compiled, built_in)) else 20
+
+
+def shortened(block_size: int, deals: int, starts: int) -> int:
+    """The longest block, up to that size, that gives so many starts."""
+    return max(1, min(block_size, deals // starts))
 
 
 def _whole_game_options(game: Game, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ from cardhall.arena import planning, sweeps
 from cardhall.arena.execution.running import run
 from cardhall.arena.results.standings import TournamentResult
 from cardhall.arena.results.tournament_accumulator import TournamentAccumulator
+from cardhall.arena.seating import sides_for
+from cardhall.arena.settings import TournamentSettings, as_keywords
 from cardhall.bots.catalog import built_in_bots
 from cardhall.bots.interface import BotLike
 from cardhall.bots.loading.entry import Entry
@@ -20,64 +22,46 @@ from cardhall.support.files import explaining
 MAX_ENTRIES = 200
 
 
+@as_keywords(TournamentSettings)
 def tournament(
-    game: str | Game,
-    bots: Sequence[BotLike | Path],
-    *,
-    against: Sequence[BotLike | Path] | None = None,
-    confirm: bool = True,
-    deals: int | None = None,
-    games: int | None = None,
-    seed: int | None = None,
-    jobs: int = 1,
-    options: Mapping[str, Any] | None = None,
-    adjust: bool = False,
-    duplicate: bool | None = None,
-    block: int | None = None,
-    isolate: bool = True,
-    sandbox: bool = False,
-    clock: float | None = None,
-    restarts: int = planning.RESTARTS,
-    out: str | Path | None = None,
-    log: bool = True,
-    resume: bool = False,
-    cluster: str | None = None,
-    progress: Callable[[float, float], None] | None = None,
+    game: str | Game, bots: Sequence[BotLike | Path], settings: TournamentSettings
 ) -> TournamentResult:
     """Rank bots by their mean result against the others. A folder stands for the bots in it.
 
     With `against`, the bots meet those opponents instead of each other, and the result has their
-    paired `differences`. Each keyword is the flag of the same name of `cardhall tournament`.
+    paired `differences`. With `field` too, each sits alone among all the opponents at once. Each
+    keyword is the flag of the same name of `cardhall tournament`.
+
+    >>> result = tournament("holdem", ["fold", "raise", "tight"], deals=200, seed=1)
+    >>> result.pairings["raise", "fold"].mean
+    75.0
     """
     skipped: dict[str, str] = {}
+    against = settings.against
     entries = _entries(bots, skipped, by_arguments=against is not None)
     opponents = [] if against is None else _entries(against, skipped, by_arguments=True)
     if against is not None and not (entries and opponents):
         raise CardhallError("a gauntlet needs a bot to try, and an opponent to try it against")
+    if settings.field and not opponents:
+        raise CardhallError("a field is made of a gauntlet's opponents; add --against BOT...")
     if not 2 <= (count := len(entries) + len(opponents)) <= MAX_ENTRIES:
         raise CardhallError(f"a tournament needs 2 to {MAX_ENTRIES} bots, not {count}")
-    chosen, table = planning.game_and_table(game, options, None)
-    plan = planning.make_plan(
-        "tournament",
-        chosen,
-        table,
-        entries + opponents,
-        deals=deals,
-        games=games,
-        seed=seed,
-        duplicate=duplicate,
-        block=block,
-        adjust=adjust,
-        isolate=isolate,
-        sandbox=sandbox,
-        clock=clock,
-        restarts=restarts,
-        log=log and out is not None,
+    at_a_table = 1 + len(opponents) if settings.field else 2
+    seats = at_a_table if settings.field else None
+    chosen, table = planning.game_and_table(game, settings.options, seats)
+    if at_a_table > chosen.seats:
+        raise CardhallError(
+            f"this {chosen.name} table has {chosen.seats} seats, "
+            f"too few for a bot and a field of {len(opponents)}"
+        )
+    plan = dataclasses.replace(
+        planning.plan_run("tournament", chosen, table, entries + opponents, settings),
+        sides=sides_for(chosen, at_a_table),
+        opponents=len(opponents),
+        field=settings.field,
+        confirm=settings.confirm and bool(opponents) and len(entries) > 1,
     )
-    confirm = confirm and bool(opponents) and len(entries) > 1
-    plan = dataclasses.replace(plan, opponents=len(opponents), confirm=confirm)
-    accumulator = functools.partial(TournamentAccumulator, skipped=skipped)
-    return run(plan, accumulator, jobs, cluster, out, resume, progress)
+    return run(plan, functools.partial(TournamentAccumulator, skipped=skipped), settings)
 
 
 def _entries(bots: Any, skipped: dict[str, str], *, by_arguments: bool) -> list[Entry]:

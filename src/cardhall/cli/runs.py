@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import inspect
 import json
 import os
 import shlex
@@ -13,42 +14,80 @@ from typing import Annotated, Any
 
 import typer
 
+from cardhall.arena.settings import RunSettings
+from cardhall.cli.common import GameOptions, Seed
+
 CLOCK_SECONDS = 5.0
-RESTARTS = 5
 INTERRUPTED = 130
 
-Deals = Annotated[int | None, typer.Option("--deals", help="How many deals. Default: 1000.")]
-Games = Annotated[
-    int | None,
-    typer.Option("--games", help="Play this many whole games instead: freezeouts, euchre to 10."),
-]
 Jobs = Annotated[int, typer.Option("--jobs", "-j", help="How many processes share the work.")]
-Adjust = Annotated[bool, typer.Option("--adjust", help="Also estimate with less luck.")]
-Duplicate = Annotated[
-    bool | None,
-    typer.Option(
-        "--duplicate/--independent",
-        help="Play each deal from every seat (the default, but for remote bots), or once.",
-    ),
-]
-BlockSize = Annotated[
-    int | None, typer.Option("--block", help="Deals before bots start afresh, for bots that learn.")
-]
-Isolate = Annotated[
-    bool, typer.Option("--isolate/--no-isolate", help="Run each bot in a process of its own.")
-]
 Sandbox = Annotated[
     bool, typer.Option("--sandbox", help="Confine users' bots: no files but their own, no network.")
 ]
 Clock = Annotated[float, typer.Option("--clock", help="Seconds for each move; 0 for no limit.")]
-Restarts = Annotated[
-    int, typer.Option("--restarts", help="A bot that times out or dies more often forfeits.")
-]
-Log = Annotated[bool, typer.Option("--log/--no-log", help="Keep every hand in the run's folder.")]
-Resume = Annotated[bool, typer.Option("--resume", help="Go on with the run in --out.")]
 Cluster = Annotated[
     str | None, typer.Option("--cluster", metavar="tcp://HOST:PORT", help="A Dask scheduler.")
 ]
+
+
+def _flag(kind: Any, *names: str, help: str, metavar: str | None = None) -> Any:
+    return Annotated[kind, typer.Option(*names, help=help, metavar=metavar)]
+
+
+# By the name of the setting, in the order of `--help`.
+_FLAGS = {
+    "against": _flag(
+        list[str] | None, metavar="BOT...", help="A gauntlet: the bots meet only these opponents."
+    ),
+    "field": _flag(bool, "--field", help="With --against: each bot sits alone among them all."),
+    "confirm": _flag(bool, help="With --against: try the winner again, on fresh deals."),
+    "deals": _flag(int | None, help="How many deals. Default: 1000."),
+    "games": _flag(
+        int | None, help="Play this many whole games instead: freezeouts, euchre to 10."
+    ),
+    "seed": Seed,
+    "jobs": Jobs,
+    "options": GameOptions,
+    "adjust": _flag(bool, "--adjust", help="Also estimate with less luck."),
+    "until_decided": _flag(
+        bool, "--until-decided", help="Stop when the first two bots are told apart."
+    ),
+    "margin": _flag(float | None, help="For --until-decided: the least lead that matters."),
+    "error": _flag(float, help="For --until-decided: the chance of a wrong verdict."),
+    "duplicate": _flag(
+        bool | None,
+        "--duplicate/--independent",
+        help="Play each deal from every seat (the default, but for remote bots), or once.",
+    ),
+    "block": _flag(int | None, help="Deals before bots start afresh, for bots that learn."),
+    "strict": _flag(bool, "--strict", help="Stop at the first fault."),
+    "isolate": _flag(bool, help="Run each bot in a process of its own."),
+    "sandbox": Sandbox,
+    "clock": Clock,
+    "restarts": _flag(int, help="A bot that times out or dies more often forfeits."),
+    "out": _flag(Path | None, help="A folder for the hands and the result."),
+    "log": _flag(bool, help="Keep every hand in the run's folder."),
+    "resume": _flag(bool, "--resume", help="Go on with the run in --out."),
+    "cluster": Cluster,
+}
+
+
+def with_flags(settings: type[RunSettings]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command a flag for each of these settings. It gets them as keywords."""
+    defaults = vars(settings(clock=CLOCK_SECONDS))
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    flags = [
+        inspect.Parameter(name, keyword, default=defaults[name], annotation=flag)
+        for name, flag in _FLAGS.items()
+        if name in defaults
+    ]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        game, bots, as_json, _ = inspect.signature(command).parameters.values()
+        vars(command)["__signature__"] = inspect.Signature([game, bots, *flags, as_json])
+        return command
+
+    return decorate
 
 
 def carry_out(label: str, work: Callable[..., Any], as_json: bool) -> Any:

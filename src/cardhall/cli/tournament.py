@@ -9,8 +9,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from cardhall.arena.settings import TournamentSettings
 from cardhall.cli import runs
-from cardhall.cli.common import GameArgument, GameOptions, Json, Seed, option_values
+from cardhall.cli.common import GameArgument, Json, option_values
 
 
 class Command(TyperCommand):
@@ -28,66 +29,29 @@ class Command(TyperCommand):
         return super().parse_args(ctx, words)
 
 
+@runs.with_flags(TournamentSettings)
 def command(
     game: GameArgument,
     bots: Annotated[
         list[str], typer.Argument(metavar="BOT...", help="Bots, or folders of bots' files.")
     ],
-    against: Annotated[
-        list[str] | None,
-        typer.Option(metavar="BOT...", help="A gauntlet: the bots meet only these opponents."),
-    ] = None,
-    confirm: Annotated[
-        bool, typer.Option(help="With --against: try the winner again, on fresh deals.")
-    ] = True,
-    deals: runs.Deals = None,
-    games: runs.Games = None,
-    seed: Seed = None,
-    jobs: runs.Jobs = 1,
-    options: GameOptions = None,
-    adjust: runs.Adjust = False,
-    duplicate: runs.Duplicate = None,
-    block: runs.BlockSize = None,
-    isolate: runs.Isolate = True,
-    sandbox: runs.Sandbox = False,
-    clock: runs.Clock = runs.CLOCK_SECONDS,
-    restarts: runs.Restarts = runs.RESTARTS,
-    out: Annotated[
-        Path | None, typer.Option(help="The run's folder. Default: a new one under runs/.")
-    ] = None,
-    log: runs.Log = True,
-    resume: runs.Resume = False,
-    cluster: runs.Cluster = None,
+    *,
     as_json: Json = False,
+    **settings: Any,
 ) -> None:
-    """Rank many bots, or compare versions of one, on the same deals."""
+    """Rank many bots, or compare versions of one, on the same deals.
+
+    Without --out, the run gets a new folder under runs/.
+    """
     from cardhall.arena.tournament import tournament
 
-    unused = (Path("runs", f"tournament-{number}") for number in itertools.count(1))
-    folder = out or (None if resume else next(path for path in unused if not path.exists()))
-    work = functools.partial(
-        tournament,
-        game,
-        bots,
-        against=against or None,
-        confirm=confirm,
-        deals=deals,
-        games=games,
-        seed=seed,
-        jobs=jobs,
-        options=option_values(options),
-        adjust=adjust,
-        duplicate=duplicate,
-        block=block,
-        isolate=isolate,
-        sandbox=sandbox,
-        clock=clock,
-        restarts=restarts,
-        out=folder,
-        log=log,
-        resume=resume,
-        cluster=cluster,
-    )
+    folder = out = settings["out"]
+    if not (out or settings["resume"]):
+        numbered = (Path("runs", f"tournament-{number}") for number in itertools.count(1))
+        folder = next(path for path in numbered if not path.exists())
+    settings["options"] = option_values(settings["options"])
+    settings |= {"against": settings["against"] or None, "out": folder}
+    work = functools.partial(tournament, game, bots, **settings)
     result = runs.carry_out(game, work, as_json)
     report = runs.command_line("report", folder)
     print(f"\nStandings and feedback are in {folder}. For a page: {report}", file=sys.stderr)

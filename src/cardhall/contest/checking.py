@@ -8,7 +8,7 @@ from typing import Any
 
 from cardhall.arena.outcome import BotStats, Outcome
 from cardhall.arena.results.handouts import file_stem
-from cardhall.arena.results.rounds import Pair
+from cardhall.arena.results.rounds import Lineup
 from cardhall.bots.lineup import distinct_names
 from cardhall.bots.loading.entry import Entry
 from cardhall.contest.folder import ContestFolder, Version
@@ -19,6 +19,8 @@ from cardhall.contest.ladder.field import Competitor, entrant, house_bots, plan_
 from cardhall.contest.ladder.meetings import Forfeit, Meeting, play_meetings
 from cardhall.contest.starting import refresh_kit
 from cardhall.support.errors import printable
+
+_LEAST_DEALS = 100
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,10 @@ def check(
     jobs: int = 1,
     progress: Callable[[float, float], None] | None = None,
 ) -> ContestCheck:
-    """Play each entry for one block against `random`, on deals that are not the contest's.
+    """Play each entry for 100 deals, or a longer block, against `random`.
 
-    With `paths`, each of those is tried as a submission instead, and nothing is added.
+    The deals are not the contest's. With `paths`, each of those is tried as a submission instead,
+    and nothing is added.
     """
     contest, lister, given = ContestFolder(folder), Lister(), existing(paths)
     house_bots(contest.settings, contest.game, contest.path)  # refuses a wrong name early
@@ -92,9 +95,8 @@ def check(
         found = {label: entrant(version) for label, version in versions.items() if version}
         rival = Competitor("house.random", "random", "", Entry("random", "house.random"))
         field = [*found.values(), rival]
-        plan = plan_for(
-            contest, field, min(contest.settings.deals, contest.settings.block), 0, sandbox
-        )
+        deals = min(contest.settings.deals, max(contest.settings.block_size, _LEAST_DEALS))
+        plan = plan_for(contest, field, deals, 0, sandbox)
         trials, pairs = _Trials(list(found)), [(entry, len(found)) for entry in range(len(found))]
         play_meetings(plan, field, pairs, trials, jobs=jobs, cluster=None, progress=progress)
     checks = [
@@ -112,7 +114,7 @@ class _Trials:
         self._labels = labels
         self.checks: dict[str, EntryCheck] = {}
 
-    def keep_meeting(self, pair: Pair, meeting: Meeting, hands: bytes) -> None:
+    def keep_meeting(self, pair: Lineup, meeting: Meeting, hands: bytes) -> None:
         label, stats = self._labels[pair[0]], Outcome.from_dict(meeting.outcome).stats[0]
         summary = f"{stats.decisions:,} moves; the slowest took {1000 * stats.slowest:,.1f} ms"
         if faults := sum(stats.faults.values()):

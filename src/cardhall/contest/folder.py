@@ -6,6 +6,7 @@ Whatever is stored appears whole, by one rename, and is not changed after. So a 
 import contextlib
 import hashlib
 import json
+import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,7 @@ from cardhall.support.files import explaining, open_text, write_atomically
 COMMAND_FILE = "command.txt"
 """In an entry in any other language: the command line that starts it."""
 RECORD, FILES = "submission.json", "files"
+SECRET = ".secret"
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -40,6 +42,10 @@ class Record(BaseModel):
     late: bool = False
     unused: list[tuple[str, str]] = []
     """The files that came with it but were left out, each with the reason."""
+
+
+class Secret(BaseModel):
+    secret: str
 
 
 @dataclass(frozen=True)
@@ -91,6 +97,15 @@ class ContestFolder:
             if not lock(file):
                 raise CardhallError(f"another command is writing to {printable(str(folder))}")
             yield folder
+
+    def secret(self) -> str:
+        """What is mixed into a seed, so that guessing the seed tells an entrant no deal."""
+        path = self.path / SECRET
+        if not path.exists() or not path.stat().st_size:
+            with explaining("write", path):
+                path.touch(0o600)
+                path.write_text(stamped("secret", {"secret": secrets.token_hex(16)}))
+        return read_model(path, "secret", Secret).secret
 
     def entries(self, *, withdrawn: bool = False) -> dict[str, Version]:
         """The latest version of each, by id. A folder whose name starts with _ is withdrawn."""

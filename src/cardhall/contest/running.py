@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from cardhall.arena.stats.intervals import Estimate
+from cardhall.arena.stats.intervals import LEAST_STARTS, Estimate
 from cardhall.arena.storage.run_folder import write_handouts
 from cardhall.bots.lineup import distinct_names
 from cardhall.contest.folder import ContestFolder
@@ -17,6 +17,7 @@ from cardhall.contest.ladder.ranking import ContestResult, Ranking
 from cardhall.contest.publishing.page import public_page
 from cardhall.contest.publishing.sheets import feedback_files, grades
 from cardhall.contest.roster import Student, display_name, match_roster, roster_of
+from cardhall.contest.settings import FILE_NAME
 from cardhall.contest.starting import refresh_kit
 from cardhall.support.errors import CardhallError
 from cardhall.support.seeds import checked_seed, derive
@@ -38,7 +39,7 @@ def run(
     """Play the meetings that are missing, and write the public page, feedback and grades.
 
     A `final` plays everyone again. `retry` gives the bots that forfeited another go. With a `seed`,
-    the same commands give the same results, and still no deal is used twice.
+    the same commands give the same results in a copy of the folder, whose secret is mixed in.
     """
     contest, start = ContestFolder(folder), time.monotonic()
     settings, entries, roster = contest.settings, contest.entries(), roster_of(contest.path)
@@ -49,7 +50,8 @@ def run(
         history = History(home, final=final)
         deals = (history.after_final and settings.final_deals) or settings.deals
         if seed is not None:
-            seed = derive(checked_seed(seed), history.rounds[-1].number, history.meetings_ever)
+            stage = history.rounds[-1].number, history.meetings_ever
+            seed = derive(checked_seed(seed), contest.secret(), *stage)
         plan = plan_for(contest, field, deals, seed, sandbox)
         history.open_for(plan, field)
         if retry:
@@ -63,10 +65,14 @@ def run(
         result = rank(_names(field, authors, pseudonyms=False))
         public = rank(_names(field, authors, pseudonyms=True)) if settings.pseudonyms else result
         number = history.end_round(_marks(result)).number
-        result, public = (
-            dataclasses.replace(each, round=number, played=history.played, _title=settings.title)
-            for each in (result, public)
+        stamp = functools.partial(
+            dataclasses.replace,
+            round=number,
+            played=history.played,
+            provisional=not history.rounds[-1].final,
+            _title=settings.title,
         )
+        result, public = stamp(result), stamp(public)
         files = {
             GRADES: grades(result, entries, roster, authors),
             PAGE: public_page(public, history.rounds, ranking.best_hands),
@@ -113,6 +119,17 @@ def _organisers_notes(
         "In entries/, but not put there by `contest add`, so not playing": contest.strays(),
     }
     notes += [f"{label}: {'; '.join(names)}" for label, names in lists.items() if names]
+    if ranking.too_few_starts:
+        notes.append(
+            f"A meeting takes {LEAST_STARTS} blocks to have an interval. In {FILE_NAME}, remove "
+            f"block, or make deals {LEAST_STARTS} times as large as it."
+        )
+    if result.provisional:
+        again = "Meetings were played after the final. " if result.final else ""
+        notes.append(
+            f"{again}Grades are provisional until `contest run --final`, as an entrant can "
+            "resubmit until a result is lucky."
+        )
     if ranking.unconfined:
         notes.append(f"Meetings that were played without the sandbox: {ranking.unconfined:,}.")
     return notes

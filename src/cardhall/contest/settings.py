@@ -11,6 +11,8 @@ from typing import Any
 import rtoml
 
 from cardhall.arena import planning
+from cardhall.arena.settings import RESTARTS
+from cardhall.arena.stats.intervals import LEAST_STARTS
 from cardhall.bots.process.process_bot import CLOCK_SECONDS
 from cardhall.core import catalog
 from cardhall.core.game import Game
@@ -19,7 +21,7 @@ from cardhall.support.errors import CardhallError, printable, quoted, unknown, w
 from cardhall.support.files import open_text
 
 FILE_NAME = "contest.toml"
-FORMAT, VERSION = "cardhall-contest", 1
+FORMAT, VERSION = "cardhall-contest", 2
 _MAX_CHARACTERS = 100_000
 _MAX_DEALS = 100_000
 
@@ -36,18 +38,26 @@ class Settings:
     game: str = _setting("holdem", "A name from `cardhall list`, or a game's .py file in here.")
     deals: int = _setting(200, "For each pair of bots. Each deal is played from every seat.")
     final_deals: int | None = _setting(None, "For each pair in a final, if not the same.", 1000)
-    block: int = _setting(100, "Bots start afresh, remembering nothing, after this many deals.")
+    block: int | None = _setting(
+        None, "Deals before bots start afresh, if not a tenth of the deals, up to 100.", 20
+    )
     clock: float = _setting(CLOCK_SECONDS, "Seconds for each move.")
     time_bank: float | None = _setting(None, "Seconds for all of a bot's moves in a block.", 30)
     memory: int = _setting(2048, "Megabytes for each bot.")
     restarts: int = _setting(
-        planning.RESTARTS, "A bot forfeits if it times out or dies more often in one meeting."
+        RESTARTS, "A bot forfeits if it times out or dies more often in one meeting."
     )
     house: tuple[str, ...] = _setting(
         (), 'Bots of your own that play too, such as ["random", "Teacher=house/good.py"].'
     )
     pseudonyms: bool = _setting(False, "Whether invented names stand for entrants in public.")
     options: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def block_size(self) -> int:
+        """The same in a final, so that a bot that learns is graded on the life it was built for."""
+        fewest = min(self.deals, self.final_deals or self.deals)
+        return self.block or planning.shortened(planning.USUAL_BLOCK, fewest, LEAST_STARTS)
 
     def make_game(self, folder: Path) -> Game:
         own = self.game.lower().endswith(".py")
@@ -105,7 +115,9 @@ def read_settings(folder: Path) -> tuple[Settings, Game]:
         given = {key.lower().replace("-", "_"): value for key, value in table.items()}
         if given.pop("format", FORMAT) != FORMAT:
             raise CardhallError("these are not the settings of a Cardhall contest")
-        if (version := given.pop("version", VERSION)) != VERSION:
+        if (version := given.pop("version", VERSION)) == 1:
+            given.setdefault("block", planning.USUAL_BLOCK)
+        elif version != VERSION:
             raise CardhallError(
                 f"it has format version {quoted(version)}, and this Cardhall reads version "
                 f"{VERSION}; upgrade Cardhall"

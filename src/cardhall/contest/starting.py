@@ -56,6 +56,7 @@ you. A new submission replaces your last.
   not start, or that times out or dies more than {restarts} times in one meeting, forfeits until you
   hand in another.
 - Your bot starts afresh every {block:,} deals and for each seat, and remembers nothing from before.
+  If it does better when it meets a deal again, only the deals that were new to it are scored.
 - It can read its own files and the installed libraries. It has no network.
 """
 
@@ -93,7 +94,9 @@ def new(
     if not (path / KIT / "bot.py").exists():
         write_atomically(path / KIT / "bot.py", starter(chosen)[0])
     write_atomically(path / FILE_NAME, settings_text(settings, chosen, _HEADING))
-    refresh_kit(ContestFolder(path))
+    contest = ContestFolder(path)
+    contest.secret()
+    refresh_kit(contest)
     return path
 
 
@@ -117,6 +120,7 @@ def refresh_kit(contest: ContestFolder) -> None:
         vars(settings)
         | {
             "game": game.name,
+            "block": settings.block_size,
             "game_word": public.game,
             "rival": game.spec.starter_rival,
             "flags": "".join(f" -o {name}={typed[name]}" for name in changed),

@@ -40,7 +40,6 @@ class BlockRunner:
             from cardhall.arena.aivat.adjuster import meter_type
 
             self._luck = meter_type(plan)(plan.game, plan.seed)
-        self._notes_rotations = plan.kind == "match" and not all(map(is_built_in, plan.entries))
         self._terms: int = self._luck.terms if self._luck else 0
 
     def play(
@@ -56,13 +55,17 @@ class BlockRunner:
         # By deal and entry: the payoffs, then the terms of luck.
         totals = np.zeros((len(deals), len(block.entries), 1 + self._terms))
         hands = np.zeros(len(block.entries))
-        self._by_rotation: Floats | None = None
+        by_rotation = None
+        watched = plan.duplicate and not plan.may_remember.isdisjoint(block.entries)
         for turn, lineup in enumerate(plan.lineups(block)):
             side_of = {seat: side for side, seats in enumerate(plan.sides) for seat in seats}
             owners = [lineup[side_of[player]] for player in range(plan.game.seats)]
             won = self._compiled(block, owners, seating, turn * plan.rotations)
             if won is None:
                 won = self._in_python(block, owners, seating, turn * plan.rotations, stats, isolate)
+            if watched and turn == 0:
+                held = np.equal.outer(owners, block.entries)
+                by_rotation = self._by_rotation @ (plan.scale * held / held.sum(axis=0))
             totals, seating = totals[: len(won)], seating[: len(won)]
             for player, owner in enumerate(owners):
                 totals[:, block.entries.index(owner)] += won[:, player]
@@ -73,10 +76,8 @@ class BlockRunner:
         log = "".join([line for deal, line in self._lines if deal < end]).encode()
         scores, luck = totals[:, :, 0].copy(), totals[:, :, 1:].copy()
         outcome = Outcome(block, scores, luck, [*stats.values()], time.perf_counter() - start, log)
-        if self._notes_rotations and self._by_rotation is not None:
-            # By deal, rotation and player; a match has one line-up.
-            shares = np.equal.outer(owners, block.entries) * plan.scale * plan.rotations / hands
-            outcome.by_rotation = self._by_rotation[: len(scores)] @ shares
+        if by_rotation is not None:
+            outcome.by_rotation = by_rotation[: len(scores)]
         return outcome
 
     def _compiled(self, block: Block, owners: list[int], seating: Any, first: int) -> Floats | None:

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from cardhall.arena.execution.executors import Executor, InProcess, Workers
-from cardhall.arena.plan import Plan, is_remote
+from cardhall.arena.plan import MAX_BLOCK, Plan, is_remote
 from cardhall.arena.results.accumulator import Result, ResultAccumulator
+from cardhall.arena.settings import RunSettings
 from cardhall.arena.storage.description import describe, difference
 from cardhall.arena.storage.run_folder import RunFolder
 from cardhall.bots.sandbox.availability import require_confinable, require_sandbox
@@ -32,13 +33,12 @@ class Interrupted(KeyboardInterrupt):
 def run(
     plan: Plan,
     accumulator_type: Callable[[Plan], ResultAccumulator[Result]],
-    jobs: int,
-    cluster: str | None,
-    out: str | Path | None,
-    resume: bool,
-    progress: Callable[[float, float], None] | None,
+    settings: RunSettings,
 ) -> Result:
-    start, jobs = time.monotonic(), whole_number("jobs", jobs, 1, MAX_JOBS)
+    """Of the settings, only those count here that cannot change a result."""
+    start, jobs = time.monotonic(), whole_number("jobs", settings.jobs, 1, MAX_JOBS)
+    out, resume, cluster = settings.out, settings.resume, settings.cluster
+    progress = settings.progress or (lambda done, total: None)
     if resume and out is None:
         raise CardhallError("to resume, name the run's folder with --out")
     if plan.sandbox:
@@ -59,7 +59,7 @@ def run(
         try:
             if not accumulator.stopped and next(accumulator.pending(), None):
                 with contextlib.closing(_executor(plan, jobs, cluster)) as executor:
-                    _play(executor, accumulator, folder, progress or (lambda done, total: None))
+                    _play(executor, accumulator, folder, progress)
         except KeyboardInterrupt:
             accumulator.stopped = "interrupted"
         result = accumulator.result(time.monotonic() - start)
@@ -80,6 +80,10 @@ def _start_or_resume(
         then, seed = stored
         if plan.seed_is_given and seed != plan.seed:
             raise CardhallError(f"cannot resume {name}: it was started with another seed")
+        if not plan.block_is_given and then.get("learning") is False:
+            # An earlier release chose other blocks, and the finished ones must fit.
+            size = whole_number(f"the block of {name}", then.get("block"), 1, MAX_BLOCK)
+            plan, description["block"] = dataclasses.replace(plan, block_size=size), size
         if change := difference(then, description):
             raise CardhallError(f"cannot resume {name}: {change}")
         plan = dataclasses.replace(plan, seed=seed)
@@ -89,6 +93,9 @@ def _start_or_resume(
         folder.start(description, plan.seed, secret=secret)
     bots = {bot["name"]: bot["resolved"] for bot in description["bots"]}
     about = {"bots": bots, "seed": None if secret else plan.seed}
+    about |= {"deals_per_unit": plan.deals_per_unit(), "rotations": plan.rotations}
+    if plan.test:
+        about["until-decided"] = description["until-decided"]
     return plan, header_line(plan.game, **about) if plan.log else None
 
 

@@ -1,10 +1,11 @@
 """A run's account. It takes outcomes in one fixed order, so workers and resuming change nothing."""
 
-from collections.abc import Iterator
-from typing import Generic, Literal, TypeAlias, TypeVar
+from collections.abc import Collection, Iterator
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from cardhall.arena.outcome import BotStats, Outcome
-from cardhall.arena.plan import Block, Plan
+from cardhall.arena.plan import Block, Plan, is_remote
+from cardhall.arena.results import wording
 from cardhall.arena.stats.intervals import Floats
 
 Stop: TypeAlias = Literal["interrupted", "fault", "decided"]
@@ -45,6 +46,29 @@ class ResultAccumulator(Generic[Result]):
             total.add(stats)
             if reason := total.forfeit(self.plan.restarts):
                 self.forfeits.setdefault(entry, reason)
+
+    def _about(self, entry: int) -> dict[str, Any]:
+        """The fields of a bot's result that do not depend on its scores."""
+        name, stats = self.plan.entries[entry].name, self.stats[entry]
+        return {
+            "name": name,
+            "spec": self.plan.unclear_names.get(name),
+            "faults": stats.faults,
+            "forfeit": self.forfeits.get(entry),
+            "_stats": stats,
+        }
+
+    def _learner_notes(self, improving: Collection[int] = ()) -> list[str]:
+        """`improving` are those that do better late in a block than early."""
+        notes = []
+        for number, (entry, stats) in enumerate(zip(self.plan.entries, self.stats, strict=True)):
+            if is_remote(entry):
+                continue
+            if number in improving:
+                notes.append(wording.cut_short(f"{entry.name} is still learning", self.plan))
+            elif stats.learns and not self.plan.block_is_given:
+                notes.append(wording.cut_short(f"{entry.name} may still be learning", self.plan))
+        return notes
 
     def _adjusted(self, outcome: Outcome) -> Floats:
         return self._luck.adjusted(outcome) if self._luck else outcome.scores

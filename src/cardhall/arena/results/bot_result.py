@@ -29,6 +29,8 @@ class BotResult(Estimate):
     _history: Sequence[tuple[int, Estimate]] = field(repr=False, compare=False)
     spec: str | None = field(default=None, kw_only=True)
     """What it was entered as, if its name does not tell."""
+    remembers: bool = field(default=False, kw_only=True)
+    """Whether it gained from meeting deals again, so that only new deals were scored."""
 
     @property
     def mostly_faults(self) -> bool:
@@ -36,7 +38,7 @@ class BotResult(Estimate):
         return 0 < self._stats.decisions < 2 * sum(self.faults.values())
 
     def _flagged_name(self) -> str:
-        return self.name + " (!)" * self.mostly_faults
+        return f"{self.name} (!)" if self.mostly_faults else self.name
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -47,6 +49,7 @@ class BotResult(Estimate):
             "forfeit": self.forfeit,
             "mostly_faults": self.mostly_faults,
             "spec": self.spec,
+            "remembers": self.remembers,
         }
 
     def _details(self) -> dict[str, Any]:

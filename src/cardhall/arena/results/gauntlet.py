@@ -6,8 +6,8 @@ from typing import Any
 
 from cardhall.arena.plan import Plan
 from cardhall.arena.results import wording
-from cardhall.arena.results.standings import TournamentResult
-from cardhall.arena.stats.intervals import Estimate
+from cardhall.arena.results.standings import TournamentResult, marked
+from cardhall.arena.stats.intervals import Comparison, Estimate
 
 _MOST_OPPONENTS_SHOWN = 8
 
@@ -42,18 +42,31 @@ class Confirmation:
 class GauntletResult(TournamentResult):
     """`bots` are those on trial, and `pairings` has each one's result against each opponent."""
 
-    differences: Mapping[tuple[str, str], Estimate] = field(default_factory=dict)
+    differences: Mapping[tuple[str, str], Comparison] = field(default_factory=dict)
     """The first bot's result less the second's, paired deal by deal."""
     confirmation: Confirmation | None = None
     """None if it was not asked for, or could not be played."""
+
+    @property
+    def gains(self) -> dict[str, Comparison]:
+        """Each other bot's result less that of the first one listed."""
+        first = self._first()
+        return {bot: gap for (bot, other), gap in self.differences.items() if other == first}
+
+    def _first(self) -> str | None:
+        """The first bot listed that has a result."""
+        ranked = {bot.name for bot in self.bots if bot.place}
+        return next((entry.name for entry in self._plan.entries if entry.name in ranked), None)
 
     def to_dict(self) -> dict[str, Any]:
         differences = [
             {"bot": bot, "less": other, **gap.to_dict()}
             for (bot, other), gap in self.differences.items()
         ]
+        gains = [each for each in differences if each["less"] == self._first()]
         confirmation = self.confirmation and self.confirmation.to_dict()
-        return {**super().to_dict(), "differences": differences, "confirmation": confirmation}
+        own = {"differences": differences, "gains": gains, "confirmation": confirmation}
+        return super().to_dict() | own
 
     def _stored(self) -> dict[str, Any]:
         stored = super()._stored()
@@ -65,12 +78,18 @@ class GauntletResult(TournamentResult):
 
     def _cross_table(self) -> list[list[str]]:
         ranked = [bot for bot in self.bots if bot.place]
-        leader, rivals = ranked[0].name, self._rivals()[:_MOST_OPPONENTS_SHOWN]
-        rows = [["(~ is too close to call)", "less the leader", "95% interval", *rivals]]
+        rivals = self._rivals()[:_MOST_OPPONENTS_SHOWN]
+        # If the first bot leads, one column serves for both.
+        baselines = {ranked[0].name: "less the leader", self._first(): "gain on the first"}
+        headings = [cell for label in baselines.values() for cell in (label, "95% interval")]
+        rows = [["(~ is too close to call)", *headings, *rivals]]
         for bot in ranked:
-            cells = [".", "."]
-            if gap := self.differences.get((bot.name, leader)):
-                cells = wording.score_cells(gap, self.unit)
-                cells[0] = "~" * gap.holds(0) + cells[0]
-            rows.append([self._label(bot), *cells, *(self._cell(bot.name, r) for r in rivals)])
+            gaps = [cell for other in baselines for cell in self._gap_cells(bot.name, other)]
+            rows.append([self._label(bot), *gaps, *(self._cell(bot.name, r) for r in rivals)])
         return rows
+
+    def _gap_cells(self, bot: str, other: str | None) -> list[str]:
+        if other is None or other == bot:
+            return [".", "."]
+        gap = self.differences[bot, other]
+        return [marked(gap, self.unit), wording.interval(gap, self.unit)]

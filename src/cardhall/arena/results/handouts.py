@@ -48,15 +48,19 @@ def by_bot(pairings: Mapping[tuple[str, str], Estimate]) -> dict[str, dict[str, 
 
 
 def _standings(result: TournamentResult) -> list[list[Any]]:
-    adjusted = ["adjusted", "adjusted_low", "adjusted_high"] * result._plan.adjust
+    adjusted = ["adjusted", "adjusted_low", "adjusted_high"] if result._plan.adjust else []
     heading = ["place", "name", "mean", "low", "high", *adjusted, "unit", *FAULT_KINDS]
-    rows: list[list[Any]] = [[*heading, "level_with", "forfeit", "mostly_faults"]]
+    rows: list[list[Any]] = [[*heading, "level_with", "forfeit", "mostly_faults", "remembers"]]
     for bot in result.bots:
         numbers = [Estimate.to_dict(each).values() for each in (bot, bot.adjusted) if each]
         scores = [value for values in numbers for value in values]
-        notes = ["; ".join(bot.level_with), bot.forfeit, "yes" * bot.mostly_faults]
+        notes = ["; ".join(bot.level_with), bot.forfeit, yes(bot.mostly_faults), yes(bot.remembers)]
         rows.append([bot.place, bot.name, *scores, result.unit, *bot.faults.values(), *notes])
     return rows
+
+
+def yes(flag: bool) -> str:
+    return "yes" if flag else ""
 
 
 def csv_text(rows: Iterable[Iterable[Any]]) -> str:
@@ -65,7 +69,8 @@ def csv_text(rows: Iterable[Iterable[Any]]) -> str:
     safe = ([cell_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     csv.writer(text).writerows(safe)
     # Excel reads other letters wrongly without the mark, and other readers trip over it.
-    return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
+    sheet = text.getvalue()
+    return sheet if sheet.isascii() else f"\ufeff{sheet}"
 
 
 def file_stem(name: str) -> str:
@@ -82,6 +87,8 @@ def feedback(bot: Standing, meetings: Mapping[str, Estimate], ranked: int, unit:
         for rival, found in [("all", bot.adjusted or bot), *meetings.items()]:
             rows.append([rival, *wording.score_cells(found, unit)])
         lines += [f"Place {bot.place} of {ranked}.", "", text_table(rows), ""]
+    if bot.remembers:
+        lines.append("It did better when it met a deal again, so only new deals were scored.")
     if bot.forfeit:
         lines.append(f"Forfeited: {bot.forfeit}")
     if stats.decisions:

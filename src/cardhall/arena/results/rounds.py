@@ -1,8 +1,8 @@
-"""Pairs of bots that meet on the same deals. A round is one block of deals for every pair."""
+"""Meetings on the same deals. A round is one block of deals for every meeting."""
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -11,82 +11,119 @@ from cardhall.arena.outcome import Outcome
 from cardhall.arena.plan import Block, Plan
 from cardhall.arena.stats.intervals import Batches, Floats
 
-Pair: TypeAlias = tuple[int, ...]
+Lineup: TypeAlias = tuple[int, ...]
+"""The entries that meet: a pair, or one entry and a field."""
+
+_GOLDEN = 0.6180339887
 
 
-def in_playing_order(pairs: Iterable[Pair]) -> list[Pair]:
+def in_playing_order(lineups: Iterable[Lineup]) -> list[Lineup]:
     """Along a Z-order curve, so that neighbouring meetings share bots, whose processes are warm."""
-    return sorted(pairs, key=lambda pair: 2 * int(f"{pair[0]:b}", 4) + int(f"{pair[1]:b}", 4))
+    return sorted(lineups, key=lambda each: 2 * int(f"{each[0]:b}", 4) + int(f"{each[1]:b}", 4))
 
 
 class Rounds:
-    """Each pair's scores are kept apart, so that a forfeit can be taken out of everyone's."""
+    """Each meeting's scores are kept apart, so that a forfeit can be taken out of everyone's.
 
-    def __init__(self, plan: Plan, pairs: Iterable[Pair], first_block: int = 0) -> None:
-        self._plan, self._first = plan, first_block
-        self.pairs = in_playing_order(pairs)
-        self._columns = {pair: 2 * place for place, pair in enumerate(self.pairs)}
-        self._columns |= {pair[::-1]: column + 1 for pair, column in self._columns.items()}
+    A meeting with one of the `suspects` has deals of its own, and only their first rotation counts.
+    """
+
+    def __init__(
+        self,
+        plan: Plan,
+        lineups: Iterable[Lineup],
+        first_block: int = 0,
+        suspects: Collection[int] = (),
+    ) -> None:
+        self._plan, self._first, self._suspects = plan, first_block, frozenset(suspects)
+        self._entered = in_playing_order(lineups)
+        seats = ((lineup, entry) for lineup in self._entered for entry in lineup)
+        self._columns = {seat: column for column, seat in enumerate(seats)}
         self.number, self.end = first_block, first_block + plan.blocks
-        self._find_rivals()
-        self._start_batches(1)
+        layers = 2 if plan.adjust else 1
+        self._layers = [Batches(len(self._columns), plan.deals_per_unit()) for _ in range(layers)]
+        self.raw = self._layers[0]
+        self.best = self._layers[1] if plan.adjust else self.raw
+        """With less luck, if the run takes it out."""
+        self._keep(self._entered)
         self._start_round()
 
-    def _find_rivals(self) -> None:
-        self.rivals: dict[int, list[int]] = defaultdict(list)
-        for entry, rival in sorted(itertools.chain(self.pairs, (p[::-1] for p in self.pairs))):
-            self.rivals[entry].append(rival)
+    def _keep(self, lineups: list[Lineup]) -> None:
+        self._lineups = lineups
+        self.meetings_of: dict[int, list[Lineup]] = defaultdict(list)
+        for lineup in sorted(lineups):
+            for entry in lineup:
+                self.meetings_of[entry].append(lineup)
 
-    def _start_batches(self, width: int) -> None:
-        self.raw = Batches(len(self._columns), width)
-        self.best = Batches(len(self._columns), width) if self._plan.adjust else self.raw
-        """With less luck, if the run takes it out."""
+    def _order(self, number: int) -> list[Lineup]:
+        """Memory shows in a bot's first meeting of a round, so each meeting is sometimes first."""
+        lineups = self._lineups
+        first = int(number * _GOLDEN % 1 * len(lineups)) if self._plan.may_remember else 0
+        return lineups[first:] + lineups[:first]
 
     def _start_round(self) -> None:
-        self._waiting = dict.fromkeys(self.pairs if self.number < self.end else ())
+        self._waiting = dict.fromkeys(self._order(self.number) if self.number < self.end else ())
         self._deals = len(self._plan.deals_in(Block(self.number, ()))) if self._waiting else 0
-        self._staged = np.zeros((1 + self._plan.adjust, len(self._columns), self._deals))
+        self._staged = np.zeros((len(self._layers), len(self._columns), self._deals))
 
     @property
     def finished(self) -> bool:
         return not self._waiting
 
-    def pending(self, horizon: int) -> Iterator[tuple[int, Pair]]:
-        """The number and the pair of each block to play, up to that number."""
-        later = range(self.number + 1, min(horizon, self.end) if self.pairs else 0)
-        now, pairs = [(self.number, pair) for pair in self._waiting], self.pairs
-        return itertools.chain(now, ((number, pair) for number in later for pair in pairs))
+    def pending(self, horizon: int) -> Iterator[tuple[int, Lineup]]:
+        """The round and the entries of each block to play, up to that round."""
+        now = [(self.number, lineup) for lineup in self._waiting]
+        later = range(self.number + 1, min(horizon, self.end) if self._lineups else 0)
+        return itertools.chain(now, ((n, lineup) for n in later for lineup in self._order(n)))
+
+    def has_suspect(self, lineup: Lineup) -> bool:
+        return not self._suspects.isdisjoint(lineup)
+
+    def block_number(self, round_number: int, lineup: Lineup) -> int:
+        """Which deals a meeting gets. The first two series are the run's and its confirmation's."""
+        series = 2 * (1 + self._columns[lineup, lineup[0]]) if self.has_suspect(lineup) else 0
+        return series * self._plan.blocks + round_number
 
     def progress(self, under_way: float) -> float:
-        waiting = (len(self._waiting) - under_way) / max(len(self.pairs), 1)
+        waiting = (len(self._waiting) - under_way) / max(len(self._lineups), 1)
         return self.raw.deals + self._deals * (1 - waiting)
 
-    def add(self, outcome: Outcome, adjusted: Floats, *, learning: bool) -> None:
-        del self._waiting[outcome.block.entries]
-        column = self._columns[outcome.block.entries]
-        self._staged[0, column : column + 2] = outcome.scores.T
-        self._staged[-1, column : column + 2] = adjusted.T
-        self._finish_round_if_due(learning)
+    def add(self, outcome: Outcome, adjusted: Floats) -> None:
+        lineup, layers = outcome.block.entries, [outcome.scores, adjusted]
+        del self._waiting[lineup]
+        first = self._columns[lineup, lineup[0]]
+        for staged, scores in zip(self._staged, layers, strict=False):
+            staged[first : first + len(lineup)] = scores.T
+        self._finish_round_if_due()
 
-    def drop(self, entries: Iterable[int], *, learning: bool) -> None:
-        self.pairs = [pair for pair in self.pairs if set(pair).isdisjoint(entries)]
-        self._waiting = {pair: None for pair in self.pairs if pair in self._waiting}
-        self._find_rivals()
-        if self.pairs and self.number < self.end:
-            self._finish_round_if_due(learning)
+    def drop(self, entries: Collection[int]) -> None:
+        self._keep([lineup for lineup in self._lineups if set(lineup).isdisjoint(entries)])
+        self._waiting = {each: None for each in self._waiting if set(each).isdisjoint(entries)}
+        if self._lineups and self.number < self.end:
+            self._finish_round_if_due()
 
-    def _finish_round_if_due(self, learning: bool) -> None:
+    def _finish_round_if_due(self) -> None:
         if self._waiting:
             return
-        if self.number == self._first and learning and self._plan.blocks > 1:
-            self._start_batches(self._plan.block_size)
-        self.raw.add(self._staged[0].T)
-        if self._plan.adjust:
-            self.best.add(self._staged[1].T)
+        for batches, staged in zip(self._layers, self._staged, strict=True):
+            batches.add(staged.T)
         self.number += 1
         self._start_round()
 
-    def sums(self, batches: Batches, entry: int, rival: int | None = None) -> Floats:
-        """By batch, an entry's scores against one rival, or their mean over all its rivals."""
-        rivals = self.rivals[entry] if rival is None else [rival]
-        return batches.mean_of([self._columns[entry, each] for each in rivals])
+    def replay(self, suspects: Collection[int]) -> "Rounds":
+        """These entries' meetings again, on deals that are new to them."""
+        again = Rounds(self._plan, self._entered, self._first, suspects)
+        again._keep([lineup for lineup in self._lineups if again.has_suspect(lineup)])
+        again._start_round()
+        return again
+
+    def take_over(self, replay: "Rounds") -> None:
+        """Put a finished replay's scores in place of the first ones."""
+        columns = [self._columns[lineup, entry] for lineup in replay._lineups for entry in lineup]
+        for batches, newer in zip(self._layers, replay._layers, strict=True):
+            batches.copy_columns(newer, columns)
+
+    def sums(self, batches: Batches, entry: int, lineup: Lineup | None = None) -> Floats:
+        """By batch, an entry's scores in one meeting, or their mean over all its meetings."""
+        lineups = self.meetings_of[entry] if lineup is None else [lineup]
+        return batches.mean_of([self._columns[each, entry] for each in lineups])

@@ -8,8 +8,6 @@ from cardhall.core.game import Game
 
 WIDEST = 1e6
 """In the run's unit, so 10,000 big blinds. Allowing for more would drown every result."""
-HALVES = np.array([0.5, 0.5])
-"""The shares of the seats that a tournament gives to a pair."""
 _ROUNDING = 1e-9
 
 
@@ -19,6 +17,29 @@ def usable_bounds(game: Game) -> Bounds | None:
         return None
     least, most = (float(bound * game.unit_scale) for bound in game.payoff_bounds)
     return (least, most) if least < most and max(-least, most / game.seats) <= WIDEST else None
+
+
+def deal_bounds(
+    game: Game, *, share: float, rotations: int, highest: float, constant_sum: bool = True
+) -> Bounds | None:
+    """For the mean, over a deal's rotations, of a bot that has this share of the seats.
+
+    `highest` is the best such mean that any bot has had.
+    """
+    if (declared := usable_bounds(game)) is None:
+        return None
+    (least, most), even = declared, game.even_payoff * game.unit_scale
+    # Taking every stack needs the best cards, which come to a bot in one rotation only.
+    once = (most - even) / rotations
+    most = min(most, max(even + max(once, even - least), highest))
+    return _shared((least, most), even, share) if constant_sum else (least, most)
+
+
+def _shared(bounds: Bounds, even: float, share: float) -> Bounds:
+    """A bot can gain no more than the other seats can lose, nor lose more than they can gain."""
+    least, most = bounds
+    low, high = ((even - (1 - share) * others) / share for others in (most, least))
+    return float(max(least, low)), float(min(most, high))
 
 
 class ScoreBounds:
@@ -45,15 +66,16 @@ class ScoreBounds:
         """For the score of a bot that has this share of the seats."""
         if self._declared is None or self._broken:
             return None
-        plan, (least, most) = self._plan, self._declared
-        if not plan.is_rate:
-            # Taking every stack needs the best cards, which come to a bot in one rotation only.
-            once = (most - plan.even) / plan.rotations
-            most = min(most, max(plan.even + max(once, plan.even - least), self._highest))
-        if self._constant_sum:
-            low, high = ((plan.even - (1 - share) * others) / share for others in (most, least))
-            least, most = max(least, low), min(most, high)
-        return float(least), float(most)
+        plan, constant_sum = self._plan, self._constant_sum
+        if plan.is_rate:
+            return _shared(self._declared, plan.even, share) if constant_sum else self._declared
+        return deal_bounds(
+            plan.game,
+            share=share,
+            rotations=plan.rotations,
+            highest=self._highest,
+            constant_sum=constant_sum,
+        )
 
     def of_lead(self, share: float) -> Bounds | None:
         """For how far one of two bots is above the table's mean."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardhall.arena.results import wording
 from cardhall.arena.results.bot_result import BotResult, RunResult
-from cardhall.arena.stats.intervals import Estimate
+from cardhall.arena.stats.intervals import Comparison, Estimate
 
 UNKNOWN = Estimate(math.nan, -math.inf, math.inf)
 _WIDEST_CROSS_TABLE = 12
@@ -34,7 +34,7 @@ class TournamentResult(RunResult):
 
     bots: Sequence[Standing]
     """Best first."""
-    pairings: Mapping[tuple[str, str], Estimate] = field(default_factory=dict)
+    pairings: Mapping[tuple[str, str], Comparison] = field(default_factory=dict)
     """The first bot's result against the second."""
     skipped: Mapping[str, str] = field(default_factory=dict)
     """Why each file of a folder of bots that did not enter was left out."""
@@ -48,8 +48,10 @@ class TournamentResult(RunResult):
         return {**super().to_dict(), "pairings": pairings, "skipped": skipped}
 
     def _closing(self) -> list[str]:
-        lines = [f"Skipped {file}: {why}" for file, why in self.skipped.items()]
-        return super()._closing() + ["\n".join(lines)] * bool(lines)
+        closing = super()._closing()
+        if self.skipped:
+            closing.append("\n".join(f"Skipped {f}: {why}" for f, why in self.skipped.items()))
+        return closing
 
     def _rivals(self) -> list[str]:
         return [bot.name for bot in self.bots if bot.place]
@@ -71,14 +73,20 @@ class TournamentResult(RunResult):
         return rows
 
     def _cell(self, bot: str, rival: str) -> str:
-        if bot == rival:
-            return "."
-        result = self.pairings[bot, rival]
-        mark = "~" * result.holds(self._plan.even)
-        return mark + wording.number(result.mean, self.unit, signed=True)
+        return "." if bot == rival else marked(self.pairings[bot, rival], self.unit)
 
 
-def places(means: Sequence[float]) -> list[int]:
+def comparisons_among(bots: int) -> int:
+    """Each two are compared by their places and by their meeting, which for a lone pair is one."""
+    return 2 * math.comb(bots, 2) if bots > 2 else 1
+
+
+def marked(comparison: Comparison, unit: str) -> str:
+    number = wording.number(comparison.mean, unit, signed=True)
+    return number if comparison.clear else f"~{number}"
+
+
+def shared_places(means: Sequence[float]) -> list[int]:
     """For results that come best first. Equal ones share a place: 1, 2, 2, 4."""
     found: list[int] = []
     for index, mean in enumerate(means):

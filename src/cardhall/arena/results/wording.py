@@ -1,27 +1,31 @@
 """Results in words and tables."""
 
-import html
 import math
 
 from rich.cells import cell_len
 
-from cardhall.arena.plan import WIN_RATE, Plan
-from cardhall.arena.stats.intervals import Estimate
+from cardhall.arena.plan import MAX_BLOCK, RATES, Plan
+from cardhall.arena.stats.intervals import LEAST_STARTS, Estimate
 from cardhall.core.options import as_typed
+from cardhall.core.spec import hands_in
+
+_LONGER_LIFE = 20
 
 
 def number(value: float, unit: str, *, signed: bool = False) -> str:
     if not math.isfinite(value):
         return "?"
-    if unit == WIN_RATE:
+    if unit in RATES:
         return f"{value:.1%}"
-    places = (0 if abs(value) >= 100 else 1) if unit == "bb/100" else 3
-    return f"{value:{'+' * signed}z,.{places}f}"
+    decimals = 3
+    if hands_in(unit) > 1:
+        decimals = 0 if abs(value) >= 100 else 1
+    return f"{value:{'+' if signed else ''}z,.{decimals}f}"
 
 
 def amount(value: float, unit: str) -> str:
     """A gain or a lead, with its unit."""
-    return f"{number(value, unit)} {'in win rate' if unit == WIN_RATE else unit}"
+    return f"{number(value, unit)} {f'in {unit}' if unit in RATES else unit}"
 
 
 def interval(estimate: Estimate, unit: str) -> str:
@@ -31,7 +35,46 @@ def interval(estimate: Estimate, unit: str) -> str:
 
 
 def counted(count: int, plan: Plan) -> str:
-    return f"{count:,} {'deal' if plan.table is None else 'game'}{'s' * (count != 1)}"
+    return plural(count, "deal" if plan.table is None else "game")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def too_few_starts(plan: Plan, starts: int, needed: int = LEAST_STARTS) -> str:
+    told = (
+        "Too few starts to name a winner: a bot may play differently each time that it starts "
+        f"afresh. That takes {needed} blocks to measure, and this run has {starts}."
+    )
+    if plan.blocks >= needed:  # it was stopped early
+        return told
+    longer = f"{_length_flag(plan)} {needed * plan.block_size}"
+    return f"{told} Use {longer}, or --block {max(plan.deals // needed, 1)}."
+
+
+def _length_flag(plan: Plan) -> str:
+    return "--deals" if plan.table is None else "--games"
+
+
+def cut_short(learner: str, plan: Plan) -> str:
+    told = f"{learner} when its memory is wiped, after {counted(plan.block_size, plan)}."
+    block = min(_LONGER_LIFE * plan.block_size, MAX_BLOCK)
+    longer = f"--block {block} {_length_flag(plan)} {max(LEAST_STARTS * block, plan.deals)}"
+    return f"{told} To give it longer, try {longer}."
+
+
+def remembers(name: str, gain: float, unit: str) -> str:
+    return (
+        f"{name} did better by {amount(gain, unit)} when it met a deal again, which is more than "
+        "chance allows: it may remember the cards."
+    )
+
+
+def allowance(comparisons: int) -> list[str]:
+    if comparisons == 1:
+        return []
+    return [f"What is called clear allows for all {comparisons:,} comparisons; intervals do not."]
 
 
 def heading(plan: Plan, deals: int, seconds: float) -> str:
@@ -41,13 +84,13 @@ def heading(plan: Plan, deals: int, seconds: float) -> str:
         for name, value in game.options.items()
         if value != game.accepts[name].default
     ]
-    depth = game.options.get("stack")
-    if plan.unit == "bb/100" and isinstance(depth, int):
-        changed.append(f"{depth * game.unit_scale / 100:,g} bb")
+    if plan.table is None:
+        changed += game.terms()
     place = "seat" if len(plan.sides) == game.seats else "side"
     seats = f"from both {place}s" if len(plan.sides) == 2 else f"from every {place}"
     played = f"{counted(deals, plan)} {seats if plan.duplicate else 'played once each'}"
-    played += " for each pair" * (plan.kind == "tournament")
+    if plan.kind == "tournament":
+        played += " for each bot, alone in the field" if plan.field else " for each pair"
     took = f"{seconds:.1f} s" if seconds < 10 else f"{seconds:,.0f} s"
     return " · ".join([game.name, *changed, f"seed {plan.seed}", played, took])
 
@@ -78,10 +121,3 @@ def text_table(rows: list[list[str]]) -> str:
         cells = [gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True)]
         lines.append("   ".join([row[0] + gaps[0], *cells]).rstrip())
     return "\n".join(lines)
-
-
-def html_table(rows: list[list[str]]) -> str:
-    def line(row: list[str], tag: str) -> str:
-        return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in row)}</tr>"
-
-    return f"<table>{line(rows[0], 'th')}{''.join(line(row, 'td') for row in rows[1:])}</table>"

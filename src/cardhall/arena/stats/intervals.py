@@ -1,5 +1,11 @@
-"""Means and intervals from running sums, so that memory does not grow with a run."""
+"""The one rule for intervals.
 
+Scores are added up within each independent unit, and the interval rests on how those totals vary.
+The unit is a start of the bots, which is a block of deals, unless they are known to keep nothing
+from one deal to the next. Then it is a deal.
+"""
+
+import dataclasses
 import functools
 import math
 from collections.abc import Sequence
@@ -14,16 +20,20 @@ Floats: TypeAlias = NDArray[np.float64]
 Bounds: TypeAlias = tuple[float, float]
 
 LEVEL = 0.95
-_SERIES_FROM = 8
-_SMALL_T = (12.7062047, 4.3026527, 3.1824463, 2.7764451, 2.5705818, 2.4469119, 2.3646243)
-_MAX_BATCHES = 256
-_DRIFT_Z = NormalDist().inv_cdf(0.99)
+LEAST_STARTS = 10
+"""Fewer may all have gone the same way by chance, so their spread says nothing."""
+_SERIES_FROM = _HISTORY_FROM = 8
+_FEWEST_BATCHES, _MOST_BATCHES, _MOST_SUMS = 2**8, 2**14, 2**22
 _POWER_Z = NormalDist().inv_cdf(0.8)
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean with its 95% interval, which is infinite until there are two samples."""
+    """A mean with its 95% interval, which is infinite if there are too few samples.
+
+    >>> Estimate(12.5, -3.0, 28.0).to_dict()
+    {'mean': 12.5, 'low': -3.0, 'high': 28.0}
+    """
 
     mean: float
     low: float
@@ -41,32 +51,51 @@ class Estimate:
 
 
 @dataclass(frozen=True)
+class Comparison(Estimate):
+    """One of the many differences in a result."""
+
+    clear: bool = dataclasses.field(compare=False)
+    """Whether it is beyond chance, allowing for all the others."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**super().to_dict(), "clear": self.clear}
+
+
+@dataclass(frozen=True)
 class Sample:
-    """A mean, its standard error, and how many independent deals or blocks are behind them."""
+    """A mean, its standard error, and how many independent units are behind them."""
 
     mean: float
     error: float
     count: int
     deals: int = 0
-    """How many deals in all, if `count` is of blocks."""
+    """How many deals in all, if a unit has several."""
     bounds: Bounds | None = None
     """The least and the most that one deal could score, if that is known."""
+    freedom: int | None = None
+    """Student's degrees of freedom, if they are not one less than the count."""
+
+    @property
+    def too_few_starts(self) -> bool:
+        return self.count < min(LEAST_STARTS, self.deals)
 
     def bounded(self, bounds: Bounds | None) -> "Sample":
-        return Sample(self.mean, self.error, self.count, self.deals, bounds)
+        return dataclasses.replace(self, bounds=bounds)
 
     def within(self, radius: float) -> Estimate:
         return Estimate(self.mean, self.mean - radius, self.mean + radius)
 
-    def estimate(self, *, is_rate: bool = False, level: float = LEVEL) -> Estimate:
+    def estimate(self, *, is_rate: bool = False, comparisons: int = 1) -> Estimate:
         """Student's interval, widened on each side for a deal at the bound that has not come yet.
 
         Such deals could make up about 3/n of all and still be missing from n (the rule of three).
         That allowance shrinks as 1/n and Student's radius as 1/√n, so it fades from a long run.
+        With `comparisons`, so many intervals all hold at once 95 times in 100 (Bonferroni).
         """
-        if self.count < 2:
+        if self.count < 2 or self.too_few_starts or self.error == math.inf:
             return self.within(math.inf)
-        critical_value = student_t(self.count - 1, level)
+        level = 1 - (1 - LEVEL) / comparisons
+        critical_value = student_t(self.freedom or self.count - 1, level)
         radius = self.error * critical_value
         unseen = 1 - (1 - level) ** (1 / (self.deals or self.count))
         least, most = (0, 1) if is_rate else self.bounds or (self.mean, self.mean)
@@ -77,7 +106,13 @@ class Sample:
         down, up = math.hypot(radius, down), math.hypot(radius, up)
         return Estimate(self.mean, self.mean - down, self.mean + up)
 
-    def growth_to_settle(self) -> float:
+    def compared(self, even: float, comparisons: int, *, is_rate: bool = False) -> Comparison:
+        """Its own interval, and whether it clearly differs from `even`, as one of so many."""
+        alone = self.estimate(is_rate=is_rate)
+        together = self.estimate(is_rate=is_rate, comparisons=comparisons)
+        return Comparison(alone.mean, alone.low, alone.high, not together.holds(even))
+
+    def growth_to_settle(self, comparisons: int = 1) -> float:
         """How many times as many deals give four chances in five of an interval clear of 0.
 
         It is at least 2. The mean must not be 0, and the error must be finite.
@@ -88,7 +123,7 @@ class Sample:
             unlucky = self.mean - math.copysign(_POWER_Z * error, self.mean)
             count, deals = round(growth * self.count), round(growth * self.deals)
             later = Sample(unlucky, error, count, deals, self.bounds)
-            if unlucky * self.mean > 0 and not later.estimate().holds(0):
+            if unlucky * self.mean > 0 and not later.estimate(comparisons=comparisons).holds(0):
                 return growth
             growth *= 1.02
 
@@ -105,28 +140,58 @@ class Sample:
         return min(centre - radius, rate), max(centre + radius, rate)
 
 
+def sample_of(
+    totals: Floats, sizes: NDArray[Any], *, deals: int | None = None, bounds: Bounds | None = None
+) -> Sample:
+    """The mean score, from each independent unit's total and its number of scores.
+
+    `deals` is how many different deals those scores come from, if not one each.
+
+    >>> ten_starts = sample_of(np.array([30.0, 10.0] * 5), np.full(10, 20))
+    >>> ten_starts.mean, round(ten_starts.estimate().high, 2)
+    (1.0, 1.38)
+    """
+    scores = float(sizes.sum())
+    if not scores:
+        return Sample(0.0, math.inf, 0)
+    mean = float(totals.sum()) / scores
+    error = _error(float(((totals - mean * sizes) ** 2).sum()), len(totals), scores)
+    return Sample(mean, error, len(totals), round(scores) if deals is None else deals, bounds)
+
+
+def _error(squares: float, units: int, scores: float) -> float:
+    """`squares` adds up how far each unit's total lies from what the mean would give it."""
+    return math.sqrt(max(squares, 0) * units / (units - 1)) / scores if units > 1 else math.inf
+
+
+def by_unit(scores: Floats, size: int) -> tuple[Floats, Floats]:
+    """The total of every `size` deals, and how many deals each total has."""
+    if size == 1:
+        return scores, np.ones(len(scores))
+    firsts = np.arange(0, len(scores), size)
+    return np.add.reduceat(scores, firsts), np.minimum(float(size), len(scores) - firsts)
+
+
 def weighted_sum(samples: Sequence[Sample], weight: float) -> Sample:
     """Of independent samples, each times `weight`, with Satterthwaite's degrees of freedom."""
     mean = weight * math.fsum(each.mean for each in samples)
-    deals = sum(each.deals or each.count for each in samples)
+    count, deals = sum(each.count for each in samples), sum(each.deals for each in samples)
     if any(each.count < 2 for each in samples):
         return Sample(mean, math.inf, 1, deals)
     variance = sum(each.error**2 for each in samples)
     unevenness = sum(each.error**4 / (each.count - 1) for each in samples)
-    count = 1 + round(variance**2 / unevenness) if unevenness else deals
-    return Sample(mean, weight * math.sqrt(variance), count, deals)
+    freedom = round(variance**2 / unevenness) if unevenness else None
+    return Sample(mean, weight * math.sqrt(variance), count, deals, freedom=freedom)
 
 
 @functools.lru_cache(1024)
 def student_t(freedom: int, level: float = LEVEL) -> float:
     """How many standard errors an interval reaches to each side."""
-    if freedom < _SERIES_FROM and level == LEVEL:
-        return _SMALL_T[freedom - 1]
-    if freedom < _SERIES_FROM:
+    if freedom < _SERIES_FROM or not math.isclose(level, LEVEL):
         from scipy.special import stdtrit
 
         return float(stdtrit(freedom, (1 + level) / 2))
-    # Fisher's series is good to four decimals at 95%, and spares a short match SciPy's import.
+    # Importing SciPy would add a sixth to a short match. Fisher's series has four decimals here.
     z = NormalDist().inv_cdf((1 + level) / 2)
     terms = (
         z,
@@ -139,65 +204,49 @@ def student_t(freedom: int, level: float = LEVEL) -> float:
 
 
 class Moments:
-    """Several bots' scores on the same deals, added a block at a time."""
+    """What `sample_of` gives, from running sums, so that memory does not grow with a run."""
 
-    def __init__(self, bots: int) -> None:
-        self.deals = self.blocks = self._squared_sizes = 0
+    def __init__(self, columns: int, deals_per_unit: int = 1) -> None:
+        self._deals_per_unit = deals_per_unit
+        self.deals = self._units = self._squared_sizes = 0
         # Sums are taken about the first deal's scores, so that a constant score has no error.
-        self._origin, self._sum, self._sized_sum = np.zeros((3, bots))
-        self._deal_products, self._block_products = np.zeros((2, bots, bots))
+        self._origin, self._sum, self._sized_sum = np.zeros((3, columns))
+        self._products = np.zeros((columns, columns))
 
     def add(self, scores: Floats) -> None:
-        """One block: a row a deal, a column a bot."""
+        """Whole units: a row a deal, a column a bot."""
         if not self.deals:
             self._origin = scores[0].copy()
-        shifted, size = scores - self._origin, len(scores)
-        total = np.ones(size) @ shifted
-        self.deals += size
-        self.blocks += 1
-        self._squared_sizes += size * size
-        self._sum += total
-        self._sized_sum += size * total
-        self._deal_products += shifted.T @ shifted
-        self._block_products += total[:, None] * total
+        totals, sizes = by_unit(scores - self._origin, self._deals_per_unit)
+        self.deals += len(scores)
+        self._units += len(sizes)
+        self._squared_sizes += int(sizes @ sizes)
+        self._sum += np.ones(len(sizes)) @ totals
+        self._sized_sum += sizes @ totals
+        self._products += totals.T @ totals
 
-    def sample(self, weights: Floats, *, by_blocks: bool) -> Sample:
-        """Of a weighted sum of the bots' scores, such as one bot's less another's."""
+    def sample(self, weights: Floats) -> Sample:
+        """Of a weighted sum of the columns, such as one bot's score less another's."""
         if not self.deals:
             return Sample(0.0, math.inf, 0)
         mean = float(weights @ self._sum) / self.deals
-        if by_blocks:
-            count = self.blocks
-            squares = weights @ self._block_products @ weights
-            squares += mean * (mean * self._squared_sizes - 2 * weights @ self._sized_sum)
-        else:
-            count = self.deals
-            squares = weights @ self._deal_products @ weights - count * mean * mean
-        variance = max(float(squares), 0) * count / (count - 1) if count > 1 else math.inf
-        mean += float(weights @ self._origin)
-        return Sample(mean, math.sqrt(variance) / self.deals, count, self.deals)
-
-    def drifts(self, weights: Floats) -> bool:
-        """Whether blocks differ more than independent deals would make them, at the 1% level."""
-        if self.blocks < 2:
-            return False
-        freedom = self.blocks - 1
-        spread = 2 / (9 * freedom)  # Wilson and Hilferty's form of the chi-squared quantile
-        limit = (1 - spread + _DRIFT_Z * math.sqrt(spread)) ** 3
-        between, within = (self.sample(weights, by_blocks=by).error for by in (True, False))
-        return between**2 > limit * within**2
+        squares = weights @ self._products @ weights
+        squares += mean * (mean * self._squared_sizes - 2 * weights @ self._sized_sum)
+        error = _error(float(squares), self._units, self.deals)
+        return Sample(mean + float(weights @ self._origin), error, self._units, self.deals)
 
 
 class Batches:
-    """Sums over runs of neighbouring deals, for any number of columns in bounded memory."""
+    """Each unit's totals, for any number of columns. When memory is full, neighbours merge."""
 
-    def __init__(self, columns: int, width: int = 1) -> None:
-        self.deals, self._width = 0, width
-        self._sums = np.zeros((_MAX_BATCHES, columns))
+    def __init__(self, columns: int, deals_per_unit: int = 1) -> None:
+        self.deals, self._width = 0, deals_per_unit
+        batches = min(max(_MOST_SUMS >> columns.bit_length(), _FEWEST_BATCHES), _MOST_BATCHES)
+        self._sums = np.zeros((batches, columns))
 
     def add(self, scores: Floats) -> None:
-        while self.deals + len(scores) > _MAX_BATCHES * self._width:
-            half = _MAX_BATCHES // 2
+        while self.deals + len(scores) > len(self._sums) * self._width:
+            half = len(self._sums) // 2
             self._sums[:half] = self._sums[0::2] + self._sums[1::2]
             self._sums[half:] = 0
             self._width *= 2
@@ -206,6 +255,10 @@ class Batches:
         self._sums[first : first + len(starts)] += np.add.reduceat(scores, starts)
         self.deals += len(scores)
 
+    def copy_columns(self, other: "Batches", columns: list[int]) -> None:
+        """From batches of the same shape, which hold as many deals."""
+        self._sums[:, columns] = other._sums[:, columns]
+
     def mean_of(self, columns: list[int]) -> Floats:
         """By batch, the mean of these columns' sums."""
         used: Floats = self._sums[: -(-self.deals // self._width), columns].mean(axis=1)
@@ -213,20 +266,14 @@ class Batches:
 
     def sample(self, sums: Floats) -> Sample:
         """Of one number a batch, such as `mean_of` gives, from the first batch on."""
-        count = len(sums)
-        if not count:
-            return Sample(0.0, math.inf, 0)
-        sizes = np.minimum(self._width, self.deals - self._width * np.arange(count))
-        deals = int(sizes.sum())
-        mean = float(sums.sum()) / deals
-        squares = float(((sums - mean * sizes) ** 2).sum())
-        variance = squares * count / (count - 1) if count > 1 else math.inf
-        return Sample(mean, math.sqrt(variance) / deals, count, deals)
+        firsts = self._width * np.arange(len(sums))
+        return sample_of(sums, np.minimum(self._width, self.deals - firsts))
 
     def history(
         self, sums: Floats, bounds: Bounds | None = None, *, is_rate: bool = False
     ) -> list[tuple[int, Estimate]]:
         """The estimate as it stood after more and more deals."""
-        ends = sorted({*range(len(sums), _SERIES_FROM, -max(1, len(sums) // 50))})
+        ends = sorted({*range(len(sums), _HISTORY_FROM, -max(1, len(sums) // 50))})
         samples = (self.sample(sums[:end]).bounded(bounds) for end in ends)
-        return [(each.deals, each.estimate(is_rate=is_rate)) for each in samples]
+        known = (each for each in samples if not each.too_few_starts)
+        return [(each.deals, each.estimate(is_rate=is_rate)) for each in known]

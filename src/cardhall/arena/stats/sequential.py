@@ -12,7 +12,7 @@ Decision: TypeAlias = Literal["better", "worse", "level"]
 
 # Without bounds, or over blocks, the test leans on the measured variance, so it waits until that is
 # worth something. Calling bots level takes longer, as the deals on which they differ may be rare.
-_LEAST_SAMPLES = 30
+LEAST_SAMPLES = 25
 _LEAST_DEALS = 200
 _LEAST_DEALS_FOR_LEVEL = 1000
 
@@ -32,7 +32,7 @@ class SequentialTest:
 
     def interval(self, lead: Sample) -> Estimate:
         """A 95% interval that holds at every look at once."""
-        if lead.count < _LEAST_SAMPLES:
+        if lead.count < LEAST_SAMPLES:
             return lead.within(math.inf)
         if lead.bounds is None:
             return lead.within(self._normal_radius(lead, 1 - LEVEL))
@@ -49,7 +49,7 @@ class SequentialTest:
         return Estimate(lead.mean, *ends)
 
     def decide(self, lead: Sample, deals: int) -> Decision | None:
-        if lead.count < _LEAST_SAMPLES or deals < _LEAST_DEALS:
+        if lead.count < LEAST_SAMPLES or deals < _LEAST_DEALS:
             return None
         if self._rules_out(lead, 0, self.error):
             return "better" if lead.mean > 0 else "worse"
@@ -81,6 +81,7 @@ def _log_wealth(lead: Sample, bounds: Bounds, value: float) -> float:
     Were `value` the true mean, the bets would be fair, and the chance of ever reaching 1/p at most
     p (Waudby-Smith and Ramdas, 2024). Fan's inequality bounds each bettor's wealth by the sum and
     the squares of the scores. It needs the worst loss, which is how the bounds come in.
+    Where the unit is a start, the squares are the starts' and the worst loss is still one deal's.
     """
     (least, most), deals, gap = bounds, lead.deals or lead.count, abs(lead.mean - value)
     worst = max(lead.mean - least if value < lead.mean else most - lead.mean, gap)
@@ -89,6 +90,6 @@ def _log_wealth(lead: Sample, bounds: Bounds, value: float) -> float:
     stakes = _STAKES / (most - least)
     solvent = stakes * worst < 1
     stakes, at_risk = stakes[solvent], stakes[solvent] * worst
-    squares = (deals * lead.error) ** 2 + deals * gap**2
+    squares = (deals * lead.error) ** 2 + (deals * gap) ** 2 / lead.count
     drag = (-np.log1p(-at_risk) - at_risk) * squares / worst**2
     return float(np.logaddexp.reduce(_LOG_CAPITAL[solvent] + stakes * deals * gap - drag))

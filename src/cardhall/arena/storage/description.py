@@ -28,7 +28,7 @@ def describe(plan: Plan) -> dict[str, Any]:
     # Earlier releases lack these keys, and `difference` reads a missing key as null.
     later = {"sandbox": plan.sandbox, "memory": plan.memory, "time bank": plan.time_bank}
     if plan.opponents:
-        later |= {"against": plan.opponents, "confirm": plan.confirm}
+        later |= {"against": plan.opponents, "confirm": plan.confirm, "field": plan.field}
     description = {
         "kind": plan.kind,
         **game_description(game),
@@ -38,7 +38,7 @@ def describe(plan: Plan) -> dict[str, Any]:
         "table": plan.table,
         "duplicate": plan.duplicate,
         "block": plan.block_size,
-        "learning": plan.learning,
+        "learning": plan.block_is_given,
         "adjust": plan.adjust,
         "until-decided": plan.test and [plan.test.margin, plan.test.error],
         "strict": plan.strict,

@@ -5,10 +5,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from cardhall.arena import planning
 from cardhall.arena.plan import Plan, is_built_in
 from cardhall.arena.results.handouts import file_stem
+from cardhall.arena.settings import RunSettings
 from cardhall.arena.storage.description import describe
 from cardhall.bots.lineup import distinct_names
 from cardhall.bots.loading.dependencies import digests, files_of
@@ -71,26 +73,21 @@ def plan_for(
     """A bot that cannot be read keeps its place in the plan with a stand-in, which never plays."""
     settings = contest.settings
     entries = [Entry("random", c.id) if isinstance(c.bot, str) else c.bot for c in field]
-    plan = planning.make_plan(
-        "tournament",
-        contest.game,
-        {},
-        entries,
+    asked = RunSettings(
         deals=deals,
-        games=None,
         seed=seed,
         duplicate=True,
-        block=settings.block,
-        adjust=False,
+        block=settings.block_size,
         isolate=True,
         clock=settings.clock,
         restarts=settings.restarts,
-        log=True,
         sandbox=sandbox,
-        memory=settings.memory,
-        time_bank=settings.time_bank,
     )
-    return dataclasses.replace(plan, own_deals=True, out_of_reach=(contest.path,), unclear_names={})
+    limits: dict[str, Any] = {"memory": settings.memory, "time_bank": settings.time_bank}
+    plan = planning.plan_run("tournament", contest.game, {}, entries, asked, **limits)
+    return dataclasses.replace(
+        plan, log=True, own_deals=True, out_of_reach=(contest.path,), unclear_names={}
+    )
 
 
 def rules_of(plan: Plan) -> Mapping[str, object]:

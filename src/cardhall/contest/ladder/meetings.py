@@ -17,7 +17,8 @@ from cardhall.arena.execution import running
 from cardhall.arena.outcome import BotStats, Outcome
 from cardhall.arena.plan import Block, Plan
 from cardhall.arena.results.accumulator import ResultAccumulator
-from cardhall.arena.results.rounds import Pair, in_playing_order
+from cardhall.arena.results.rounds import Lineup, in_playing_order
+from cardhall.arena.settings import RunSettings
 from cardhall.contest.ladder.field import Competitor
 
 _LONGEST_HAND_SHOWN = 80
@@ -54,7 +55,7 @@ class Forfeit(BaseModel):
 class Keeper(Protocol):
     """Is told of each result as soon as it is known."""
 
-    def keep_meeting(self, pair: Pair, meeting: Meeting, hands: bytes) -> None: ...
+    def keep_meeting(self, pair: Lineup, meeting: Meeting, hands: bytes) -> None: ...
 
     def keep_forfeit(self, entry: int, forfeit: Forfeit) -> None: ...
 
@@ -62,7 +63,7 @@ class Keeper(Protocol):
 def play_meetings(
     plan: Plan,
     field: Sequence[Competitor],
-    pairs: Iterable[Pair],
+    pairs: Iterable[Lineup],
     keeper: Keeper,
     *,
     jobs: int,
@@ -71,18 +72,18 @@ def play_meetings(
 ) -> None:
     accumulator = functools.partial(_Meetings, field=field, pairs=pairs, keeper=keeper)
     try:
-        running.run(plan, accumulator, jobs, cluster, None, False, progress)
+        running.run(plan, accumulator, RunSettings(jobs=jobs, cluster=cluster, progress=progress))
     except running.Interrupted:
         raise KeyboardInterrupt from None
 
 
 class _Meetings(ResultAccumulator[None]):
     def __init__(
-        self, plan: Plan, field: Sequence[Competitor], pairs: Iterable[Pair], keeper: Keeper
+        self, plan: Plan, field: Sequence[Competitor], pairs: Iterable[Lineup], keeper: Keeper
     ) -> None:
         super().__init__(plan)
         self._field, self._keeper = field, keeper
-        self._waiting: dict[Pair, list[Outcome]] = {pair: [] for pair in in_playing_order(pairs)}
+        self._waiting: dict[Lineup, list[Outcome]] = {pair: [] for pair in in_playing_order(pairs)}
         self._count, self._blocks_in_hand = len(self._waiting), 0
         for entry in sorted({entry for pair in self._waiting for entry in pair}):
             if isinstance(reason := field[entry].bot, str):
@@ -116,12 +117,14 @@ class _Meetings(ResultAccumulator[None]):
         conduct = self._as_told(stats, entry).to_dict()
         self._keeper.keep_forfeit(entry, Forfeit(reason=told, conduct=conduct))
 
-    def _finish(self, pair: Pair, totals: list[BotStats]) -> None:
+    def _finish(self, pair: Lineup, totals: list[BotStats]) -> None:
         blocks, self._blocks_in_hand = self._waiting.pop(pair), 0
         scores = np.concatenate([block.scores for block in blocks])
         stats = [self._as_told(total, entry) for total, entry in zip(totals, pair, strict=True)]
         seconds = sum(block.seconds for block in blocks)
         whole = Outcome(Block(0, (0, 1)), scores, np.zeros((*scores.shape, 0)), stats, seconds)
+        if rotations := [block.by_rotation for block in blocks if block.by_rotation is not None]:
+            whole.by_rotation = np.concatenate(rotations)
         hands, ids = b"".join(block.log for block in blocks), [self._field[e].id for e in pair]
         meeting = Meeting(
             bots=(ids[0], ids[1]),

@@ -1,19 +1,26 @@
 """Standings from stored meetings. Each has its own deals, so their errors are independent."""
 
+import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from cardhall.arena.outcome import BotStats, Outcome
 from cardhall.arena.plan import Plan
 from cardhall.arena.results import wording
 from cardhall.arena.results.bot_result import fault_notes
-from cardhall.arena.results.score_bounds import HALVES, ScoreBounds
-from cardhall.arena.results.standings import UNKNOWN, Standing, TournamentResult, places, verdict
-from cardhall.arena.stats.intervals import Estimate, Moments, Sample, weighted_sum
+from cardhall.arena.results.score_bounds import ScoreBounds
+from cardhall.arena.results.standings import (
+    UNKNOWN,
+    Standing,
+    TournamentResult,
+    comparisons_among,
+    shared_places,
+    verdict,
+)
+from cardhall.arena.results.watch import GainWatch, gain_on_repeats
+from cardhall.arena.stats.intervals import Floats, Sample, by_unit, sample_of, weighted_sum
 from cardhall.contest.ladder.field import Competitor
 from cardhall.contest.ladder.meetings import Forfeit, Hand, Meeting, merit
 from cardhall.support.errors import CardhallError
@@ -43,18 +50,21 @@ class ContestResult(TournamentResult):
     """Whether the standings are a final's."""
     played: int = 0
     """How many meetings this run played. The others were stored."""
+    provisional: bool = True
+    """Whether any meeting that counts was played outside a final, where luck can be kept."""
     _title: str = field(default="", compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         summary = {key: value for key, value in super().to_dict().items() if key != "seed"}
-        return summary | {"round": self.round, "final": self.final, "played": self.played}
+        own = ("round", "final", "provisional", "played")
+        return summary | {key: getattr(self, key) for key in own}
 
     def _stage(self) -> str:
         return "final" if self.final else f"round {self.round}"
 
     def _opening(self) -> list[str]:
         deals = f"{wording.counted(self.deals, self._plan)} for each pair"
-        work = f"{self.played:,} new meeting{'s' * (self.played != 1)} in {self._seconds:,.0f} s"
+        work = f"{wording.plural(self.played, 'new meeting')} in {self._seconds:,.0f} s"
         facts = [self._title, self.game, self._stage(), deals, work]
         return [" · ".join(facts), "\n".join(self._verdict)]
 
@@ -69,9 +79,12 @@ class Ranking:
     ) -> None:
         self._plan, self._competitors = plan, competitors
         self._forfeits = {competitors[entry].id: each for entry, each in forfeits.items()}
-        self._bounds = ScoreBounds(plan)
+        self._entries = {each.id: entry for entry, each in enumerate(competitors)}
+        self._bounds, self._watch = ScoreBounds(plan), GainWatch(plan.may_remember)
         self._stats = {each.id: BotStats() for each in competitors}
+        # By a bot's id and its rival's: from all rotations, and from each deal's first.
         self._samples: dict[str, dict[str, Sample]] = {}
+        self._when_new: dict[tuple[str, str], Sample] = {}
         self.best_hands: dict[str, Hand] = {}
         self.unconfined = 0
         """How many of the meetings were played without the sandbox."""
@@ -84,65 +97,113 @@ class Ranking:
             raise
         except (KeyError, TypeError, ValueError) as error:
             raise CardhallError(f"a stored meeting is damaged ({error!r})") from None
+        self._remembering = {competitors[e].id: gain for e, gain in self._watch.alarms().items()}
+        for (own_id, rival), sample in self._when_new.items():
+            if own_id in self._remembering or rival in self._remembering:
+                self._samples[own_id][rival] = sample
         self._totals = {
             own_id: weighted_sum([*samples.values()], 1 / len(samples))
             for own_id, samples in self._samples.items()
         }
+        self._comparisons = comparisons_among(len(self._totals))
+
+    @property
+    def too_few_starts(self) -> bool:
+        """Whether that leaves any meeting without an interval."""
+        return any(each.too_few_starts for own in self._samples.values() for each in own.values())
 
     def _add(self, meeting: Meeting) -> None:
-        outcome, moments = Outcome.from_dict(meeting.outcome), Moments(2)
-        self._bounds.add(outcome.scores, HALVES)
+        outcome = Outcome.from_dict(meeting.outcome)
+        entries = [self._entries[own_id] for own_id in meeting.bots]
+        size = self._plan.deals_per_unit(entries)
+        self._bounds.add(outcome.scores, self._plan.seat_shares)
         self.unconfined += not meeting.sandbox
-        for first in range(0, len(outcome.scores), self._plan.block_size):
-            moments.add(outcome.scores[first : first + self._plan.block_size])
-        learns = any(stats.learns for stats in outcome.stats) and moments.blocks > 1
-        for place, alone in enumerate(np.eye(2)):
-            own_id, rival = meeting.bots[place], meeting.bots[1 - place]
-            sample = moments.sample(alone, by_blocks=learns or moments.drifts(alone))
-            self._samples.setdefault(own_id, {})[rival] = sample
+        if outcome.by_rotation is not None:
+            gains = gain_on_repeats(outcome.by_rotation)
+            for first in range(0, len(gains), size):
+                self._watch.add((meeting.bots, first), entries, gains[first : first + size])
+        for place, own_id in enumerate(meeting.bots):
+            rival, new = meeting.bots[1 - place], outcome.first_rotation()
+            self._samples.setdefault(own_id, {})[rival] = _sample(outcome.scores[:, place], size)
+            self._when_new[own_id, rival] = _sample(new.scores[:, place], size)
             self._stats[own_id].add(outcome.stats[place])
         for own_id, hand in meeting.best_hands.items():
             best = self.best_hands.setdefault(own_id, hand)
             if merit(vars(hand), own_id) > merit(vars(best), own_id):
                 self.best_hands[own_id] = hand
 
-    def _estimate(self, sample: Sample) -> Estimate:
-        return sample.bounded(self._bounds.of_bot(1 / 2)).estimate(is_rate=self._plan.is_rate)
-
     def _are_level(self, one: str, other: str) -> bool:
         a, b, rivals = self._totals[one], self._totals[other], len(self._totals) - 1
         # In their own meeting, one's luck is the other's bad luck.
         shared = self._samples[one][other].error * self._samples[other][one].error / rivals**2
+        if not math.isfinite(a.error + b.error):
+            return True
         error = math.sqrt(a.error**2 + b.error**2 + 2 * shared)
-        gap = Sample(a.mean - b.mean, error, min(a.count, b.count), a.deals)
-        return gap.bounded(self._bounds.of_difference(1 / 2, 1)).estimate().holds(0)
+        freedom = min(each.freedom or each.count - 1 for each in (a, b))
+        bounds = self._bounds.of_difference(1 / 2, 1)
+        gap = Sample(a.mean - b.mean, error, min(a.count, b.count), a.deals, bounds, freedom)
+        return gap.estimate(comparisons=self._comparisons).holds(0)
+
+    def _standings(self, names: Mapping[str, str]) -> list[ContestStanding]:
+        plan, totals, bounds = self._plan, self._totals, self._bounds.of_bot(1 / 2)
+        ranked = sorted(totals, key=lambda own_id: (-round(totals[own_id].mean, 9), names[own_id]))
+        places = dict(zip(ranked, shared_places([totals[e].mean for e in ranked]), strict=True))
+        versions = {each.id: each.version.number for each in self._competitors if each.version}
+        standings = []
+        for own_id in ranked + sorted(self._stats.keys() - totals.keys(), key=names.__getitem__):
+            score, level = UNKNOWN, []
+            if own_id in totals:
+                score = totals[own_id].bounded(bounds).estimate(is_rate=plan.is_rate)
+                level = [names[r] for r in ranked if r != own_id and self._are_level(own_id, r)]
+            standing = ContestStanding(
+                **vars(score),
+                name=names[own_id],
+                faults=self._stats[own_id].faults,
+                adjusted=None,
+                forfeit=self._forfeits[own_id].reason if own_id in self._forfeits else None,
+                remembers=own_id in self._remembering,
+                _stats=self._stats[own_id],
+                _history=(),
+                place=places.get(own_id),
+                level_with=tuple(level),
+                entry=own_id,
+                version=versions.get(own_id),
+            )
+            standings.append(standing)
+        return standings
 
     def result(self, names: Mapping[str, str], *, final: bool = False) -> ContestResult:
         """With bots under these names. Its notes may be public: they explain no forfeit."""
-        plan, totals = self._plan, self._totals
-        ranked = sorted(totals, key=lambda own_id: (-round(totals[own_id].mean, 9), names[own_id]))
-        place_of = dict(zip(ranked, places([totals[each].mean for each in ranked]), strict=True))
-        order = ranked + sorted(self._stats.keys() - totals.keys(), key=names.__getitem__)
-        versions = {each.id: each.version.number for each in self._competitors if each.version}
-        bots = []
-        for own_id in order:
-            score, level, stats = UNKNOWN, [], self._stats[own_id]
-            if own_id in totals:
-                score = self._estimate(totals[own_id])
-                level = [names[r] for r in ranked if r != own_id and self._are_level(own_id, r)]
-            forfeit = self._forfeits[own_id].reason if own_id in self._forfeits else None
-            about = (names[own_id], stats.faults, None, forfeit, stats, ())
-            rank = (place_of.get(own_id), tuple(level), own_id, versions.get(own_id))
-            bots.append(ContestStanding(score.mean, score.low, score.high, *about, *rank))
-        pairings = {
-            (names[a], names[b]): self._estimate(self._samples[a][b])
-            for a in ranked
-            for b in ranked
-            if a != b
-        }
-        notes = fault_notes(bots) + self._bounds.notes()
-        notes += ["Meetings with a bot that forfeits count for nobody."] * bool(self._forfeits)
-        facts = (plan.game.name, plan.unit, plan.seed, plan.deals, tuple(bots), None)
+        plan, bots, bounds = self._plan, self._standings(names), self._bounds.of_bot(1 / 2)
+        pairings = {}
+        for a, b in itertools.permutations([bot.entry for bot in bots if bot.place], 2):
+            sample = self._samples[a][b].bounded(bounds)
+            compared = sample.compared(plan.even, self._comparisons, is_rate=plan.is_rate)
+            pairings[names[a], names[b]] = compared
+        lines = verdict(bots, final=final)
+        if any(total.too_few_starts for total in self._totals.values()):
+            lines = ["Too few starts to name a winner: a bot may play differently in each block."]
+        for own_id, gain in self._remembering.items():
+            remedy = "Its meetings are scored only on deals that were new to it."
+            lines.append(f"{wording.remembers(names[own_id], gain, plan.unit)} {remedy}")
+        notes = fault_notes(bots) + wording.allowance(self._comparisons) + self._bounds.notes()
+        if self._forfeits:
+            notes.append("Meetings with a bot that forfeits count for nobody.")
         return ContestResult(
-            *facts, plan, 0, verdict(bots, final=final), notes, pairings, final=final
+            game=plan.game.name,
+            unit=plan.unit,
+            seed=plan.seed,
+            deals=plan.deals,
+            bots=tuple(bots),
+            stopped=None,
+            pairings=pairings,
+            final=final,
+            _plan=plan,
+            _seconds=0,
+            _verdict=lines,
+            _notes=notes,
         )
+
+
+def _sample(scores: Floats, deals_per_unit: int) -> Sample:
+    return sample_of(*by_unit(scores, deals_per_unit))

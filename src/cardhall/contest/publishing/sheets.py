@@ -1,9 +1,10 @@
 """The sheet of grades, which is the organiser's, and each entrant's own feedback."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from cardhall.arena.results.handouts import by_bot, csv_text, feedback
+from cardhall.arena.results.handouts import by_bot, csv_text, feedback, yes
 from cardhall.arena.stats.intervals import Estimate
 from cardhall.bots.turns import FAULT_KINDS
 from cardhall.contest.folder import Version
@@ -14,6 +15,7 @@ from cardhall.contest.roster import Student
 _COLUMNS = (
     *("id", "name", "entry", "status", "place", "percentile", "mean", "low", "high", "unit"),
     *("house_beaten", *FAULT_KINDS, "level_with", "version", "added", "late", "pseudonym"),
+    *("remembers", "provisional"),
 )
 
 
@@ -47,21 +49,24 @@ def _facts(result: ContestResult, bot: ContestStanding, version: Version) -> dic
         **bot.faults,
         "version": version.number,
         "added": version.record.added,
-        "late": "yes" * version.record.late,
+        "late": yes(version.record.late),
+        "remembers": yes(bot.remembers),
+        "provisional": yes(result.provisional),
         "pseudonym": version.record.pseudonym,
     }
     if bot.place is None:
         return facts | ({} if bot.forfeit else {"status": "no opponent"})
     rivals = [each.place or 0 for each in ranked if each.version]
     behind = sum((place > bot.place) + (place == bot.place) / 2 for place in rivals)
-    house = (result.pairings[bot.name, each.name] for each in ranked if not each.version)
+    house = [result.pairings[bot.name, each.name] for each in ranked if not each.version]
+    beaten = sum(each.clear and each.mean > result._plan.even for each in house)
     scores = {key: value and round(value, 4) for key, value in Estimate.to_dict(bot).items()}
     return facts | {
         **scores,
         "place": bot.place,
         "percentile": round(100 * behind / len(rivals)) if rivals else None,
         "unit": result.unit,
-        "house_beaten": sum(each.low > result._plan.even for each in house),
+        "house_beaten": beaten if all(math.isfinite(each.low) for each in house) else None,
         "level_with": "; ".join(bot.level_with),
     }
 
@@ -79,7 +84,10 @@ def feedback_files(
         record = version.record
         lines = [f"{public._title}, {public._stage()}: {record.name}"]
         lines.append(f"Version {version.number}, added {record.added[:10]}, ran {record.main}.")
-        lines += [f"On the public page you are {bot.name}."] * pseudonyms
+        if pseudonyms:
+            lines.append(f"On the public page you are {bot.name}.")
+        if public.provisional:
+            lines.append("This result is provisional until a final has been played.")
         lines += [f"Not used: {file}, as {reason}." for file, reason in record.unused]
         hooks = {} if isinstance(code, str) else code.unused_hooks
         lines += [f"Your {hook} is not called: {why}" for hook, why in hooks.items()]
