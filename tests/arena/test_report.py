@@ -4,7 +4,7 @@ import shutil
 from html.parser import HTMLParser
 
 import pytest
-from support import missing, needs, real_hands
+from support import ROOT, missing, needs, real_hands
 from typer.testing import CliRunner
 
 import cardhall
@@ -12,13 +12,16 @@ from cardhall import CardhallError
 from cardhall.cli.main import app
 from cardhall.records.hand import RecordedHand
 from cardhall.records.reading import read_hands
+from cardhall.report import page as pages
+from cardhall.report.hands import frames
 from cardhall.report.styles import Styles
 
 NAME = "my<img src=x onerror=alert(1)>bot"
+SYMBOLS = str.maketrans("cdhs", "♣♦♥♠")
 
 
-def report(folder):
-    done = CliRunner().invoke(app, ["report", str(folder)], catch_exceptions=False)
+def report(folder, *flags):
+    done = CliRunner().invoke(app, ["report", str(folder), *flags], catch_exceptions=False)
     assert done.exit_code == 0, done.output
     return (folder / "report.html").read_text("utf-8")
 
@@ -124,3 +127,29 @@ def test_a_torn_log_and_a_damaged_result(run, tmp_path):
         report(copy)
     with pytest.raises(CardhallError, match="not a folder"):
         report(tmp_path / "absent")
+
+
+def test_the_users_bot_is_studied_first_and_all_spots_is_passed_on(run, monkeypatch):
+    asked = []
+    monkeypatch.setattr(pages, "study", lambda _, names, **how: asked.append((names, how)) or [])
+    page = report(run, "--all-spots")
+    monkeypatch.setattr(pages, "_MOST_STUDIED", 2)
+    assert "name it with --player" in report(run)
+    (everyone, how), (only_own, usual) = asked
+    assert (everyone[0], len(everyone), only_own) == (NAME, 3, [NAME])
+    assert how["all_spots"] and not usual["all_spots"]
+    styles = page.partition("Style and leaks")[2]
+    assert styles.index("my&lt;img") < styles.index("tight")
+
+
+@pytest.mark.parametrize("name", ["rake.txt", "loser-mucks.txt", "run-twice.txt"])
+def test_the_steps_of_a_sites_hand_keep_to_its_record(name):
+    (hand,) = cardhall.load_hands(ROOT / "tests" / "samples" / "histories" / name)
+    steps = frames(hand, hand.players)
+    assert len(steps) == len(hand.actions) + 1
+    assert steps[-1]["payoffs"] == [won / hand.chips_per_unit for won in hand.payoffs]
+    pot = hand.start().view(None).pot / hand.chips_per_unit
+    assert f"pot {pot:.2f}" in steps[0]["position"][0].text
+    stand_ins = {card.replace("T", "10").translate(SYMBOLS) for card in hand.unknown_cards}
+    drawn = set(re.findall(r"(?:10|[2-9JQKA])[♣♦♥♠]", str(steps)))
+    assert drawn and stand_ins and not drawn & stand_ins

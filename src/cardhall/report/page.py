@@ -8,7 +8,6 @@ import cardhall
 from cardhall.analysis.leaks import wording
 from cardhall.analysis.leaks.result import Leaks, Table
 from cardhall.analysis.leaks.study import Progress, study
-from cardhall.arena.results.wording import interval
 from cardhall.core.game import Game
 from cardhall.records.reading import LOG_NAME, read_hands
 from cardhall.records.selection import Selection
@@ -84,7 +83,6 @@ def _page(template: str, **values: Any) -> str:
         f"report/templates/{template}",
         version=cardhall.__version__,
         wording=wording,
-        interval=interval,
         breakdown_cells=_breakdown_cells,
         frames=frames,
         file_name=lambda file: PurePath(file).name,  # a page may be shared, so it names no folder
