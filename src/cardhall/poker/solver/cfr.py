@@ -109,8 +109,22 @@ class Solver:
             for player in (0, 1):
                 self.passes.run(reach[1 - player], player, UPDATE, factors)
                 if player in choices:
-                    choices[player].update(self.passes.rows, factors[0])
+                    choices[player].update(self.passes.rows, factors)
             self.iterations += 1
+
+    def settle_gadget(self) -> Floats:
+        """Narrow the gadget player's range to what plays the spot, so that values count only that.
+
+        It returns the share of each combination that is left.
+        """
+        player, choice = self._choices.popitem()
+        combos, playing = self._root_combos[player], np.zeros(COMBOS)
+        reach = np.maximum(choice.mean_reach[: len(combos)], _LEAST_WEIGHT)
+        playing[combos] = reach / self.ranges[player, combos]
+        self.ranges[player, combos] = self._root_reach[player][: len(combos)] = reach
+        self._met[1 - player] = opposing(self.ranges[player])
+        self._pairs = float(self.ranges[0] @ self._met[0])
+        return playing
 
     def range_value(self, player: int, *, best: bool = False) -> float:
         """A player's mean value at the root; with `best`, that of their best response."""

@@ -26,13 +26,18 @@ class GadgetChoice:
     def __init__(self, reach: NDArray[np.float32], declining: Any, forced: Any) -> None:
         self.reach = reach.copy()
         """The part of the range that plays in the next iteration."""
+        self.mean_reach = reach.copy()
+        """The same, averaged as the strategies are."""
+        self._weight = 0.0
         self._given = np.array([reach[: len(declining)], declining, forced], float)
         self._regrets = np.zeros((2, len(declining)))
         self._regrets[0] = NEGLIGIBLE  # every hand plays at first
 
-    def update(self, values: NDArray[np.float32], discount: float) -> None:
+    def update(self, values: NDArray[np.float32], kept: tuple[float, float]) -> None:
         """Take in the root's counterfactual values, after a pass for this player."""
-        _choose(self._given, self._regrets, values, discount, self.reach)
+        _choose(self._given, self._regrets, values, kept[0], self.reach)
+        self._weight = self._weight * kept[1] + 1
+        self.mean_reach += (self.reach - self.mean_reach) / np.float32(self._weight)
 
 
 @compiled(error_model="numpy")
