@@ -178,3 +178,36 @@ def test_names_stay_text():
 def test_refusals(game, bots, options, reason):
     with pytest.raises(CardhallError, match=reason):
         cardhall.match(game, bots, **options)
+
+
+@pytest.mark.parametrize("play", [cardhall.match, cardhall.tournament])
+def test_a_sit_and_go_reports_the_places_and_prizes_that_its_log_shows(tmp_path, play):
+    options = {"seats": 4, "stack": 20, "prizes": [70, 30], "schedule": "3:2/4"}
+    settings = {"games": 12, "seed": 1, "options": options, "out": tmp_path}
+    result = play("holdem", ["tight", "raise"], **settings)
+    games = defaultdict(list)
+    for hand in read_hands(tmp_path):
+        games[hand.notes["deal"], hand.notes["rotation"]].append(hand)
+    finishes = []
+    for hands in games.values():
+        # By seat: its last hand, and its chips after that hand and before it.
+        ends = {
+            seat: (number, stack + hand.payoffs[seat], stack)
+            for number, hand in enumerate(hands)
+            for seat, stack in enumerate(hand.setup.get("stacks", [20] * 4))
+            if stack
+        }
+        order = sorted(ends.values(), reverse=True)
+        for seat, end in ends.items():
+            if hands[0].players[seat] == "tight":
+                finishes.append([(end == other) / order.count(end) for other in order])
+    tight = next(bot for bot in result.bots if bot.name == "tight")
+    shares = np.mean(finishes, axis=0)
+    assert [place.mean for place in tight.places] == pytest.approx(shares)
+    assert (result.unit, tight.mean) == ("prize share", pytest.approx(shares[:2] @ [0.7, 0.3]))
+    assert all(0 <= each.low <= each.mean < each.high <= 1 for each in (tight, *tight.places))
+    assert "blinds 2/4 from hand 3 · prizes 70/30" in str(result) and "place (95%" in str(result)
+    for name in ("hands.jsonl", "result.json"):
+        table = json.loads((tmp_path / name).read_text().splitlines()[0])["table"]
+        assert (table["schedule"], table["prizes"]) == ([[3, [2, 4]]], [70, 30])
+    assert play("holdem", ["tight", "raise"], resume=True, **settings).to_dict() == result.to_dict()

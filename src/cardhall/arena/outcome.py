@@ -114,10 +114,14 @@ class Outcome:
     log: bytes = b""
     by_rotation: Floats | None = None
     """By deal, rotation in the order played, and entry. Only where a bot may remember a deal."""
+    places: Floats | None = None
+    """By game, entry and place: the share of its seats that finished there. Only with prizes."""
 
     def first_rotation(self) -> "Outcome":
         """Each deal as it was played when it was new."""
-        return self if self.by_rotation is None else replace(self, scores=self.by_rotation[:, 0])
+        if self.by_rotation is None:
+            return self
+        return replace(self, scores=self.by_rotation[:, 0], places=None)
 
     def to_dict(self) -> dict[str, Any]:
         """All but the log, as JSON from which `from_dict` restores every bit."""
@@ -133,6 +137,8 @@ class Outcome:
         if self.by_rotation is not None:
             stored["rotations"] = self.by_rotation.shape[1]
             stored["by_rotation"] = _encoded(self.by_rotation)
+        if self.places is not None:
+            stored["places"] = _encoded(self.places)
         return stored
 
     @classmethod
@@ -145,6 +151,8 @@ class Outcome:
         if "by_rotation" in stored:
             shape = (len(scores), stored["rotations"], len(stats))
             outcome.by_rotation = _decoded(stored["by_rotation"]).reshape(shape)
+        if "places" in stored:
+            outcome.places = _decoded(stored["places"]).reshape(*scores.shape, -1)
         return outcome
 
 

@@ -128,7 +128,19 @@ class Plan:
 
     @property
     def unit(self) -> str:
-        return self.game.unit if self.table is None else WIN_RATE
+        if self.table is None:
+            return self.game.unit
+        return PRIZE_SHARE if self.prizes else WIN_RATE
+
+    @property
+    def prizes(self) -> tuple[float, ...]:
+        """What each place pays, from the first, if whole games are played for prizes."""
+        return tuple((self.table or {}).get("prizes") or ())
+
+    @property
+    def places(self) -> int:
+        """How many places a result counts: all of them with prizes, and none without."""
+        return self.game.seats if self.prizes else 0
 
     @property
     def is_rate(self) -> bool:

@@ -40,7 +40,7 @@ class BlockRunner:
             from cardhall.arena.aivat.adjuster import meter_type
 
             self._luck = meter_type(plan)(plan.game, plan.seed)
-        self._terms: int = self._luck.terms if self._luck else 0
+        self._terms: int = self._luck.terms if self._luck else plan.places
 
     def play(
         self, block: Block, tick: Tick = lambda share: None, *, isolate: bool = False
@@ -52,7 +52,7 @@ class BlockRunner:
         self._lines, self._tick, self._next_tick = [], tick, start + _TICK_SECONDS
         if self._luck:
             self._luck.opponent_models = np.array(block.opponent_models)
-        # By deal and entry: the payoffs, then the terms of luck.
+        # By deal and entry: the payoffs, then the terms of luck or the places.
         totals = np.zeros((len(deals), len(block.entries), 1 + self._terms))
         hands = np.zeros(len(block.entries))
         by_rotation = None
@@ -76,6 +76,8 @@ class BlockRunner:
         log = "".join([line for deal, line in self._lines if deal < end]).encode()
         scores, luck = totals[:, :, 0].copy(), totals[:, :, 1:].copy()
         outcome = Outcome(block, scores, luck, [*stats.values()], time.perf_counter() - start, log)
+        if plan.places and len(scores):
+            outcome.places, outcome.luck = luck, luck[:, :, :0]
         if by_rotation is not None:
             outcome.by_rotation = by_rotation[: len(scores)]
         return outcome
@@ -154,14 +156,20 @@ class BlockRunner:
         self._log(state, players, deal)
         return np.column_stack([state.payoffs, terms])
 
-    def _whole_game(self, number: int, players: list[Player]) -> list[float]:
-        """Each seat's share of the win."""
+    def _whole_game(self, number: int, players: list[Player]) -> Any:
+        """Each seat's share of the win. With prizes, of the pool, and then of each place."""
         plan = self._plan
         table = plan.game.table(seed=derive(plan.seed, "game", number), **(plan.table or {}))
         while not table.over and table.hands < MAX_HANDS_IN_A_GAME:
             state = table.deal()
             self._hand_runner.play(state, players)
             self._log(state, players, number, hand=table.hands)
+        if shares := table.prize_shares:
+            finishes, places = np.zeros((len(players), plan.places)), table.places
+            for seat, place in enumerate(places):
+                tied = places.count(place)
+                finishes[seat, place - 1 : place - 1 + tied] = 1 / tied
+            return np.column_stack([shares, finishes])
         totals = table.totals
         winners = table.winners or [s for s, total in enumerate(totals) if total == max(totals)]
         teams = sum(any(seat in winners for seat in team) for team in plan.game.teams)

@@ -94,8 +94,7 @@ def _start_or_resume(
     bots = {bot["name"]: bot["resolved"] for bot in description["bots"]}
     about = {"bots": bots, "seed": None if secret else plan.seed}
     about |= {"deals_per_unit": plan.deals_per_unit(), "rotations": plan.rotations}
-    if plan.test:
-        about["until-decided"] = description["until-decided"]
+    about |= {key: description[key] for key in ("table", "until-decided") if description[key]}
     return plan, header_line(plan.game, **about) if plan.log else None
 
 

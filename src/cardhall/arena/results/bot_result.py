@@ -31,6 +31,8 @@ class BotResult(Estimate):
     """What it was entered as, if its name does not tell."""
     remembers: bool = field(default=False, kw_only=True)
     """Whether it gained from meeting deals again, so that only new deals were scored."""
+    places: tuple[Estimate, ...] = field(default=(), kw_only=True)
+    """In whole games for prizes, how often it finished first, second and so on."""
 
     @property
     def mostly_faults(self) -> bool:
@@ -50,6 +52,7 @@ class BotResult(Estimate):
             "mostly_faults": self.mostly_faults,
             "spec": self.spec,
             "remembers": self.remembers,
+            "places": [each.to_dict() for each in self.places],
         }
 
     def _details(self) -> dict[str, Any]:
@@ -76,7 +79,7 @@ class RunResult:
     game: str
     """The game's name."""
     unit: str
-    """Of every mean and interval: bb/100, points/hand or win rate."""
+    """Of every mean and interval: bb/100, points/hand, win rate or prize share."""
     seed: int
     """What repeats the run."""
     deals: int
@@ -111,6 +114,7 @@ class RunResult:
             **game_description(plan.game),
             "planned": plan.deals,
             "whole_games": plan.table is not None,
+            "table": plan.table,
             "duplicate": plan.duplicate,
             "even": plan.even,
             **summary,
@@ -127,6 +131,15 @@ class RunResult:
         cells = [cell for each in estimates for cell in wording.score_cells(each, self.unit)]
         return [bot._flagged_name(), *cells, *(f"{count:,}" for count in bot.faults.values())]
 
+    def _all_tables(self) -> list[list[list[str]]]:
+        """With prizes, the last shows how often each bot took each place that pays."""
+        paid, rows = len(self._plan.prizes), []
+        for bot in self.bots:
+            if bot.places:
+                rows.append([bot.name, *map(wording.rate_cell, bot.places[:paid])])
+        heading = ["place (95% interval)", *(str(place + 1) for place in range(paid))]
+        return [*self._tables(), [heading, *rows]] if rows else self._tables()
+
     def _opening(self) -> list[str]:
         heading = wording.heading(self._plan, self.deals, self._seconds)
         return [heading, "\n".join(self._verdict)]
@@ -136,10 +149,10 @@ class RunResult:
         return ["\n".join(lines) for lines in (key, self._notes) if lines]
 
     def __str__(self) -> str:
-        tables = map(text_table, self._tables())
+        tables = map(text_table, self._all_tables())
         return "\n\n".join([*self._opening(), *tables, *self._closing()])
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        return notebook_html([*self._opening(), *self._tables(), *self._closing()])
+        return notebook_html([*self._opening(), *self._all_tables(), *self._closing()])

@@ -107,6 +107,7 @@ class MatchAccumulator(ResultAccumulator[MatchResult]):
             **self._about(bot),
             adjusted=scores.result(bot) if self.plan.adjust else None,
             remembers=bot in self._remembering,
+            places=scores.places(bot),
             _history=scores.history(bot),
         )
 

@@ -14,6 +14,7 @@ class MatchScores:
         bots, unit = len(plan.entries), plan.deals_per_unit()
         self._raw, self._batches = Moments(bots, unit), Batches(bots, unit)
         self._adjusted = Moments(bots, unit) if plan.adjust else self._raw
+        self._places = [Moments(bots, unit) for _ in range(plan.places)]
         self._alone = np.eye(bots)
 
     @property
@@ -26,6 +27,9 @@ class MatchScores:
         self.bounds.add(outcome.scores, self.shares)
         if self.plan.adjust:
             self._adjusted.add(adjusted)
+        if outcome.places is not None:
+            for place, moments in enumerate(self._places):
+                moments.add(outcome.places[:, :, place])
 
     def score(self, bot: int, *, adjusted: bool = True) -> Sample:
         sample = (self._adjusted if adjusted else self._raw).sample(self._alone[bot])
@@ -51,6 +55,10 @@ class MatchScores:
 
     def result(self, bot: int, *, adjusted: bool = True) -> Estimate:
         return self.estimate(self.score(bot, adjusted=adjusted), is_rate=self.plan.is_rate)
+
+    def places(self, bot: int) -> tuple[Estimate, ...]:
+        samples = (each.sample(self._alone[bot]) for each in self._places if each.deals)
+        return tuple(sample.estimate(is_rate=True) for sample in samples)
 
     def history(self, bot: int) -> list[tuple[int, Estimate]]:
         sums, bounds = self._batches.mean_of([bot]), self.bounds.of_bot(self.shares[bot])

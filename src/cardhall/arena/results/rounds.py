@@ -40,11 +40,12 @@ class Rounds:
         seats = ((lineup, entry) for lineup in self._entered for entry in lineup)
         self._columns = {seat: column for column, seat in enumerate(seats)}
         self.number, self.end = first_block, first_block + plan.blocks
-        layers = 2 if plan.adjust else 1
+        layers = 2 if plan.adjust else 1 + plan.places
         self._layers = [Batches(len(self._columns), plan.deals_per_unit()) for _ in range(layers)]
         self.raw = self._layers[0]
         self.best = self._layers[1] if plan.adjust else self.raw
         """With less luck, if the run takes it out."""
+        self.places = self._layers[1:] if plan.places else []
         self._keep(self._entered)
         self._start_round()
 
@@ -90,6 +91,8 @@ class Rounds:
 
     def add(self, outcome: Outcome, adjusted: Floats) -> None:
         lineup, layers = outcome.block.entries, [outcome.scores, adjusted]
+        if outcome.places is not None:
+            layers[1:] = np.moveaxis(outcome.places, 2, 0)
         del self._waiting[lineup]
         first = self._columns[lineup, lineup[0]]
         for staged, scores in zip(self._staged, layers, strict=False):

@@ -208,11 +208,15 @@ class TournamentAccumulator(ResultAccumulator[TournamentResult]):
             raw = self._estimate(main.raw, sums)
             history = main.raw.history(sums, bounds, is_rate=plan.is_rate)
             adjusted = self._estimate(main.best, main.sums(main.best, entry))
+        # Places are not kept by rotation, so they are unknown once only new deals count.
+        counted = main.places if place and not self._remembering else []
+        finishes = (each.sample(main.sums(each, entry)) for each in counted)
         return Standing(
             **vars(raw),
             **self._about(entry),
             adjusted=adjusted if plan.adjust else None,
             remembers=entry in self._remembering,
+            places=tuple(each.estimate(is_rate=True) for each in finishes),
             _history=history,
             place=place,
             level_with=level,

@@ -2,9 +2,7 @@
 
 import math
 
-from rich.cells import cell_len
-
-from cardhall.arena.plan import MAX_BLOCK, RATES, Plan
+from cardhall.arena.plan import MAX_BLOCK, RATES, WIN_RATE, Plan
 from cardhall.arena.stats.intervals import LEAST_STARTS, Estimate
 from cardhall.core.options import as_typed
 from cardhall.core.spec import hands_in
@@ -86,6 +84,10 @@ def heading(plan: Plan, deals: int, seconds: float) -> str:
     ]
     if plan.table is None:
         changed += game.terms()
+    elif levels := game.table(**plan.table).levels_text:
+        changed.append(levels)
+    if plan.prizes:
+        changed.append(f"prizes {'/'.join(f'{prize:g}' for prize in plan.prizes)}")
     place = "seat" if len(plan.sides) == game.seats else "side"
     seats = f"from both {place}s" if len(plan.sides) == 2 else f"from every {place}"
     played = f"{counted(deals, plan)} {seats if plan.duplicate else 'played once each'}"
@@ -104,20 +106,13 @@ def score_cells(estimate: Estimate, unit: str) -> list[str]:
     return [number(estimate.mean, unit, signed=True), interval(estimate, unit)]
 
 
+def rate_cell(rate: Estimate) -> str:
+    return f"{number(rate.mean, WIN_RATE)} ({interval(rate, WIN_RATE)})"
+
+
 def saving(raw_error: float, adjusted_error: float) -> str:
     """What adjusting for luck was worth."""
     if not 0 < adjusted_error < raw_error < math.inf:
         return "Adjusting for luck saved no hands here."
     times = (raw_error / adjusted_error) ** 2
     return f"Adjusting for luck gave the precision of {times:,.1f} times as many hands."
-
-
-def text_table(rows: list[list[str]]) -> str:
-    """The first column is set to the left, and the others to the right."""
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    lines = []
-    for row in rows:
-        gaps = [" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True)]
-        cells = [gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True)]
-        lines.append("   ".join([row[0] + gaps[0], *cells]).rstrip())
-    return "\n".join(lines)
