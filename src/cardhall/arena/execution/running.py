@@ -14,6 +14,7 @@ from cardhall.arena.plan import MAX_BLOCK, Plan, is_remote
 from cardhall.arena.results.accumulator import Result, ResultAccumulator
 from cardhall.arena.settings import RunSettings
 from cardhall.arena.storage.description import describe, difference
+from cardhall.arena.storage.origin import note_origin
 from cardhall.arena.storage.run_folder import RunFolder
 from cardhall.bots.sandbox.availability import require_confinable, require_sandbox
 from cardhall.records.log import header_line
@@ -53,6 +54,8 @@ def run(
         if out is not None:
             folder = stack.enter_context(RunFolder(Path(out)))
             plan, header = _start_or_resume(folder, printable(str(out)), plan, resume)
+            if plan.log:
+                note_origin(Path(out), plan)
         accumulator = accumulator_type(plan)
         for outcome in folder.recover(header) if folder else ():
             accumulator.add(outcome)

@@ -33,7 +33,7 @@ def describe(plan: Plan) -> dict[str, Any]:
         "kind": plan.kind,
         **game_description(game),
         "game source": None if is_built_in_game(game) else _game_digest(game),
-        "bots": [_bot(entry, game) for entry in plan.entries],
+        "bots": [describe_bot(entry, game) for entry in plan.entries],
         "deals": plan.deals,
         "table": plan.table,
         "duplicate": plan.duplicate,
@@ -51,7 +51,7 @@ def describe(plan: Plan) -> dict[str, Any]:
     return dict(json.loads(json.dumps(description)))
 
 
-def _bot(entry: Entry, game: Game) -> dict[str, Any]:
+def describe_bot(entry: Entry, game: Game) -> dict[str, Any]:
     about = {"name": entry.name, "resolved": entry.resolved(game)}
     if entry.spec is None:
         return {**about, "code": _object_digest(entry.given)}
@@ -89,7 +89,7 @@ def difference(then: Mapping[str, Any], now: Mapping[str, Any]) -> str | None:
         if old == value:
             continue
         if key == "bots" and isinstance(old, list) and len(old) == len(now[key]):
-            if change := next(filter(None, map(_bot_difference, old, now[key])), None):
+            if change := next(filter(None, map(bot_difference, old, now[key])), None):
                 return change
         elif key in ("bots", "game source"):
             return f"the {key} changed"
@@ -100,7 +100,7 @@ def difference(then: Mapping[str, Any], now: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _bot_difference(then: Any, now: Mapping[str, Any]) -> str | None:
+def bot_difference(then: Any, now: Mapping[str, Any]) -> str | None:
     """A new file is no change: the bot may have written it."""
     then = then if isinstance(then, dict) else {}
     files = then["files"] if isinstance(then.get("files"), dict) else {}
