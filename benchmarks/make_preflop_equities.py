@@ -1,8 +1,8 @@
-"""Writes the table of all-in equities that `poker.push_fold` reads. It takes about a minute."""
+"""Writes the table of all-in equities that the preflop solver reads. It takes about a minute."""
 
 from cardhall import poker
+from cardhall.poker.charts.matchups import EQUITIES_FILE
 from cardhall.poker.ranges.combos import CELL_NAMES
-from cardhall.poker.solver.push_fold import EQUITIES_FILE
 
 HEADING = """\
 # The exact all-in equity of each starting hand against those on the lines above it, in millionths.

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from cardhall import CardhallError, poker
+from cardhall.poker.charts.matchups import preflop_equities
 from cardhall.poker.ranges.combos import CELL_NAMES
-from cardhall.poker.solver.push_fold import preflop_equities
 
 
 @pytest.mark.parametrize(

@@ -1,31 +1,53 @@
 """`cardhall push-fold`."""
 
 import json
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cardhall import poker
+from cardhall.cli import preflop
 from cardhall.cli.common import Json
+
+if TYPE_CHECKING:
+    from cardhall.poker import PushFold
 
 
 def command(
     stack: Annotated[
-        float, typer.Argument(metavar="STACK", help="The shorter stack, in big blinds.")
+        list[str],
+        typer.Argument(
+            metavar="STACK...",
+            help="In big blinds: one for heads-up, or one a seat from under the gun.",
+        ),
     ],
-    ante: Annotated[float, typer.Option(help="Each player's ante, in big blinds.")] = 0.0,
+    seats: preflop.Seats = None,
+    ante: preflop.Ante = None,
+    bb_ante: preflop.BigBlindAnte = None,
+    prizes: preflop.Prizes = None,
+    node: preflop.NodePath = "",
+    hands: preflop.Hands = None,
     as_json: Json = False,
 ) -> None:
-    """The heads-up hold'em chart for going all-in or folding."""
-    chart = poker.push_fold(stack, ante=ante)
-    if as_json:
+    """The hold'em chart for going all-in or folding, for chips or prizes."""
+    table = preflop.table_options(" ".join(stack), prizes, seats=seats, ante=ante, bb_ante=bb_ante)
+    listed = preflop.listed_hands(hands)
+    chart = poker.push_fold(**table)
+    if len(chart.positions) > 2 or node or hands or prizes:
+        preflop.show(chart, node, listed, as_json)
+    elif as_json:
         print(json.dumps(chart.to_dict()))
-        return
+    else:
+        _show_heads_up(chart)
+
+
+def _show_heads_up(chart: "PushFold") -> None:
     import numpy as np
 
     from cardhall.terminal.strategy import show_grid
 
-    print(f"{stack:g} big blinds · ante {ante:g} · the small blind gains {chart.value:+.3f} a hand")
+    gain = f"the small blind gains {chart.value:+.3f} a hand"
+    print(f"{chart.stack:g} big blinds · ante {chart.ante:g} · {gain}")
     for heading, action, hands in (
         ("The small blind pushes", "push", chart.push),
         ("The big blind calls with", "call", chart.call),

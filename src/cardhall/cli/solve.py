@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -16,77 +17,81 @@ from cardhall.support.errors import CardhallError, printable
 if TYPE_CHECKING:
     from cardhall.poker import Node, Solution
 
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 
-def _option(metavar: str, text: str, *names: str) -> Any:
+def option(metavar: str, text: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=text)
 
 
 def command(
     oop: Annotated[
-        str | None, typer.Argument(metavar="OOP", help="The range that acts first.")
+        str | None,
+        typer.Argument(
+            metavar="OOP",
+            help="The range that acts first. Or, alone, a line before the flop: "
+            "'six seats, button opens, big blind calls'.",
+        ),
     ] = None,
     ip: Annotated[str | None, typer.Argument(metavar="IP", help="The range in position.")] = None,
-    board: Annotated[str | None, _option("CARDS", "Three, four or five cards.")] = None,
-    pot: Annotated[int | None, _option("CHIPS", "The pot.")] = None,
-    stack: Annotated[int | None, _option("CHIPS", "What each player has behind.")] = None,
+    board: Annotated[str | None, option("CARDS", "Three, four or five cards.")] = None,
+    pot: Annotated[int | None, option("CHIPS", "The pot.")] = None,
+    stack: Annotated[int | None, option("CHIPS", "What each player has behind.")] = None,
     bets: Annotated[
         str | None,
-        _option("SIZES", "50%,100%,allin by default. Or 'flop: 33%; turn oop: 75%; river: 75%'."),
+        option("SIZES", "50%,100%,allin by default. Or 'flop: 33%; turn oop: 75%; river: 75%'."),
     ] = None,
     raises: Annotated[
-        str | None, _option("SIZES", "100%,allin by default. 3x is three times the bet.")
+        str | None, option("SIZES", "100%,allin by default. 3x is three times the bet.")
     ] = None,
-    max_raises: Annotated[int | None, _option("N", "The most raises on one street.")] = None,
+    max_raises: Annotated[int | None, option("N", "The most raises on one street.")] = None,
     allin_threshold: Annotated[
-        float | None, _option("SHARE", "A bet of this share of the stack goes all-in.")
+        float | None, option("SHARE", "A bet of this share of the stack goes all-in.")
     ] = None,
-    rake: Annotated[float | None, _option("SHARE", "Of the final pot, such as 0.05.")] = None,
-    rake_cap: Annotated[float | None, _option("CHIPS", "The most rake.")] = None,
+    rake: Annotated[float | None, option("SHARE", "Of the final pot, such as 0.05.")] = None,
+    rake_cap: Annotated[float | None, option("CHIPS", "The most rake.")] = None,
     lock: Annotated[
         list[str] | None,
-        _option("LOCK", "Fix a node, as in 'bet 100: call = QQ+; fold = rest'; repeatable."),
+        option("LOCK", "Fix a node, as in 'bet 100: call = QQ+; fold = rest'; repeatable."),
     ] = None,
     target: Annotated[
-        float | None, _option("SHARE", "The exploitability to reach; 0.001 of the pot by default.")
+        float | None, option("SHARE", "The exploitability to reach; 0.001 of the pot by default.")
     ] = None,
-    max_iterations: Annotated[int | None, _option("N", "Stop after this many.")] = None,
-    max_memory: Annotated[int | None, _option("MB", "Refuse a spot that needs more.")] = None,
+    max_iterations: Annotated[int | None, option("N", "Stop after this many.")] = None,
+    max_memory: Annotated[int | None, option("MB", "Refuse a spot that needs more.")] = None,
     threads: Annotated[
-        int | None, _option("N", "Cores to use; all by default.", "--jobs", "--threads")
+        int | None, option("N", "Cores to use; all by default.", "--jobs", "--threads")
     ] = None,
     saved: Annotated[
-        Path | None, _option("FILE", "Open a solution; with --target, go on solving it.", "--open")
+        Path | None, option("FILE", "Open a solution; with --target, go on solving it.", "--open")
     ] = None,
-    out: Annotated[Path | None, _option("FILE", "Save the solution.")] = None,
-    node: Annotated[str, _option("PATH", "The node to show: 'check, bet 100, call, 2s'.")] = "",
-    hands: Annotated[str | None, _option("RANGE", "List these hands' mixes and values.")] = None,
-    export: Annotated[Path | None, _option("FILE", "Write the node as .csv or .json.")] = None,
+    out: Annotated[Path | None, option("FILE", "Save the solution.")] = None,
+    node: Annotated[str, option("PATH", "The node to show: 'check, bet 100, call, 2s'.")] = "",
+    hands: Annotated[str | None, option("RANGE", "List these hands' mixes and values.")] = None,
+    export: Annotated[Path | None, option("FILE", "Write the node as .csv or .json.")] = None,
     as_json: Json = False,
 ) -> None:
     """Solve a heads-up hold'em spot from the flop, turn or river."""
-    from cardhall.poker.solver.locks import parse_lock
     from cardhall.poker.solver.solution import TARGET, Interrupted
 
-    given = _given(oop=oop, ip=ip, board=board, pot=pot, stack=stack, bets=bets, raises=raises)
-    given |= _given(
+    spot = given(oop=oop, ip=ip, board=board, pot=pot, stack=stack, bets=bets, raises=raises)
+    spot |= given(
         max_raises=max_raises, allin_threshold=allin_threshold, rake=rake, rake_cap=rake_cap
     )
     limits = {"threads": threads, "max_memory": max_memory and max_memory * 10**6}
-    solution = _prepare(saved, given, [parse_lock(text) for text in lock or ()], limits)
+    solution = _prepare(saved, spot, read_locks(lock), limits)
     _check_outputs(out, export)  # now, and not after minutes of solving
     listed = _listed_hands(solution.node(node), hands)
-    goal, status = _given(target=target, max_iterations=max_iterations), 0
+    goal, status = given(target=target, max_iterations=max_iterations), 0
     solves = bool(goal) or not solution.iterations
     if solves:
         try:
             with _progress(solution) as progress:
                 solution.resume(**goal, progress=progress)
         except Interrupted:
-            status = _INTERRUPTED
+            status = INTERRUPTED
     if status and not out:
-        out = _unused_path()
+        out = unused_path(".solution")
     if out:
         solution.save(out)
     shown = solution.node(node)
@@ -102,37 +107,61 @@ def command(
     raise typer.Exit(status)
 
 
-def _given(**options: Any) -> dict[str, Any]:
+def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
 def _prepare(
-    saved: Path | None, given: dict[str, Any], locks: list[Any], limits: dict[str, Any]
+    saved: Path | None, spot: dict[str, Any], locks: dict[str, Any], limits: dict[str, Any]
 ) -> "Solution":
     """A stored solution, or one that is yet to be solved."""
-    from cardhall.poker.solver.locks import read_locks
+    from cardhall.poker.solver import locks as locking
     from cardhall.poker.solver.solution import Solution
     from cardhall.poker.solver.spot import read_spot
     from cardhall.poker.solver.storage import reading_solution
 
-    if len(dict(locks)) < len(locks):
-        raise CardhallError("a node is locked twice; put all its actions in one --lock")
     if saved:
-        if given:
+        if spot:
             raise CardhallError("--open takes the spot from its file, so it cannot be given too")
         if not locks:
             return Solution.open(saved, **limits)
         with reading_solution(saved) as stored:
-            spot, earlier = stored.spot, stored.locks
+            read, earlier = stored.spot, stored.locks
     else:
+        if "ip" not in spot and _is_line(spot.get("oop", "")):
+            spot = _spot_of_line(spot)
         needed = {"oop": "OOP", "ip": "IP", "board": "--board", "pot": "--pot", "stack": "--stack"}
-        if missing := [shown for name, shown in needed.items() if name not in given]:
+        if missing := [shown for name, shown in needed.items() if name not in spot]:
             raise CardhallError(
                 f"missing {', '.join(missing)}; for example: "
                 "cardhall solve 'QQ+,AK' '22+,AQ+' --board Td9d6hQc2s --pot 200 --stack 900"
             )
-        spot, earlier = read_spot(**given), {}
-    return Solution(spot, earlier | read_locks(spot, dict(locks)), **limits)
+        read, earlier = read_spot(**spot), {}
+    return Solution(read, earlier | locking.read_locks(read, locks), **limits)
+
+
+def _is_line(text: str) -> bool:
+    """Whether it names an action, as no range does."""
+    return bool(re.search("open|raise|bet|call|limp|check|fold|defend|complete", text.lower()))
+
+
+def _spot_of_line(options: dict[str, Any]) -> dict[str, Any]:
+    from cardhall.poker import spot
+
+    if "pot" in options or "stack" in options:
+        raise CardhallError("a line gives the pot and the stack; start it with, say, '40bb,'")
+    found = spot(options.pop("oop"))
+    print(f"A big blind is 10 chips: pot {found['pot']}, stack {found['stack']}", file=sys.stderr)
+    return found | options
+
+
+def read_locks(texts: list[str] | None) -> dict[str, Any]:
+    from cardhall.poker.solver.locks import parse_lock
+
+    locks = dict(map(parse_lock, texts or ()))
+    if len(locks) < len(texts or ()):
+        raise CardhallError("a node is locked twice; put all its actions in one --lock")
+    return locks
 
 
 def _check_outputs(out: Path | None, export: Path | None) -> None:
@@ -140,15 +169,19 @@ def _check_outputs(out: Path | None, export: Path | None) -> None:
 
     if export:
         export_suffix(export)
-    for path in filter(None, (out, export)):
+    check_writable(out, export)
+
+
+def check_writable(*paths: Path | None) -> None:
+    for path in filter(None, paths):
         if path.is_dir() or not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
             raise CardhallError(
                 f"cannot write {printable(str(path))}: name a file in a writable folder"
             )
 
 
-def _unused_path() -> Path:
-    paths = (Path(f"interrupted-{number}.solution") for number in range(1, 10**6))
+def unused_path(suffix: str) -> Path:
+    paths = (Path(f"interrupted-{number}{suffix}") for number in range(1, 10**6))
     return next(path for path in paths if not path.exists())
 
 

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 _HOMES = {
     "CATEGORIES": "evaluator.categories",
     "STARTING_HANDS": "ranges.starting_hands",
+    "Chart": "charts.chart",
+    "ChartNode": "charts.node",
     "Equity": "equities.results",
     "EquityGrid": "equities.by_hand",
     "Hand": "evaluator.hands",
     "Node": "solver.node",
     "PotOdds": "equities.odds",
     "PrizeShares": "prizes",
-    "PushFold": "solver.push_fold",
+    "PushFold": "charts.push_fold",
     "Range": "ranges.range",
     "Solution": "solver.solution",
     "chances": "evaluator.draws",
@@ -24,13 +26,17 @@ _HOMES = {
     "evaluate_many": "evaluator.bulk",
     "icm": "prizes",
     "outs": "evaluator.draws",
-    "push_fold": "solver.push_fold",
+    "preflop": "charts.chart",
+    "push_fold": "charts.push_fold",
     "solve": "solver.solution",
+    "spot": "charts.spots",
 }
 
 __all__ = [
     "CATEGORIES",
     "STARTING_HANDS",
+    "Chart",
+    "ChartNode",
     "Equity",
     "EquityGrid",
     "Hand",
@@ -48,11 +54,17 @@ __all__ = [
     "evaluate_many",
     "icm",
     "outs",
+    "preflop",
     "push_fold",
     "solve",
+    "spot",
 ]
 
 if TYPE_CHECKING:
+    from cardhall.poker.charts.chart import Chart, preflop
+    from cardhall.poker.charts.node import ChartNode
+    from cardhall.poker.charts.push_fold import PushFold, push_fold
+    from cardhall.poker.charts.spots import spot
     from cardhall.poker.equities.by_hand import EquityGrid, equity_grid
     from cardhall.poker.equities.calculator import equity
     from cardhall.poker.equities.odds import PotOdds
@@ -65,7 +77,6 @@ if TYPE_CHECKING:
     from cardhall.poker.ranges.range import Range, chen
     from cardhall.poker.ranges.starting_hands import STARTING_HANDS
     from cardhall.poker.solver.node import Node
-    from cardhall.poker.solver.push_fold import PushFold, push_fold
     from cardhall.poker.solver.solution import Solution, solve
 else:
 

@@ -34,11 +34,17 @@ def show_node(node: dict[str, Any], hands: Sequence[str] = ()) -> None:
             console.print(f"\n{_hands(node['actions'], actor, hands)}")
 
 
-def show_grid(actions: Sequence[str], chances: NDArray[np.float64]) -> None:
-    """Print chances by action and cell. A cell whose chances are all 0 is not in the range."""
+def show_grid(actions: Sequence[str], chances: NDArray[np.float64], *, calls: bool = False) -> None:
+    """Print chances by action and cell. A cell whose chances are all 0 is not in the range.
+
+    Without colours it shows the bets, and with `calls` a grid for each way to put chips in.
+    """
     console = Console(highlight=False, soft_wrap=True, markup=False)
     if console.color_system is None or console.no_color:
-        console.print(_plain_grid(actions, chances))
+        groups = [_bets(actions) or [len(actions) - 1]]
+        if calls:
+            groups = [[at] for at, name in enumerate(actions) if name not in ("fold", "check")]
+        console.print("\n\n".join(_plain_grid(actions, chances, shown) for shown in groups))
         return
     colours = _colours(actions)
     for row in range(13):
@@ -123,10 +129,11 @@ def _cell(cell: int, chances: NDArray[np.float64], colours: Sequence[str]) -> Te
     return text
 
 
-def _plain_grid(actions: Sequence[str], chances: NDArray[np.float64]) -> str:
-    shown = _bets(actions) or [len(actions) - 1]
+def _plain_grid(actions: Sequence[str], chances: NDArray[np.float64], shown: list[int]) -> str:
     cells = [f"{cell[shown].sum() * 100:.0f}" if cell.any() else "." for cell in chances.T]
     rows = [[rank, *cells[13 * row : 13 * row + 13]] for row, rank in enumerate(RANKS[::-1])]
     grid = text_table([["", *(rank.rjust(3) for rank in RANKS[::-1])], *rows], gap=2)
-    verb = actions[shown[0]].split()[0]
+    verb = actions[shown[0]].replace("allin", "go all-in")
+    if len(shown) > 1:
+        verb = verb.split()[0]
     return f"How often, in %, each hand chooses to {verb} (suited above the diagonal)\n{grid}"

@@ -1,7 +1,8 @@
 """Reading a strategy that a user fixes at a node."""
 
+import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -40,22 +41,26 @@ def read_locks(spot: Spot, locks: Mapping[Any, Strategy]) -> Locks:
                 raise CardhallError("it is given twice")
             held = weights_of(spot.ranges[node.player]) > 0
             held &= COMBO_MASKS & mask_of([*spot.board, *cards]) == 0
-            chances = _read_strategy(strategy, node, held)
+            index_of = functools.partial(action_index, node)
+            chances = read_strategy(strategy, len(node.children), index_of, held)
         except CardhallError as error:
             raise CardhallError(f"the lock at {', '.join(names) or 'the root'}: {error}") from None
         found[names] = Lock(node, cards, chances)
     return found
 
 
-def _read_strategy(strategy: Strategy, node: Any, held: Any) -> Floats:
+def read_strategy(
+    strategy: Strategy, actions: int, index_of: Callable[[str], int], held: Any
+) -> Floats:
+    """Chances by action and combination, which are NaN for a hand that stays free."""
     if not isinstance(strategy, Mapping):
         raise CardhallError(f"a strategy maps actions to chances or ranges, not {quoted(strategy)}")
-    chances, rest = np.zeros((len(node.children), COMBOS)), []
+    chances, rest = np.zeros((actions, COMBOS)), []
     for action, share in strategy.items():
         if isinstance(share, str) and share.strip().lower() == "rest":
-            rest.append(action_index(node, action))
+            rest.append(index_of(action))
         else:
-            chances[action_index(node, action)] += _read_share(action, share) * held
+            chances[index_of(action)] += _read_share(action, share) * held
     if len(rest) > 1:
         raise CardhallError("only one action can take the rest")
     if rest:

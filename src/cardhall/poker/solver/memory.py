@@ -6,9 +6,15 @@ from cardhall.support.errors import CardhallError
 
 _ALWAYS_FITS = 50_000_000
 _SHARE_OF_FREE = 0.9
+_CUTS = (
+    "use fewer sizes (on the river first), cap the raises, narrow the ranges, "
+    "or start on a later street"
+)
 
 
-def check_memory(needed: int, limit: int | None) -> None:
+def check_memory(
+    needed: int, limit: int | None, *, what: str = "this spot", cuts: str = _CUTS
+) -> None:
     """Refuse more bytes than the limit, or than the machine has free."""
     room, reason = limit, "the limit is"
     if needed > _ALWAYS_FITS:
@@ -17,9 +23,7 @@ def check_memory(needed: int, limit: int | None) -> None:
             room, reason = free, "this machine has room for"
     if room is not None and needed > room:
         raise CardhallError(
-            f"this spot needs {bytes_text(needed)} of memory, and {reason} {bytes_text(room)}; "
-            "use fewer sizes (on the river first), cap the raises, narrow the ranges, "
-            "or start on a later street"
+            f"{what} needs {bytes_text(needed)} of memory, and {reason} {bytes_text(room)}; {cuts}"
         )
 
 
