@@ -28,6 +28,7 @@ COMMANDS = (
     "export",
     "equity",
     "solve",
+    "preflop",
     "push-fold",
     "icm",
     "review",
