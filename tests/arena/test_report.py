@@ -105,6 +105,7 @@ def test_the_page_in_a_browser(run):
     [
         ("euchre", {"deals": 20}, "Loners"),
         ("euchre", {"games": 10}, "The win rate so far"),
+        ("holdem", {"games": 4, "options": {"stack": 8, "prizes": [70, 30]}}, "Place 2"),
         ("kariba", {"deals": 12}, "Captures"),
         ("kuhn", {"deals": 1}, "commonest actions"),
         ("holdem", {"deals": 20, "log": False}, "kept no hand log"),
@@ -153,3 +154,17 @@ def test_the_steps_of_a_sites_hand_keep_to_its_record(name):
     stand_ins = {card.replace("T", "10").translate(SYMBOLS) for card in hand.unknown_cards}
     drawn = set(re.findall(r"(?:10|[2-9JQKA])[♣♦♥♠]", str(steps)))
     assert drawn and stand_ins and not drawn & stand_ins
+
+
+def test_the_page_calls_clear_only_what_the_run_did(run, tmp_path):
+    result = json.loads((run / "result.json").read_text())
+    result["bots"][0]["remembers"] = True
+
+    def too_close(**stored):
+        result["pairings"] = [each | {"low": 1, "high": 2} | stored for each in result["pairings"]]
+        (tmp_path / "result.json").write_text(json.dumps(result))
+        return report(tmp_path).count('class="level"')
+
+    assert [too_close(clear=each) for each in (False, True, None)] == [6, 0, 0]
+    assert too_close(low=-1) == 6  # an older result, which has only the interval
+    assert report(tmp_path).count("new deals only") == 1

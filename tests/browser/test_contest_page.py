@@ -10,6 +10,7 @@ def test_a_hand_is_stepped_through_by_mouse_and_by_keys(browser, tmp_path):
     with browser.new_context(viewport={"width": 360, "height": 640}) as context:
         page = context.new_page()
         page.goto((home / "public" / "index.html").as_uri())
+        assert "provisional" in page.locator("header").inner_text()
         step = page.locator(".step:visible")
         assert "1 of" in step.inner_text() and "no board yet" in step.inner_text()
         assert step.locator(".card").count() == 4 and "Ah <u>x (house)" in step.inner_text()

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from cardhall.arena.plan import WIN_RATE
+from cardhall.arena.plan import RATES
 from cardhall.arena.results import wording
 from cardhall.arena.storage.run_folder import read_result
 from cardhall.bots.catalog import built_in_bots
@@ -48,6 +48,8 @@ class Bot(Score):
     adjusted: Score | None = None
     forfeit: str | None = None
     mostly_faults: bool = False
+    remembers: bool = False
+    places: list[Score] = []
     decisions: Count = 0
     seconds: Number = 0
     slowest: Number = 0
@@ -68,7 +70,9 @@ class Bot(Score):
     def flag(self) -> str:
         if self.forfeit:
             return "forfeited"
-        return "mostly faults" if self.mostly_faults else ""
+        if self.mostly_faults:
+            return "mostly faults"
+        return "new deals only" if self.remembers else ""
 
     @property
     def troubled(self) -> bool:
@@ -90,6 +94,7 @@ class Run(BaseModel):
     kind: str
     game: str
     options: dict[str, Any]
+    table: dict[str, Any] | None = None
     seed: int
     deals: Count
     whole_games: bool
@@ -106,7 +111,7 @@ class Run(BaseModel):
 
     @property
     def is_rate(self) -> bool:
-        return self.unit == WIN_RATE
+        return self.unit in RATES
 
     @property
     def winnings(self) -> str:
@@ -122,7 +127,8 @@ class Run(BaseModel):
     def settings(self) -> list[str]:
         return [
             f"{name} {as_typed(tuple(value) if isinstance(value, list) else value)}"
-            for name, value in self.options.items()
+            for name, value in (self.options | (self.table or {})).items()
+            if value not in (None, [], ())
         ]
 
     @property
@@ -142,7 +148,7 @@ class Run(BaseModel):
             return bool(pairing.clear)
         return not pairing.low <= self.even <= pairing.high
 
-    def places(self, names: list[str]) -> list[int | str | None]:
+    def places_of(self, names: list[str]) -> list[int | str | None]:
         places = {bot.name: bot.place for bot in self.bots}
         return [places.get(name, name) for name in names]
 

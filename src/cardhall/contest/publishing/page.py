@@ -16,6 +16,7 @@ from cardhall.report.hands import frames
 from cardhall.support.templates import render
 
 _MOST_ROUNDS = _MOST_HANDS = 30
+_PUBLIC = ("name", "place", "level_with", "mostly_faults", "remembers")
 
 
 def public_page(result: ContestResult, rounds: Sequence[Round], hands: Mapping[str, Hand]) -> str:
@@ -30,6 +31,7 @@ def public_page(result: ContestResult, rounds: Sequence[Round], hands: Mapping[s
         title=f"{result._title} · {result._stage()}",
         verdict=[*result._verdict, *result._notes],
         run=_as_a_run(result),
+        provisional=result.provisional,
         entries=sum(bot.version is not None for bot in result.bots),
         rounds=ended,
         courses=[(name, [each.get(entry) for each in tables]) for entry, name in names.items()],
@@ -53,7 +55,7 @@ def _as_a_run(result: ContestResult) -> stored.Run:
     bots = [
         {
             **Estimate.to_dict(bot),
-            **{key: getattr(bot, key) for key in ("name", "place", "level_with", "mostly_faults")},
+            **{key: getattr(bot, key) for key in _PUBLIC},
             "faults": {},
             "forfeit": bot.forfeit and "forfeited",
         }
