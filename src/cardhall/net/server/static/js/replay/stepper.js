@@ -12,8 +12,7 @@ let shown = null;
 let step = 0;
 
 const PANELS = ["stepper", "reviewing", "telling"];
-const SEARCH_NOTE =
-  "Estimates from a short search that deals the unseen cards at random. It is not a solver.";
+const SEARCH_NOTE = "Estimates from sampled deals of the unseen cards. It is not a solver.";
 
 /** @param {number} wanted */
 function go(wanted) {
