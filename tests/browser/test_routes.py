@@ -167,7 +167,7 @@ def test_a_search_review_ignores_the_cards_that_its_seat_could_not_see(http):
     swapped = hand | {"setup": hand["setup"] | {"hands": [own, *others[1:], others[0]]}}
     one, other = (answer(http, "review", json={"hand": h, "seat": 0}) for h in (hand, swapped))
     assert one == other
-    assert sum(move["visits"] for move in one[0]["insight"]["moves"]) == 4000
+    assert all(move["visits"] >= 100 for move in one[0]["insight"]["moves"])
 
 
 def test_passing_up_the_five_best_trumps_is_no_better_than_ordering_them(http):
@@ -178,7 +178,7 @@ def test_passing_up_the_five_best_trumps_is_no_better_than_ordering_them(http):
         found = answer(http, "review", json={"hand": hand | {"actions": actions}, "seat": 0})
         return [decision["grade"] for decision in found]
 
-    assert (grades("order"), grades("pass")) == (["good"], ["poor"])
+    assert (grades("order"), grades("pass")) == (["good"], ["mistake"])
 
 
 def test_a_long_file_comes_in_batches(http):

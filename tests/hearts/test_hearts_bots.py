@@ -65,5 +65,5 @@ def test_insight_and_review_see_a_blunder(tmp_path):
     (tmp_path / "log.jsonl").write_text(header_line(state.game) + hand_line(state, list("abcd")))
     (hand,) = cardhall.load_hands(tmp_path / "log.jsonl")
     graded = {each["step"]: each for each in decisions(hand, 1, hindsight=False)}
-    assert graded[6]["grade"] == "poor"
-    assert "Qs better" in graded[6]["reason"]
+    assert graded[6]["grade"] == "mistake"
+    assert graded[6]["reason"].endswith("than Qs.") and "more points" in graded[6]["reason"]

@@ -1,11 +1,12 @@
-"""Advice on a position. It is given a view, so it cannot know a hidden card."""
+"""Advice on a position. Unless a game says otherwise, it is its reviewer's opinion."""
 
+from collections.abc import Callable
 from typing import Any
 
+from cardhall.analysis.review.reviewer import reviewer_for
+from cardhall.core.game import Game
 from cardhall.core.spec import resolve
 from cardhall.core.view import View
-
-SIMS = 4000
 
 
 def insight_into(view: View) -> dict[str, Any]:
@@ -14,9 +15,9 @@ def insight_into(view: View) -> dict[str, Any]:
     return found
 
 
-def search_insight(view: View) -> dict[str, Any]:
-    from cardhall.bots.generic.ismcts import SearchBot
+def reviewers_insight(view: View) -> dict[str, Any]:
+    return reviewer_for(view.game).insight(view)
 
-    found = SearchBot(sims=SIMS, seed=0, threads=1).search(view)
-    unit = view.game.unit.partition("/")[0]
-    return {"kind": "search", "unit": unit, **found.to_dict()}
+
+def reviewers_hints(game: Game) -> Callable[[View], str]:
+    return reviewer_for(game).hint

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cardhall.cli.common import Json, OwnGame
+from cardhall.support.errors import CardhallError, quoted
 
 if TYPE_CHECKING:
     from cardhall.analysis.review.reviewer import Graded
@@ -26,11 +27,27 @@ def command(
     ],
     player: Annotated[str | None, typer.Option(help="Only this player's decisions.")] = None,
     hand: Annotated[int | None, typer.Option(help="Only the hand with this number.")] = None,
+    ranges: Annotated[
+        bool,
+        typer.Option("--ranges", help="Show the assumed ranges, and a command to solve each spot."),
+    ] = False,
     against: Annotated[
-        str | None,
-        typer.Option("--range", help="Grade calls and folds by their odds against this range."),
+        list[str] | None,
+        typer.Option(
+            "--range", metavar="[NAME=]RANGE", help="What the opponents hold, or one; repeatable."
+        ),
     ] = None,
-    effort: Annotated[float, typer.Option(help="Do this many times the usual work.")] = 1,
+    prizes: Annotated[
+        str | None, typer.Option(metavar="LIST", help="A tournament's prizes, such as 50,30,20.")
+    ] = None,
+    rake: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="Of each pot, such as 0.05; by default the record's."),
+    ] = None,
+    effort: Annotated[float, typer.Option(help="Sample this many times the usual deals.")] = 1,
+    jobs: Annotated[
+        int, typer.Option("--jobs", "-j", help="How many processes share the work.")
+    ] = 1,
     show_all: Annotated[
         bool, typer.Option("--all", help=f"List every decision, not the first {_SHOWN_UNASKED}.")
     ] = False,
@@ -39,6 +56,7 @@ def command(
 ) -> None:
     """Grade every decision in recorded hands by the value that it lost."""
     from cardhall.analysis.review.records import graded_batches
+    from cardhall.analysis.review.reviewer import ReviewSettings
     from cardhall.analysis.review.summary import Summary
     from cardhall.core.catalog import game as load_game
     from cardhall.records.selection import Selection
@@ -46,14 +64,37 @@ def command(
 
     own, summary = load_game(game) if game else None, Summary()
     chosen = Selection(files, _warn, player=player, number=hand, game=own)
-    batches = graded_batches(chosen, summary, against, effort, progress_bar)
+    everything = Selection(files, lambda _: None, game=own, trusting=True)
+    settings = ReviewSettings(
+        effort=effort,
+        against=_by_name(against) if against else None,
+        prizes=None if prizes is None else _numbers(prizes),
+        rake=rake,
+        ranges=ranges,
+    )
+    batches = graded_batches(chosen, everything, summary, settings, jobs, progress_bar)
     if as_json:
         _print_json(batches, summary)
     else:
-        _print_text(batches, summary, sys.maxsize if show_all else _SHOWN_UNASKED)
+        _print_text(batches, summary, sys.maxsize if show_all else _SHOWN_UNASKED, ranges)
     print(chosen.tally, file=sys.stderr if as_json else sys.stdout)
     if chosen.skipped:
         raise typer.Exit(1)
+
+
+def _by_name(ranges: list[str]) -> dict[str | None, str]:
+    """None stands for every other opponent."""
+    parts = [text.rpartition("=") for text in ranges]
+    return {name or None: hands for name, _, hands in parts}
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(each) for each in text.split(",")]
+    except ValueError:
+        raise CardhallError(
+            f"the prizes are numbers such as 50,30,20, not {quoted(text)}"
+        ) from None
 
 
 def _warn(line: str) -> None:
@@ -69,8 +110,10 @@ def _print_json(batches: Iterator[list["Graded"]], summary: "Summary") -> None:
     print("" if summary.count else lead, "],", json.dumps(summary.to_dict())[1:])
 
 
-def _print_text(batches: Iterator[list["Graded"]], summary: "Summary", most: int) -> None:
-    from cardhall.analysis.review.summary import listing
+def _print_text(
+    batches: Iterator[list["Graded"]], summary: "Summary", most: int, ranges: bool
+) -> None:
+    from cardhall.analysis.review.summary import assumptions, listing
     from cardhall.terminal.screen import Screen
 
     screen, listed = Screen(), 0
@@ -78,6 +121,8 @@ def _print_text(batches: Iterator[list["Graded"]], summary: "Summary", most: int
         if shown := batch[: most - listed]:
             screen.show(listing(shown, summary.unit))
             listed += len(shown)
+            for decision in shown if ranges else ():
+                print("", *assumptions(decision), sep="\n")
     if summary.count > listed:
         print(f"and {summary.count - listed:,} more; list them with --all")
-    screen.show("\n" * bool(listed) + f"{summary}\n")
+    screen.show(f"\n{summary}\n" if listed else f"{summary}\n")

@@ -1,32 +1,18 @@
-"""How a game grades decisions. The default searches each one, which suits any game."""
+"""What every game's reviewer does. Its hints, its insight and its grades are one opinion."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import abc
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from cardhall.analysis.insight import SIMS
-from cardhall.bots.generic.ismcts import SearchBot
 from cardhall.core.game import Game
 from cardhall.core.spec import resolve
 from cardhall.core.view import View
-from cardhall.records.hand import Decision as Turn
-from cardhall.records.hand import RecordedHand
-from cardhall.support.errors import CardhallError
+from cardhall.records.hand import Decision, RecordedHand
 
 GRADES = ("good", "close", "mistake")
 MAX_DECISIONS = 60
 """Of one seat in one hand, in the browser."""
-# How far below the search's choice a move's value may lie and still be close.
-_CLOSE_IN_WIN_RATE, _CLOSE_IN_POINTS = 0.05, 0.25
-_SEARCH_VERDICTS = {"good": "best", "close": "close", "mistake": "doubtful"}
-_SHORT_REVIEW = 100  # fewer hands get as much work as these
-_ABOUT_SEARCH = (
-    "ISMCTS, with the unseen cards dealt at random. It reads nothing into the others' choices, and "
-    "undervalues moves that it soon gives up on. In a long review each search is shorter, and "
-    "needs a wider gap to call a mistake."
-)
 
 
 @dataclass(frozen=True)
@@ -46,15 +32,21 @@ class Graded:
     words: str
     """The action for a person, such as "flop: bet 10"."""
     grade: str
-    """`good`, `close` or `mistake`."""
+    """`good`, `mistake` if it loses under every plausible reading, or else `close`."""
+    blunder: bool
+    """Whether it is a large mistake. A small one is a slip."""
     loss: float
     """How much less it is worth than `best`, in the review's unit."""
+    low: float
+    """The least that it plausibly loses. Only a mistake has more than 0."""
+    high: float
+    """The most that it plausibly loses."""
     best: str
     """The action that the method prefers, in words."""
     method: str
-    """What graded it, such as `solver`."""
+    """What graded it, such as `search`."""
     reason: str
-    """Why it has its grade, in a sentence."""
+    """Why it has its grade, in a sentence or three."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """The game's own keys in JSON, such as hold'em's pot odds."""
     file: str | None = None
@@ -63,96 +55,70 @@ class Graded:
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON."""
         own = {key: value for key, value in vars(self).items() if key != "details"}
-        usual = {"verdict": self.grade, "value": -self.loss or 0.0, "text": self.reason}
-        return {**own, **usual, **self.details}
+        return {**own, **self.details}
 
 
 class Case(NamedTuple):
     """A hand, and those of its decisions that are to be graded."""
 
     hand: RecordedHand
-    turns: Sequence[Turn]
+    turns: Sequence[Decision]
 
 
-class Judgement(NamedTuple):
-    """A search's view of one decision."""
+@dataclass(frozen=True, kw_only=True)
+class ReviewSettings:
+    """`cardhall.review` describes most of these."""
 
-    grade: str
-    loss: float
-    best: str
-    reason: str
-    insight: Mapping[str, Any]
-    """The search's moves, as the browser draws them."""
+    effort: float = 1
+    against: object = None
+    prizes: Sequence[float] | None = None
+    rake: float | None = None
+    ranges: bool = False
+    hindsight: bool = True
+    """Add what a decision was worth against the others' real cards. It changes no grade."""
+    study_all: bool = True
+    """Otherwise a quick look may choose which decisions to study."""
 
 
-class Reviewer:
-    """A game with a search of its own overrides `judge`, and the attributes that describe it.
+class Reviewer(abc.ABC):
+    """It is given views, so it cannot know a hidden card. It is pickled for other processes."""
 
-    `hindsight` adds what a decision was worth against the cards that the others held, which never
-    changes its grade. `against` is a range for every opponent, in a game that has ranges.
-    """
-
-    methods: Mapping[str, str] = MappingProxyType({"search": _ABOUT_SEARCH})
+    unit: str
+    """Of a loss."""
+    methods: Mapping[str, str]
     """What each one does, and what it assumes."""
-    least_effort, usual_effort, effort_a_hand = 200, SIMS, 16_000
-    """Simulations: the fewest for a decision, those of a short review, and a long one's share."""
 
-    def __init__(self, game: Game, *, hindsight: bool = True, against: object = None) -> None:
-        if against is not None:
-            raise CardhallError(f"{game.name} has no ranges, so leave out --range")
-        self.unit = game.unit.partition("/")[0]
-        """Of a loss."""
+    def __init__(self, game: Game, settings: ReviewSettings | None = None) -> None:
+        self.game, self.settings = game, settings or ReviewSettings()
 
-    def efforts(self, cases: Sequence[Case], scale: float) -> list[int]:
-        """How hard to work on each hand. The work in all grows with the hands, times `scale`."""
-        work = scale * self.effort_a_hand * max(len(cases), _SHORT_REVIEW)
-        each = work / max(sum(len(case.turns) for case in cases), 1)
-        return [round(max(min(each, scale * self.usual_effort), self.least_effort))] * len(cases)
+    def survey(self, hands: Iterable[RecordedHand], players: Collection[str] | None) -> list[str]:
+        """Learn how these players, or all, tend to play. Gives a sentence for each finding."""
+        return []
 
-    def grade(self, case: Case, effort: int) -> Iterator[Graded]:
-        """One for each turn, but for any whose cards the record lacks."""
-        for step, view, action in case.turns:
-            assert view.seat is not None
-            judged = self.judge(view, action, effort)
-            yield Graded(
-                hand=case.hand.number,
-                index=step,
-                seat=view.seat,
-                player=case.hand.players[view.seat],
-                cards=" ".join(map(str, view.hand)),
-                action=action,
-                words=action,
-                grade=judged.grade,
-                loss=judged.loss,
-                best=judged.best,
-                method="search",
-                reason=judged.reason,
-                details={"search": judged.insight},
-            )
+    def caveat(self, hand: RecordedHand) -> str | None:
+        """What the reader of a review that has this hand should know."""
+        return None
 
-    def judge(self, view: View, action: str, effort: int) -> Judgement:
-        """Search one decision."""
-        found = SearchBot(sims=effort, seed=0, threads=1).search(view)
-        best, insight = found.action, {"kind": "search", "unit": self.unit, **found.to_dict()}
-        values = {move.action: move.value for move in found.moves if move.value is not None}
-        if action == best:
-            return Judgement("good", 0.0, best, "The search chooses this too.", insight)
-        if action not in values:
-            reason = f"The search chooses {best}, and did not try this."
-            return Judgement("close", 0.0, best, reason, insight)
-        loss, in_rate = max(values[best] - values[action], 0.0), self.unit == "win rate"
-        close = _CLOSE_IN_WIN_RATE if in_rate else _CLOSE_IN_POINTS
-        if loss <= close * math.sqrt(max(SIMS / effort, 1)):
-            return Judgement("close", loss, best, f"The search chooses {best}, narrowly.", insight)
-        gap = f"{100 * loss:.0f} points of win rate" if in_rate else f"{loss:.2f} {self.unit}"
-        return Judgement(
-            "mistake", loss, best, f"The search finds {best} better by {gap}.", insight
-        )
+    @abc.abstractmethod
+    def grade(self, case: Case) -> Iterator[Graded]:
+        """A decision's grade does not depend on the other hands that are graded."""
 
-    def insight(self, view: View, graded: Graded) -> Mapping[str, Any]:
-        """What the browser draws beside a decision."""
-        found: Mapping[str, Any] = graded.details["search"]
-        return found
+    @abc.abstractmethod
+    def insight(self, view: View) -> dict[str, Any]:
+        """What the browser shows to the seat to act, as JSON."""
+
+    @abc.abstractmethod
+    def insight_beside(self, view: View, graded: Graded) -> Mapping[str, Any]:
+        """The same for a decision that was made, with its action among the moves."""
+
+    @abc.abstractmethod
+    def hint(self, view: View) -> str:
+        """The insight, for a terminal."""
+
+
+def reviewer_for(game: Game, settings: ReviewSettings | None = None) -> Reviewer:
+    reviewer: Reviewer = resolve(game.spec.reviewer)(game, settings)
+    return reviewer
 
 
 def case_of(hand: RecordedHand, seats: Sequence[int]) -> Case:
@@ -171,21 +137,16 @@ def decisions(
 ) -> list[dict[str, Any]]:
     """One seat's decisions, as the browser shows them. `progress` may raise to stop the work."""
     case = Case(hand, case_of(hand, [seat]).turns[:MAX_DECISIONS])
-    reviewer = resolve(hand.game.spec.reviewer)(hand.game, hindsight=hindsight)
+    reviewer = reviewer_for(hand.game, ReviewSettings(hindsight=hindsight, ranges=True))
     views, shown = {turn.step: turn.view for turn in case.turns}, []
-    for each in reviewer.grade(case, *reviewer.efforts([case], 1)):
+    keys = ("action", "words", "grade", "blunder", "loss", "low", "high", "reason", "method")
+    for each in reviewer.grade(case):
         progress()
         shown.append(
             {
                 "step": each.index,
-                "action": each.action,
-                "words": each.words,
-                "grade": "poor" if each.grade == "mistake" else each.grade,
-                "verdict": _SEARCH_VERDICTS[each.grade] if each.method == "search" else each.grade,
-                "reason": each.reason,
-                "insight": reviewer.insight(views[each.index], each),
-                "loss": each.loss,
-                "method": each.method,
+                **{key: getattr(each, key) for key in keys},
+                "insight": reviewer.insight_beside(views[each.index], each),
                 "assumes": reviewer.methods[each.method],
             }
         )

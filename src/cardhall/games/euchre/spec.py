@@ -33,6 +33,7 @@ SPEC = GameSpec(
     encoder=f"{_HERE}.encoder:encoder",
     style=f"{_HERE}.style:EuchreStyle",
     leaks=f"{_HERE}.leaks:EuchreLeaks",
+    reviewer=f"{_HERE}.advice:EuchreReviewer",
     formats=(f"{_HERE}.formats:EUCHRE_LOG",),
     browser_table=Path(__file__).parent / "web",
 )

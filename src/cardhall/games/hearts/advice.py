@@ -1,61 +1,102 @@
-"""What `best` thinks of a position: for the browser, the terminal's hints and a review."""
+"""Hearts' hints, insight and review. A pass is one move, and fewer points are better."""
 
-from collections.abc import Callable
-from types import MappingProxyType
-from typing import Any
+import itertools
+from collections.abc import Iterator
 
-from cardhall.analysis.review.reviewer import Judgement, Reviewer
-from cardhall.core.game import Game
+from cardhall.analysis.review.comparison import Line
+from cardhall.analysis.review.reviewer import Case
+from cardhall.analysis.review.sampling import Choice, Worth
+from cardhall.analysis.review.tricks import TrickReviewer, runs
+from cardhall.core.cards import CARD_NAMES, SUITS
+from cardhall.core.state import State
 from cardhall.core.view import View
-from cardhall.games.hearts.bots.best import move_values
-from cardhall.tricks.lookahead import MoveValue
+from cardhall.games.hearts import record as r
+from cardhall.games.hearts.bots.best import lookahead
+from cardhall.tricks.lookahead import Lookahead
 
-_WORLDS, _HINTED = 2000, 4
-_CLOSE = 0.5  # in points: what the model of the other seats may well be wrong by
-
-
-def _as_insight(moves: list[MoveValue]) -> dict[str, Any]:
-    return {
-        "kind": "search",
-        "unit": "points gained",
-        "method": "The likelier deals count for more. A gain is the table's mean less your points.",
-        "action": moves[0].action,
-        "sims": sum(move.worlds for move in moves),
-        "moves": [{"action": m.action, "visits": m.worlds, "value": m.value} for m in moves],
-    }
+_SUITS = [[card for card in reversed(CARD_NAMES) if card[1] == suit] for suit in SUITS]
+_PASSES = 4  # compared, besides the one that was made
 
 
-def insight(view: View) -> dict[str, Any]:
-    return _as_insight(move_values(view, _WORLDS, 0))
-
-
-def hints(game: Game) -> Callable[[View], str]:
-    def hint(view: View) -> str:
-        best, *others = move_values(view, _WORLDS, 0)[:_HINTED]
-        costs = ", ".join(f"{move.action} {best.value - move.value:.1f}" for move in others)
-        return f"best chooses {best.action}." + f" Points that others cost: {costs}" * bool(others)
-
-    return hint
-
-
-class HeartsReviewer(Reviewer):
-    methods = MappingProxyType(
-        {
-            "search": "Each move is played out as best does it, on deals that fit the others' "
-            "play. A mistake must lose clearly more than the sampling could explain."
-        }
+class HeartsReviewer(TrickReviewer):
+    about = (
+        "Every move is played out as best does it, in the same deals, and those that fit the "
+        "others' play count for more. Points are yours over the whole hand, so fewer are better. "
+        "A moon counts as it moves the standings: -13 for the shooter, and 13 for the others."
     )
-    least_effort, usual_effort, effort_a_hand = 20, _WORLDS, 260  # sampled deals
+    worlds, doubt, suspect, overlooked = (48, 384), 0.5, 0.7, 1.5
 
-    def judge(self, view: View, action: str, effort: int) -> Judgement:
-        moves = move_values(view, effort, 0)
-        best, found = moves[0], _as_insight(moves)
-        made = next(move for move in moves if move.action == action)
-        loss = max(best.value - made.value, 0.0)
-        if made is best:
-            return Judgement("good", 0.0, action, "The search chooses this too.", found)
-        if loss <= _CLOSE + 2 * made.error:
-            reason = f"The search chooses {best.action}, but the two are too close to call."
-            return Judgement("close", loss, best.action, reason, found)
-        reason = f"The search finds {best.action} better by about {loss:.1f} points."
-        return Judgement("mistake", loss, best.action, reason, found)
+    def lookahead(self, view: View) -> Lookahead:
+        return lookahead(view, 0)
+
+    def equal_actions(self, view: View) -> list[list[str]]:
+        verb = "pass " if view.phase == "pass" else ""
+        held = {action.removeprefix(verb) for action in view.legal}
+        gone = {CARD_NAMES[card] for card in view.read("plays")[: view.read("play_count")]}
+        gone -= {str(card) for seat, card in view.trick if seat == view.winning}
+        # A card that counts has no equal, and it parts its neighbours.
+        counting = held & ({"Qs", "Jd"} if self.game.options["jack_of_diamonds"] else {"Qs"})
+        found = [run for suit in _SUITS for run in runs(suit, held - counting, gone)]
+        return [[verb + card for card in run] for run in found]
+
+    def choices(self, case: Case) -> Iterator[Choice]:
+        passing = [turn for turn in case.turns if turn.view.phase == "pass"]
+        for _, turns in itertools.groupby(passing, lambda turn: turn.view.seat):
+            steps, views, actions = zip(*turns, strict=True)
+            if len(actions) == r.PASS_SIZE:
+                yield Choice(steps[0], views[0], tuple(sorted(actions)))
+        yield from super().choices(case._replace(turns=case.turns[len(passing) :]))
+
+    def candidates(self, view: View) -> list[Line]:
+        """For a pass, the ways to complete it that the network likes best."""
+        if view.phase != "pass":
+            return super().candidates(view)
+        start, gaps = self.game.sample(view, seed=0), dict[Line, float]({(): 0.0})
+        for _ in range(r.PASS_SIZE - len(view.passed)):
+            longer: dict[Line, float] = {}
+            for line, gap in gaps.items():
+                priors = self._priors_after(start, line)
+                best = max(priors.values())
+                for action, prior in priors.items():
+                    longer.setdefault(tuple(sorted([*line, action])), gap + best - prior)
+            ranked = sorted(longer, key=longer.__getitem__)[: 3 * _PASSES]
+            gaps = {}
+            for line, stand_in in zip(ranked, self.standing_for(view, ranked), strict=True):
+                if len(gaps) < _PASSES:
+                    gaps.setdefault(stand_in, longer[line])
+        return list(gaps)
+
+    def network_gap(self, view: View, line: Line) -> float:
+        """Late in a hand a gap counts for more, as a move is then quick to study.
+
+        A pass is taken in the order that the network likes best, and has the mean of its gaps.
+        """
+        if view.phase != "pass":
+            return super().network_gap(view, line) * r.HAND_SIZE / len(view.hand)
+        start, (left,) = self.game.sample(view, seed=0), self.standing_for(view, [line])
+        gap, taken = 0.0, list[str]()
+        for _ in left:
+            priors = self._priors_after(start, tuple(taken))
+            taken.append(max((a for a in left if a not in taken), key=priors.__getitem__))
+            gap += max(priors.values()) - priors[taken[-1]]
+        return gap / r.PASS_SIZE
+
+    def _priors_after(self, start: State, line: Line) -> dict[str, float]:
+        state = start.copy()
+        for action in line:
+            state.play(action)
+        return self.priors(state.view(state.turn))
+
+    def words(self, line: Line) -> str:
+        return " ".join([line[0], *(action.removeprefix("pass ") for action in line[1:])])
+
+    def shown(self, value: float) -> float:
+        points: int = r.MOON_POINTS + r.JACK_POINTS * self.game.options["jack_of_diamonds"]
+        return points / r.SEATS - value
+
+    def amount(self, loss: float) -> str:
+        return f"{loss:.1f}"
+
+    def cost(self, worth: Worth, best: str) -> str:
+        loss, low, high = map(self.amount, (worth.loss, worth.low, worth.high))
+        return f"this takes about {loss} more points ({low} to {high}) than {best}"

@@ -33,8 +33,6 @@ SPEC = GameSpec(
     encoder=f"{_HERE}.encoder:encoder",
     style=f"{_HERE}.style:HeartsStyle",
     leaks=f"{_HERE}.leaks:HeartsLeaks",
-    insight=f"{_HERE}.advice:insight",
-    hints=f"{_HERE}.advice:hints",
     reviewer=f"{_HERE}.advice:HeartsReviewer",
     browser_table=Path(__file__).parent / "web",
 )

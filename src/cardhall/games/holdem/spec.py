@@ -42,8 +42,6 @@ SPEC = replace(
     luck_meter=f"{_HERE}.aivat.meter:HoldemLuckMeter",
     style=f"{_HERE}.analysis.style:HoldemStyle",
     leaks=f"{_HERE}.leaks.profile:HoldemLeaks",
-    insight=f"{_HERE}.analysis.insight:table_insight",
-    hints=f"{_HERE}.analysis.insight:hints",
     reviewer=f"{_HERE}.analysis.reviewer:HoldemReviewer",
     bridges={
         "http": Bridge(f"{_HERE}.bridges.http_dealer:connect"),

@@ -19,5 +19,6 @@ SPEC = GameSpec(
     starter_rival="random",
     encoder=f"{_HERE}.encoder:encoder",
     style=f"{_HERE}.style:KaribaStyle",
+    reviewer=f"{_HERE}.advice:KaribaReviewer",
     browser_table=Path(__file__).parent / "web",
 )

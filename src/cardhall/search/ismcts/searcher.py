@@ -5,9 +5,9 @@ import hashlib
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numba
 import numpy as np
@@ -35,6 +35,7 @@ _FIRST_BATCH = 16
 _ROLLOUTS = {"game": simulation.GAME_ROLLOUT, "random": simulation.RANDOM_ROLLOUT}
 _ROLLOUT = Choice("game", "Who plays beyond the trees.", tuple(_ROLLOUTS))
 _SWITCH = Flag(False, "")
+_NO_ACTIONS, _NO_PAYOFFS = np.empty(0, np.int64), np.empty((0, 0))
 
 Progress: TypeAlias = Callable[[float, float], None]
 """Called now and then with the work done and the work in all."""
@@ -120,13 +121,13 @@ class Searcher:
         rules, share = view.game.rules, len(range(thread, self.sims, self.threads))
         most = share if self.ms is None else min(share, math.ceil(self.ms * _MAX_SIMS_A_MS))
         forest = plant(most, rules.max_moves, rules.max_events, self.memory * 10**6 // self.threads)
-        spot = hashlib.blake2b(bytes(view), digest_size=16).hexdigest()
+        spot = hashlib.blake2b(view.spot_bytes(), digest_size=16).hexdigest()
         seed = stream_bytes(self.seed, "search", spot, thread)
         arguments = (*forest, RecordBytes(simulation.DESCENT.itemsize), view.buffer(), method, seed)
         done, batch, began = 0, _FIRST_BATCH, time.perf_counter()
         while done < share and batch > 0 and not stop.is_set():
             start, done = done, min(done + batch, share)
-            kernel(*arguments, start, done)
+            kernel(*arguments, start, done, _NO_ACTIONS, _NO_PAYOFFS)
             if progress and thread == 0:
                 progress(done, share)
             now = time.perf_counter()
@@ -154,4 +155,36 @@ def _kernel(rules: Rules) -> Callable[..., None]:
         STREAM_TYPE,
         numba.int64,
         numba.int64,
+        numba.typeof(_NO_ACTIONS),
+        numba.typeof(_NO_PAYOFFS),
     )
+
+
+def sampler(
+    view: View, worlds: int, *, trees: bool = True
+) -> Callable[[int, Sequence[Sequence[str]]], tuple[Any, Any]]:
+    """A function that plays out each of some moves in so many new worlds, the same for them all.
+
+    It gives the worlds' weights, and the payoffs by world and move. A search first grows the trees
+    that guide the later play, for about `worlds` in all. Without `trees` the rollout alone plays.
+    """
+    game, rules, searcher = view.game, view.game.rules, Searcher()
+    room = worlds * (len(view.legal) + 1) if trees else 1
+    forest = plant(room, rules.max_moves, rules.max_events, searcher.memory * 10**6)
+    seed = stream_bytes(
+        0, "sampler", hashlib.blake2b(view.spot_bytes(), digest_size=16).hexdigest()
+    )
+    scratch, method = RecordBytes(simulation.DESCENT.itemsize), searcher._method(game)
+    simulate = functools.partial(_kernel(rules), *forest, scratch, view.buffer(), method, seed)
+    done = worlds if trees else 0
+    simulate(0, done, _NO_ACTIONS, _NO_PAYOFFS)
+
+    def sample(size: int, moves: Sequence[Sequence[str]]) -> tuple[Any, Any]:
+        nonlocal done
+        actions = np.array([game.read_action(action) for (action,) in moves], np.int64)
+        payoffs = np.empty((size, len(moves)))
+        simulate(done, done + size, actions, payoffs)
+        done += size
+        return np.ones(size), payoffs
+
+    return sample

@@ -32,6 +32,7 @@ METHOD = np.dtype(
     align=True,
 )
 
+_FREE = -1
 _MAX_DEPTH = 128
 _MAX_EVENTS = 1024
 _MAX_STEPS = 100_000
@@ -43,6 +44,7 @@ DESCENT = np.dtype(
         ("parents", np.int32, MAX_SEATS),
         ("marks", np.int32, MAX_SEATS),
         ("world", np.int64),
+        ("first", np.int64),  # the root's action, or _FREE for the tree's own choice
         ("depth", np.int64),
         ("moves", np.int32, _MAX_DEPTH),
         ("movers", np.int32, _MAX_DEPTH),
@@ -129,6 +131,8 @@ def _descend(
     while state.turn != OVER and descent.depth < _MAX_DEPTH:
         tree = searcher if method.single_tree else state.turn
         engine.list_moves(state)
+        if descent.depth == 0 and descent.first != _FREE:
+            state.moves[0], state.move_count = descent.first, 1
         node = _find_or_add(forest, descent, state, tree)
         row = NONE if node == NONE else select(forest, node, state, exploration_scale, rng)
         if row == NONE:
@@ -181,8 +185,13 @@ def simulate(
     seed: Record,
     start: int,
     stop: int,
+    actions: NDArray[np.int64],
+    payoffs: NDArray[np.float64],
 ) -> None:
-    """Run the simulations numbered from `start` up to `stop` on a `Forest`'s arrays."""
+    """Run the simulations numbered from `start` up to `stop` on a `Forest`'s arrays.
+
+    With `actions`, each of those worlds is played once after each, and `payoffs` gets the results.
+    """
     forest = Forest(
         borrowed(slots),
         borrowed(infosets),
@@ -192,12 +201,17 @@ def simulate(
     )
     state, rng, tally = engine.blank_like(root), engine.blank_like(seed), tallies[0]
     for world in range(start, stop):
-        descent.world = world
-        sample_world(root, seed, world, state, rng)
-        _descend(forest, descent, state, method, reach_of(forest, method.exploration), rng)
-        _roll_out(state, method.rollout, rng)
-        for step in range(descent.depth):
-            reward(forest, descent.moves[step], state.payoffs[descent.movers[step]])
-        for seat in range(state.seats):
-            tally.lowest = min(tally.lowest, state.payoffs[seat])
-            tally.highest = max(tally.highest, state.payoffs[seat])
+        for index in range(max(len(actions), 1)):
+            descent.world, descent.first = world, actions[index] if len(actions) else _FREE
+            sample_world(root, seed, world, state, rng)
+            _descend(forest, descent, state, method, reach_of(forest, method.exploration), rng)
+            if descent.depth == 0 and len(actions):  # the forest had no room
+                engine.apply(state, descent.first)
+            _roll_out(state, method.rollout, rng)
+            for step in range(descent.depth):
+                reward(forest, descent.moves[step], state.payoffs[descent.movers[step]])
+            for seat in range(state.seats):
+                tally.lowest = min(tally.lowest, state.payoffs[seat])
+                tally.highest = max(tally.highest, state.payoffs[seat])
+            if len(actions):
+                payoffs[world - start, index] = state.payoffs[root.turn]

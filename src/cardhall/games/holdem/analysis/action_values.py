@@ -1,40 +1,18 @@
 """What each action at a hold'em decision is worth: by best's search, or else by an estimate."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 import numpy as np
 
 from cardhall.arena.stats.intervals import Floats
 from cardhall.games.holdem.analysis.pot_odds import Odds, equity
-from cardhall.games.holdem.bots.assumed_ranges import assumed_ranges
 from cardhall.games.holdem.bots.best.bot import BestBot
-from cardhall.games.holdem.bots.equity import EquityBot
 from cardhall.poker.ranges.combos import HOLDS_CARD
 from cardhall.poker.ranges.range import range_of
 from cardhall.poker_table.view import HoldemView
 
 _TRIALS = 2000
 _NEGLIGIBLE = 1e-3
-
-
-class Opinion(NamedTuple):
-    """What `best` makes of a decision."""
-
-    chances: Mapping[str, float]
-    """How often it takes each action."""
-    values: Mapping[str, float] | None
-    """In chips over folding, where it searched."""
-    ranges: Mapping[int, Floats]
-    """What each seat holds if it plays as `best` does, as weights of the 1,326 hands."""
-
-
-def opinion(view: HoldemView, action: str, effort: int) -> Opinion:
-    """`action` is valued too, whatever its size. `effort` is that of `best`."""
-    if view.betting == "spread":  # where `best` is the bot `equity`
-        assumed = {seat: each.weights for seat, each in assumed_ranges(view).items()}
-        return Opinion(EquityBot().probabilities(view), None, assumed)
-    return Opinion(*BestBot(effort=effort).advise(view, also=action))
 
 
 def estimates(
@@ -82,7 +60,7 @@ def _raise_value(view: HoldemView, ranges: Mapping[int, Floats], action: str) ->
             value += all_fold * stays * checked_down(called, {facing.seat: staying})
             all_fold *= 1 - stays
         state.play("fold")
-    return value + all_fold * checked_down(committed, {})
+    return float(value + all_fold * checked_down(committed, {}))
 
 
 def _folds(view: HoldemView) -> Floats | float:

@@ -1,44 +1,49 @@
 """A hold'em hand's share of the pot if it is checked down, and a call weighed against a fold."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from cardhall import poker
+from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.equities.spots import Player
-from cardhall.poker_table.view import HoldemView, seats_in, view_seed
+from cardhall.poker_table.view import seats_in, view_seed
 
 TRIALS = 10_000
-# How far the equity must be from the price for a verdict. Later betting blurs the arithmetic.
-_LAST_BET_MARGIN, _MARGIN, _PREFLOP_MARGIN = 0.02, 0.10, 0.25
 
 
-class Odds(NamedTuple):
-    """What a call or a check would play for, if those who have yet to pay all folded. In chips."""
+class Odds:
+    """What a call or a check would play for, if those who have yet to pay all folded. In chips.
 
-    view: HoldemView
-    pots: list[tuple[int, list[int]]]
-    """With the call in them, each with the opponents who can win it."""
+    `rake` is a share of the pot. With `prizes`, chips count for what they add to a player's share.
+    """
 
-    @classmethod
-    def of(cls, view: HoldemView) -> "Odds":
-        return cls(view, list(_pots(view, view.seat or 0)))
-
-    @property
-    def rivals(self) -> list[int]:
-        return self.pots[0][1]
-
-    @property
-    def whole(self) -> int:
-        return sum(chips for chips, _ in self.pots)
+    def __init__(self, view: HoldemView, rake: float = 0.0, prizes: Sequence[float] = ()) -> None:
+        self.view, self._seat = view, view.seat or 0
+        self.pots = list(_pots(view, self._seat))
+        """With the call in them, each with the opponents who can win it."""
+        self.rivals = self.pots[0][1]
+        self.whole = sum(chips for chips, _ in self.pots)
+        self._won, self._lost = self.whole * (1 - rake) - view.to_call, -float(view.to_call)
+        if prizes:
+            self._won, self._lost = self._in_prizes(prizes)
 
     @property
     def needed(self) -> float:
         """The equity at which a call breaks even."""
-        return self.view.to_call / self.whole
+        swing = self._won - self._lost
+        return min(-self._lost / swing, 1.0) if swing > 0 and self._lost < 0 else 0.0
+
+    @property
+    def closes(self) -> bool:
+        """Whether a call or a check leaves nobody anything to decide."""
+        view, alone = self.view, 1 << self._seat
+        all_in = view.to_call == view.stacks[self._seat] and len(view.in_hand) == 2
+        last = view.street == "river" or view.read("with_chips") == alone or all_in
+        return bool(last and view.read("pending") == alone)
 
     def share(self, holdings: Mapping[int, Player], *, exact: bool = False) -> float:
         """The equity, with each side pot weighed by its size."""
-        exact = exact or (len(self.rivals) == 1 and self.view.street == "river")
+        exact = exact or (len(self.rivals) == 1 and len(self.view.board) >= 4)
         won = sum(
             chips * equity(self.view, [holdings[seat] for seat in seats], None if exact else TRIALS)
             for chips, seats in self.pots
@@ -47,13 +52,26 @@ class Odds(NamedTuple):
 
     def call_value(self, share: float) -> float:
         """What a call gains over a fold."""
-        return share * self.whole - self.view.to_call
+        return share * self._won + (1 - share) * self._lost
 
-    def verdict(self, action: str, share: float) -> str:
-        """Of a call or a fold, against the other one."""
-        edge = (share - self.needed) * (1 if action == "call" else -1)
-        margin = _margin(self.view, self.view.seat or 0)
-        return "good" if edge > margin else "mistake" if edge < -margin else "close"
+    def _in_prizes(self, prizes: Sequence[float]) -> tuple[float, float]:
+        """What winning and losing gain over a fold, in chips at the rate of the seat's own."""
+        view, seat = self.view, self._seat
+        seats = seats_in(view.read("dealt_in"))
+        rival = max(self.rivals, key=view.committed.__getitem__)
+
+        def worth(own: int) -> float:
+            """If the seat collects so much, and its chief rival the rest."""
+            stacks = list(view.stacks)
+            stacks[seat] += own
+            stacks[rival] += view.pot - own
+            shares = poker.icm([stacks[each] for each in seats], prizes=prizes[: len(seats)])
+            return float(shares[seats.index(seat)])
+
+        rate = (view.stacks[seat] + view.committed[seat]) / worth(view.committed[seat])
+        folded = worth(0)
+        won, lost = worth(self.whole - view.to_call), worth(-view.to_call)
+        return (won - folded) * rate, (lost - folded) * rate
 
 
 def equity(view: HoldemView, rivals: list[Player], trials: int | None) -> float:
@@ -78,11 +96,3 @@ def _pots(view: HoldemView, seat: int) -> Iterator[tuple[int, list[int]]]:
         yield reached - counted, rivals
         counted, rivals = reached, [other for other in rivals if other != short]
     yield sum(put) - sum(max(bet - level, 0) for bet in bets) - counted, rivals
-
-
-def _margin(view: HoldemView, seat: int) -> float:
-    closes = view.read("pending") == 1 << seat
-    no_more_bets = view.street == "river" or view.read("with_chips") == 1 << seat
-    if view.to_call == view.stacks[seat] or (closes and no_more_bets):
-        return _LAST_BET_MARGIN
-    return _MARGIN if view.board else _PREFLOP_MARGIN

@@ -1,103 +1,151 @@
-"""Grading hold'em decisions: by the solver in heads-up pots, and against `best` elsewhere."""
+"""Hold'em's hints, insight and review: three ways to show one `Opinion`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from cardhall import poker
-from cardhall.analysis.review.reviewer import Case, Graded, Reviewer
+from cardhall.analysis.review.reviewer import Case, Graded, Reviewer, ReviewSettings
 from cardhall.core.cards import cards_text
+from cardhall.core.events import seat_name
 from cardhall.core.game import Game
 from cardhall.core.view import View
-from cardhall.games.holdem.analysis.action_values import opinion
-from cardhall.games.holdem.analysis.grading import (
-    METHODS,
-    USUAL,
-    Assessment,
-    by_best,
-    by_pot_odds,
-    by_solver,
-)
-from cardhall.games.holdem.analysis.insight import odds_insight
+from cardhall.games.holdem.analysis.habits import MOST_HANDS, Habits, habits_of
+from cardhall.games.holdem.analysis.opinion import Loss, Opinion
 from cardhall.games.holdem.analysis.pot_odds import Odds
+from cardhall.games.holdem.analysis.solve_command import rounded_text, solve_command
+from cardhall.games.holdem.bots.spots import board_of
+from cardhall.games.holdem.bots.vectors import Vector, live_hands
+from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.equities.spots import Player
-from cardhall.poker.ranges.range import range_of
-from cardhall.poker_table.record import FLOP
-from cardhall.poker_table.view import HoldemView
+from cardhall.poker.prizes import read_numbers, read_prizes
+from cardhall.poker.ranges.range import weights_of
 from cardhall.records.hand import RecordedHand
+from cardhall.support.errors import CardhallError, quoted, unknown
+from cardhall.support.tables import text_table
 
-# Work is counted, not timed, so that a review repeats. A unit is about a millisecond.
-_WORK_A_HAND, _WORK_A_DECISION, _SHORT_REVIEW = 36, 2, 100
-# By the effort of `best`, then by street. A pot of a larger table is searched from the flop.
-_SEARCH_WORK = {1: (0, 2, 35, 20), 2: (0, 600, 330, 120)}
-_FLOP_WORK_AT_A_TABLE = 100
-_SHARE_FOR_DEEP_SEARCH, _BIG_POT = 0.25, 30  # the pot in big blinds
-
-
-def money(amount: float) -> str:
-    places = 2 if abs(amount) < 100 else 0
-    return f"{amount:z,.{places}f}".removesuffix(".00")
+_ABOUT = (
+    "Each action is valued by the search of the bot best, against the ranges that the betting "
+    "suggests, with everyone playing well from there on. A mistake also loses if the opponents "
+    "hold stronger hands than that, and if they hold weaker ones. Against a weak opponent, "
+    "a losing play may still be right."
+)
+_CHIPS_COUNTED = "Chips were counted, not prizes"
+_ADVISED = 0.1  # an action that is advised so often is good
+_GOOD = 0.02  # and so is one that loses this share of the pot
+_BLUNDER = 5  # big blinds
+_SURVEYED, _MOST_PRIZES = 10_000, 10_000
 
 
 class HoldemReviewer(Reviewer):
-    def __init__(self, game: Game, *, hindsight: bool = True, against: Any = None) -> None:
-        self.unit, self.methods, self._hindsight = "big blinds", METHODS, hindsight
-        self._against = None if against is None else poker.Range(against)
+    unit = "big blinds"
 
-    def efforts(self, cases: Sequence[Case], scale: float) -> list[int]:
-        """The effort of `best`: 2 for the biggest pots, then 1 while the work lasts, else 0."""
-        left, efforts = scale * _WORK_A_HAND * max(len(cases), _SHORT_REVIEW), [0] * len(cases)
-        left -= _WORK_A_DECISION * sum(len(case.turns) for case in cases)
-        deep = max(_SHARE_FOR_DEEP_SEARCH * left, scale * _WORK_A_HAND * _SHORT_REVIEW / 2)
-        for index in sorted(range(len(cases)), key=lambda index: -_stakes(cases[index])):
-            case = cases[index]
-            if _stakes(case) >= _BIG_POT and 0 < _work(case, 2) <= min(deep, left):
-                efforts[index], deep = 2, deep - _work(case, 2)
-            elif 0 < _work(case, 1) <= left:
-                efforts[index] = 1
-            left -= _work(case, efforts[index]) if efforts[index] else 0
-        return efforts
+    def __init__(self, game: Game, settings: ReviewSettings | None = None) -> None:
+        super().__init__(game, settings)
+        self.methods = {"solver": _ABOUT}
+        against, prizes, rake = self.settings.against, self.settings.prizes, self.settings.rake
+        self._given = {} if against is None else _by_name(against)
+        self._prizes: Sequence[float] = ()
+        if prizes is not None:
+            self._prizes = read_prizes(read_numbers("prize", prizes, _MOST_PRIZES), _MOST_PRIZES)
+        if rake is not None and not (isinstance(rake, int | float) and 0 <= rake <= 0.5):
+            raise CardhallError(f"the rake is a share of the pot, such as 0.05, not {quoted(rake)}")
+        self._habits: dict[str, Habits] = {}
 
-    def grade(self, case: Case, effort: int) -> Iterator[Graded]:
+    def survey(self, hands: Iterable[RecordedHand], players: Collection[str] | None) -> list[str]:
+        played = defaultdict[str, list[tuple[RecordedHand, int]]](list)
+        for hand in islice(hands, _SURVEYED):
+            for seat, name in enumerate(hand.players):
+                if (players is None or name in players) and len(played[name]) < MOST_HANDS:
+                    played[name].append((hand, seat))
+        for name in self._given.keys() - {None, *(players or played)}:
+            raise unknown("player", name, islice(players or played, 30))
+        self._habits = {name: found for name in played if (found := habits_of(played[name]))}
+        return [
+            f"{name} plays unlike best, so their ranges come from {len(played[name]):,} of their "
+            "hands."
+            for name in self._habits
+        ]
+
+    def caveat(self, hand: RecordedHand) -> str | None:
+        if self._prizes:
+            return (
+                "The prizes are shared among the players at the table, as if no others were left."
+            )
+        if hand.notes.get("tournament"):
+            return f"{_CHIPS_COUNTED}, in tournament hands. Give the prizes with --prizes."
+        return None
+
+    def grade(self, case: Case) -> Iterator[Graded]:
         hand = case.hand
         dealt = map(hand.start().view, range(hand.game.seats))
-        known = {v.seat or 0: v.hand for v in dealt if _are_known(v.hand, hand) and self._hindsight}
+        known = {v.seat or 0: v.hand for v in dealt if _are_known(v.hand, hand)}
+        habits = {
+            seat: self._habits[name].ranges(hand, seat)
+            for seat, name in enumerate(hand.players)
+            if name in self._habits and any(turn.view.seat != seat for turn in case.turns)
+        }
+        rake = _rake_in(hand) if self.settings.rake is None else self.settings.rake
         for step, view, action in case.turns:
             assert isinstance(view, HoldemView)
             if _are_known(view.board, hand):
-                yield self._graded(hand, step, view, action, known, effort)
+                opinion = Opinion(
+                    view,
+                    also=action,
+                    learnt=_latest(habits, view, step),
+                    given=self._given_ranges(view, hand.players),
+                    rake=rake,
+                    prizes=self._prizes or view.prizes,
+                )
+                yield self._graded(hand, step, action, opinion, known)
+
+    def _given_ranges(self, view: HoldemView, players: Sequence[str]) -> dict[int, Vector]:
+        """A range without a name is for those who have matched the bet."""
+        if not self._given:
+            return {}
+        live, rivals, found = live_hands(board_of(view)), Odds(view).rivals, {}
+        for seat in set(view.in_hand) - {view.seat}:
+            weights = self._given.get(
+                players[seat], self._given.get(None) if seat in rivals else None
+            )
+            if weights is not None:
+                if not (weights * live_hands([card.id for card in view.hand]) * live).any():
+                    raise CardhallError(
+                        f"the cards leave {quoted(players[seat])} none of the range"
+                    )
+                found[seat] = weights * live / (weights @ live)
+        return found
 
     def _graded(
         self,
         hand: RecordedHand,
         step: int,
-        view: HoldemView,
         action: str,
+        opinion: Opinion,
         known: Mapping[int, Player],
-        effort: int,
     ) -> Graded:
-        found, odds, unit = opinion(view, action, effort), Odds.of(view), hand.chips_per_unit
-        held = {s: self._against or range_of(found.ranges[s], "tracked") for s in odds.rivals}
-        share, by_odds = odds.share(held), action in ("call", "fold")
-        if by_odds and self._against:
-            judged = by_pot_odds(odds, share, action)
+        view, odds, unit = opinion.view, opinion.odds, hand.chips_per_unit
+        loss, advised = opinion.loss(action), opinion.chances.get(action, 0)
+        if advised >= _ADVISED or loss.likely <= _GOOD * odds.whole:
+            grade, loss = "good", Loss(0.0, 0.0, loss.high)
         else:
-            judged = by_solver(odds, share, found, action) or by_best(odds, share, found, action)
-        loss = 0.0 if judged.grade == "good" else max(-judged.gain, 0.0)
-        best = _words(view, action if judged.grade == "good" else judged.best, unit)
-        details = {
-            "street": view.street,
-            "board": cards_text(view.board),
-            "big_blind": view.big_blind / unit,
-            "pot": (odds.whole - view.to_call) / unit,
-            "to_call": view.to_call / unit,
-            "needed": odds.needed,
-            "equity": share,
-            "value": (-loss or max(judged.gain, 0.0)) / unit,
-            "hindsight_equity": None,
-            "hindsight_value": None,
-        }
-        if by_odds:
-            details |= _call_or_fold(odds, share, action, known, unit)
+            grade = "mistake" if loss.low else "close"
+        best = _words(view, action if grade == "good" else opinion.best, unit)
+        blunder = grade == "mistake" and loss.likely >= _BLUNDER * view.big_blind
+        details = _facts(opinion, action, unit, known if self.settings.hindsight else {})
+        if self.settings.ranges:
+            details |= _assumed(opinion, hand.players)
+        sentences = [_judgement(grade, blunder, advised, loss, best, view.big_blind)]
+        if action in ("call", "fold") and view.to_call:
+            price = f"{_money(details['to_call'])} to win {_money(details['pot'])}"
+            after = " for the prizes" if opinion.prizes else " after rake" if opinion.rake else ""
+            has = f"and the hand has about {opinion.equity:.0%}"
+            sentences.insert(0, f"{price} needs {odds.needed:.0%}{after}, {has}")
+        if details["hindsight_equity"] is not None:
+            sentences.append(f"Against the real cards it had {details['hindsight_equity']:.0%}")
+        if hand.notes.get("tournament") and not opinion.prizes:
+            sentences.append(_CHIPS_COUNTED)
         assert view.seat is not None
         return Graded(
             hand=hand.number,
@@ -107,81 +155,149 @@ class HoldemReviewer(Reviewer):
             cards=cards_text(view.hand),
             action=action,
             words=f"{view.street}: {_words(view, action, unit)}",
-            grade=judged.grade,
-            loss=loss / view.big_blind,
+            grade=grade,
+            blunder=blunder,
+            loss=loss.likely / view.big_blind,
+            low=loss.low / view.big_blind,
+            high=loss.high / view.big_blind,
             best=best,
-            method=judged.method,
-            reason=_reason(details, judged, found.chances.get(action, 0), best, loss / unit),
+            method="solver",
+            reason=" ".join(f"{sentence}." for sentence in sentences),
             details=details,
         )
 
-    def insight(self, view: View, graded: Graded) -> dict[str, Any]:
+    def insight(self, view: View) -> dict[str, Any]:
         assert isinstance(view, HoldemView)
-        details = graded.details
-        own = {"to_call": details["to_call"], "equity": details["equity"]}
-        return odds_insight(view) | own | {"pot_odds": details["needed"]}
+        opinion = Opinion(view, prizes=view.prizes)
+        names = [seat_name(seat, None) for seat in range(view.seats)]
+        return _as_insight(view, _facts(opinion, "", 1, {}) | _assumed(opinion, names))
+
+    def insight_beside(self, view: View, graded: Graded) -> dict[str, Any]:
+        assert isinstance(view, HoldemView)
+        return _as_insight(view, graded.details)
+
+    def hint(self, view: View) -> str:
+        assert isinstance(view, HoldemView)
+        opinion, rows = (
+            Opinion(view, prizes=view.prizes),
+            [["action", "play it", "chips over folding"]],
+        )
+        for action, value in opinion.values.items():
+            rows.append([action, f"{opinion.chances.get(action, 0):.0%}", f"{value:+z,.1f}"])
+        needs = f"; a call needs {opinion.odds.needed:.0%}" if view.to_call else ""
+        equity = f"Equity against the hands that the betting suggests: {opinion.equity:.0%}{needs}"
+        return f"{text_table(rows, gap=2)}\n{equity}"
 
 
-def _work(case: Case, effort: int) -> int:
-    by_street = list(_SEARCH_WORK[effort])
-    if case.hand.game.seats > 2:
-        by_street[FLOP] = max(by_street[FLOP], _FLOP_WORK_AT_A_TABLE)
-    views = [turn.view for turn in case.turns]
-    return sum(by_street[view.read("street")] for view in views if len(view.in_hand) == 2)
-
-
-def _stakes(case: Case) -> float:
-    """The largest pot that a decision was about, in big blinds."""
-    views = [turn.view for turn in case.turns]
-    return max(((view.pot + view.to_call) / view.big_blind for view in views), default=0)
+def _by_name(against: Any) -> dict[str | None, Vector]:
+    """None stands for any opponent. A mapping to numbers is one range, by its weights."""
+    named = isinstance(against, Mapping) and all(
+        isinstance(hands, str | poker.Range) for hands in against.values()
+    )
+    ranges = against if named else {None: against}
+    return {name: weights_of(poker.Range(hands)) for name, hands in ranges.items()}
 
 
 def _are_known(cards: Sequence[object], hand: RecordedHand) -> bool:
     return hand.unknown_cards.isdisjoint(map(str, cards))
 
 
-def _call_or_fold(
-    odds: Odds, share: float, action: str, known: Mapping[int, Player], unit: int
-) -> dict[str, Any]:
-    """The keys that weigh only these two actions against each other, by pot odds."""
+def _rake_in(hand: RecordedHand) -> float:
+    """The share of the pot that the house took from this hand."""
+    if not hand.rake:
+        return 0.0
+    state = hand.start()
+    for action in hand.actions:
+        before = state.view(state.turn)
+        state.play(action)
+    put = list(before.committed)
+    put[before.seat or 0] += before.to_call if action == "call" else 0
+    *others, _ = sorted(put)
+    return float(min(hand.rake / max(sum(others) + others[-1], 1), 0.5))
 
-    def gain(share: float) -> float:
-        return odds.call_value(share) / unit * (1 if action == "call" else -1)
 
-    def worth(share: float) -> str:
-        return f"the {action} {'loses' if gain(share) < 0 else 'gains'} {money(abs(gain(share)))}"
+def _latest(habits: Mapping[int, Mapping[int, Vector]], view: View, step: int) -> dict[int, Vector]:
+    """The ranges at a step, of the opponents with habits who have acted."""
+    live, found = live_hands(board_of(view)), {}
+    for seat in habits.keys() & set(view.in_hand) - {view.seat}:
+        if earlier := [weights for at, weights in habits[seat].items() if at < step]:
+            found[seat] = earlier[-1] * live / (earlier[-1] @ live)
+    return found
 
-    cost = odds.view.to_call
-    price = (
-        f"{money(cost / unit)} to win {money((odds.whole - cost) / unit)} needs {odds.needed:.0%}"
-    )
-    keys: dict[str, Any] = {"value": gain(share), "verdict": odds.verdict(action, share)}
-    keys["text"] = f"{price}, and the hand has about {share:.0%}: {worth(share)}"
-    if all(seat in known for seat in odds.rivals):
+
+def _facts(opinion: Opinion, action: str, unit: int, known: Mapping[int, Player]) -> dict[str, Any]:
+    """In the record's money. `value` weighs a call against a fold, by pot odds alone."""
+    view, odds = opinion.view, opinion.odds
+    sign = {"call": 1, "fold": -1}.get(action)
+    real = None
+    if sign and all(seat in known for seat in odds.rivals):
         real = odds.share(known, exact=True)
-        keys |= {"hindsight_equity": real, "hindsight_value": gain(real)}
-        keys["text"] += f". Against the real cards it had {real:.0%}: {worth(real)}"
-    return keys
-
-
-def _reason(
-    details: Mapping[str, Any], judged: Assessment, chance: float, best: str, loss: float
-) -> str:
-    sentences = [details["text"].partition(":")[0]] if "text" in details else []
-    if judged.method == "pot odds":
-        sentences.append(f"By pot odds, {best} gains {money(loss)}" if loss else "The odds agree")
-    elif judged.method == "solver":
-        often = f"The solver does this {chance:.0%} of the time"
-        usual = often if chance >= USUAL else "The solver finds this about as good as any action"
-        sentences.append(f"The solver finds {best} better by {money(loss)}" if loss else usual)
-    elif judged.grade == "good":
-        sentences.append("The bot best plays this way too")
+    if sign:
+        value = sign * odds.call_value(opinion.equity)
     else:
-        gap = f"which is better by an estimated {money(loss)}" if loss else "for no clear gain"
-        sentences.append(f"The bot best prefers {best}, {gap}")
-    if details["hindsight_equity"] is not None:
-        sentences.append(f"Against the real cards it had {details['hindsight_equity']:.0%}")
-    return " ".join(f"{sentence}." for sentence in sentences)
+        others = [worth for other, worth in opinion.values.items() if other != action]
+        value = opinion.values.get(action, 0) - max(others, default=0)
+    return {
+        "street": view.street,
+        "board": cards_text(view.board),
+        "big_blind": view.big_blind / unit,
+        "pot": (odds.whole - view.to_call) / unit,
+        "to_call": view.to_call / unit,
+        "needed": odds.needed,
+        "equity": opinion.equity,
+        "value": value / unit,
+        "hindsight_equity": real,
+        "hindsight_value": sign * odds.call_value(real) / unit
+        if sign and real is not None
+        else None,
+        "moves": [
+            {
+                "action": each if unit == 1 else _words(view, each, unit),
+                "chance": opinion.chances.get(each, 0.0),
+                "value": worth / unit,
+            }
+            for each, worth in opinion.values.items()
+        ],
+    }
+
+
+def _assumed(opinion: Opinion, names: Sequence[str]) -> dict[str, Any]:
+    view, ranges = opinion.view, opinion.ranges
+    texts = {names[s]: rounded_text(ranges[s], view) for s in view.in_hand if s != view.seat}
+    return {"ranges": texts, "solve": solve_command(view, ranges, opinion.rake)}
+
+
+def _as_insight(view: HoldemView, facts: Mapping[str, Any]) -> dict[str, Any]:
+    hand, board = view.hand, view.board
+    return {
+        "kind": "odds",
+        "equity": facts["equity"],
+        "against_random": view.equity(trials=20_000),
+        "opponents": len(view.in_hand) - 1,
+        "to_call": facts["to_call"],
+        "pot_odds": facts["needed"],
+        "made": poker.evaluate(hand + board).description if board else None,
+        "outs": list(map(str, poker.outs(hand, board=board))) if len(board) in (3, 4) else [],
+        "best": facts["moves"],
+        "ranges": facts["ranges"],
+        "solve": facts["solve"],
+    }
+
+
+def _judgement(grade: str, blunder: bool, advised: float, loss: Loss, best: str, blind: int) -> str:
+    if grade == "good":
+        often = f"The solver does this {advised:.0%} of the time"
+        return often if advised >= _ADVISED else "The solver finds this about as good as any action"
+    likely, low, high = (_money(chips / blind) for chips in loss)
+    gap = f"better by about {likely} big blinds ({low} to {high})"
+    if grade == "close":
+        return f"Cardhall cannot tell: {best} may be {gap}"
+    return f"A {'blunder' if blunder else 'slip'}: {best} is {gap}"
+
+
+def _money(amount: float) -> str:
+    places = 2 if abs(amount) < 100 else 0
+    return f"{amount:z,.{places}f}".removesuffix(".00")
 
 
 def _words(view: HoldemView, action: str, unit: int) -> str:

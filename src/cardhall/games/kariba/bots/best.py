@@ -23,7 +23,7 @@ from cardhall.jit.streams import shuffle, stream
 
 _WORLDS, _STEPS = 2000, 18_000  # the work for one decision; a step is a move played
 _ROUNDS = 3
-_ENDGAME_PILE, _ENDGAME_SIMS = 2, 20_000
+ENDGAME_PILE, _ENDGAME_SIMS = 2, 20_000
 _SWING = 1.5  # how far a lead is likely to move, for the root of the cards left to play
 _PROSPECT = 0.3  # how much the best move at the horizon counts
 
@@ -44,7 +44,7 @@ def _chance_to_win(state: Record, seat: int) -> float:
 
 
 @compiled
-def _try_out(world: Record, action: int, rivals_style: int) -> float:
+def try_out(world: Record, action: int, rivals_style: int) -> float:
     state = engine.blank_like(world)
     engine.copy_position(world, state)
     engine.apply(state, action)
@@ -83,7 +83,7 @@ def _choose(position: Record, history: NDArray[np.int64], worlds: NDArray[Any], 
             shuffle(rng, world.deck[world.drawn :])
             for index in range(count):
                 if wins[index] != math.inf:
-                    wins[index] += _try_out(world, position.moves[index], style_in(picked))
+                    wins[index] += try_out(world, position.moves[index], style_in(picked))
         wins[_lowest(wins)] = math.inf
     action: int = position.moves[_lowest(wins)]
     return action
@@ -95,7 +95,7 @@ class BestBot:
         self._endgame = SearchBot(sims=_ENDGAME_SIMS, seed=seed, branch_on_hands=True)
 
     def act(self, view: View) -> str:
-        if view.pile <= _ENDGAME_PILE or len(view.legal) < 2:
+        if view.pile <= ENDGAME_PILE or len(view.legal) < 2:
             return self._endgame.act(view)
         history = np.frombuffer(view.history(), np.int64).reshape(-1, 2)
         worlds = np.empty(_WORLDS, view.game.layout.dtype)

@@ -150,13 +150,17 @@ interface Odds {
   pot_odds: number;
   made: string | null;
   outs: string[];
+  best: { action: string; chance: number; value: number }[];
+  ranges: Record<string, string>;
+  solve: string | null;
 }
 
 interface Search {
   kind: "search";
   sims: number;
   unit: string;
-  moves: { action: string; visits: number; value: number | null }[];
+  method: string;
+  moves: { action: string; value: number; loss: number; low: number; high: number }[];
 }
 
 interface Reading {
@@ -184,8 +188,8 @@ interface Equity {
 interface Decision {
   step: number;
   words: string;
-  grade: "good" | "close" | "poor" | "ungraded";
-  verdict: string;
+  grade: "good" | "close" | "mistake";
+  blunder: boolean;
   reason: string;
   assumes: string;
   insight: Odds | Search | null;

@@ -9,9 +9,9 @@ import { sentence } from "../lib/words.js";
 export const currentDecision = (decisions, step) => decisions.findLast((each) => each.step <= step);
 
 /** @param {Decision} decision */
-const heading = ({ words, grade, verdict }) => [
+const heading = ({ words, grade, blunder }) => [
   h("span", {}, withCards(sentence(words))),
-  h("span", `tag grade-${grade}`, verdict),
+  h("span", `tag grade-${grade}`, blunder ? "blunder" : grade),
 ];
 
 /** What shows under the table where the list is not beside it. @param {Decision} decision */
@@ -39,7 +39,7 @@ export function reviewList(decisions, current, go) {
     const details = open && [
       h("p", "small", withCards(decision.reason)),
       decision.insight && opinion(decision.insight),
-      decision.assumes && h("p", "muted small", decision.assumes),
+      decision.insight?.kind !== "search" && h("p", "muted small", decision.assumes),
     ];
     return h("li", classes({ open }), line, details);
   });

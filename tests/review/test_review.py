@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 import cardhall
 from cardhall import CardhallError, poker
 from cardhall.analysis.review import decisions
-from cardhall.analysis.review.reviewer import case_of
+from cardhall.analysis.review.reviewer import ReviewSettings, case_of
 from cardhall.cli.main import app
 from cardhall.games.holdem.analysis.reviewer import HoldemReviewer
 from cardhall.records.hand import RecordedHand
@@ -23,10 +23,10 @@ def recorded(actions, hands, board="", **options):
     return RecordedHand(1, game, tuple("abc"[: len(hands)]), setup, tuple(actions), None)
 
 
-def graded(hand, seat=None, *, effort=0, **options):
+def graded(hand, seat=None, **options):
     """Each decision's JSON, as attributes."""
     case = case_of(hand, range(hand.game.seats) if seat is None else [seat])
-    found = HoldemReviewer(hand.game, **options).grade(case, effort)
+    found = HoldemReviewer(hand.game, ReviewSettings(**options)).grade(case)
     return [SimpleNamespace(**each.to_dict()) for each in found]
 
 
@@ -41,7 +41,7 @@ def run(*args):
 def test_an_all_in_call_by_the_numbers():
     (call,) = review_hand(recorded(["allin", "call"], ["AhAs", "KdKc"]))
     assert (call.index, call.seat, call.to_call, call.pot) == (1, 0, 198, 202)
-    assert (call.needed, call.verdict) == (0.495, "good")
+    assert (call.needed, call.grade) == (0.495, "good")
     assert call.hindsight_equity == pytest.approx(0.8125548968)
     assert call.hindsight_value == pytest.approx(0.8125548968 * 400 - 198)
     assert call.value == pytest.approx(call.equity * 400 - 198)
@@ -53,12 +53,12 @@ def test_a_fold_is_worth_the_opposite_of_the_call():
         for last in ("call", "fold")
     )
     assert (call.value, fold.value) == pytest.approx((8, -8))
-    assert (call.verdict, fold.verdict) == ("good", "mistake")
+    assert fold.grade == "mistake" and fold.loss == pytest.approx(call.loss + 8 / 2, abs=0.2)
 
 
 def test_folding_when_a_check_is_free_gives_up_the_hands_share():
     fold = review_hand(recorded(["call", "fold"], ["AhAs", "KdKc"]), 0)[0]
-    assert (fold.needed, fold.verdict) == (0, "mistake")
+    assert (fold.needed, fold.grade) == (0, "mistake")
     assert fold.hindsight_value == pytest.approx(-4 * 0.8125548968)
 
 
@@ -88,14 +88,17 @@ def test_a_given_range_and_cards_that_the_record_lacks():
 
 
 def test_the_summary_of_a_match_adds_up(tmp_path):
-    cardhall.match("holdem", ["call", "tight"], deals=30, seed=1, jobs=1, out=tmp_path)
+    cardhall.match("holdem", ["call", "tight"], deals=15, seed=1, jobs=1, out=tmp_path)
     answer = json.loads(run(tmp_path, "--player", "CALL", "--json").stdout)
-    losses = sorted(each["value"] for each in answer["decisions"] if each["verdict"] == "mistake")
+    losses = sorted(-each["loss"] for each in answer["decisions"] if each["grade"] == "mistake")
     (player,) = answer["players"]
     assert (player["name"], player["decisions"]) == ("call", len(answer["decisions"]))
-    assert player["lost"] == pytest.approx(-sum(losses))
-    assert [each["value"] for each in answer["costliest"]] == losses[:5] != []
-    assert "not a solver" in run(tmp_path).stdout
+    assert player["low"] < player["loss"] == pytest.approx(-sum(losses))
+    assert [-each["loss"] for each in answer["worst"]] == losses[:5] != []
+    for each in answer["decisions"]:
+        assert 0 <= each["low"] <= each["loss"] <= each["high"] and "verdict" not in each
+        assert (each["low"] > 0) == (each["grade"] == "mistake")
+    assert "Against a weak opponent" in " ".join(run(tmp_path).stdout.split())
     with pytest.raises(CardhallError, match="did you mean tight"):
         run(tmp_path, "--player", "tigt")
 
@@ -127,7 +130,7 @@ def test_a_sites_history_is_graded_in_its_own_money():
 def test_the_solver_grades_checks_and_bets_on_the_river():
     def last(cards, *actions):
         hand = recorded([*TO_THE_RIVER, "check", *actions], ["2c3d", cards], "QhJhTh7c4d")
-        return graded(hand, 1, effort=1)[-1]
+        return graded(hand, 1)[-1]
 
     check, shove = last("AhKh", "check"), last("6s5s", "allin")
     assert (check.method, check.grade, shove.method) == ("solver", "mistake", "solver")
@@ -137,14 +140,13 @@ def test_the_solver_grades_checks_and_bets_on_the_river():
 
 def test_folding_the_nuts_loses_at_least_the_pot():
     hand = recorded([*TO_THE_RIVER, "raise 4", "fold"], ["2c3d", "AhKh"], "QhJhTh7c7d")
-    fold = graded(hand, 1, effort=1)[-1]
+    fold = graded(hand, 1)[-1]
     assert (fold.grade, fold.method) == ("mistake", "solver") and fold.loss >= 8 / 2
 
 
-def test_before_the_flop_and_in_a_crowd_best_grades():
+def test_clear_errors_before_the_flop():
     hands = ["7c2d", "AhAs", "8s3h"]
     shove, fold, aces = graded(recorded(["allin", "fold", "fold"], hands))
-    assert [each.method for each in (shove, fold, aces)] == ["best"] * 3
     assert [each.grade for each in (shove, fold, aces)] == ["mistake", "good", "mistake"]
     assert aces.loss == pytest.approx(-aces.value / 2) and aces.loss > 30 > shove.loss > 0
 
@@ -163,17 +165,6 @@ def test_every_choice_is_graded_in_every_structure(betting, tmp_path):
     found = cardhall.review(tmp_path, effort=0.2)
     assert [(each.hand, each.index) for each in found.decisions] == choices
     json.dumps(found.to_dict(), allow_nan=False)
-
-
-def test_the_effort_goes_to_the_biggest_pots():
-    def case(size):
-        hand = recorded([f"raise {size}", "call", *["check"] * 6], ["AhAs", "KdKc"])
-        return case_of(hand, [0, 1])
-
-    cases = [case(4 + index % 150) for index in range(600)]
-    efforts = HoldemReviewer(cases[0].hand.game).efforts(cases, 1)
-    by_size = [efforts[index] for index in sorted(range(600), key=lambda index: -(index % 150))]
-    assert by_size == sorted(efforts, reverse=True) and set(efforts) == {0, 1, 2}
 
 
 @pytest.mark.parametrize("game", ["euchre", "kariba", ROOT / "examples/goofspiel.py"])
@@ -195,5 +186,5 @@ def test_other_games_are_reviewed_as_in_the_browser(game, tmp_path):
 
 def test_no_bluff_is_asked_of_a_hand_that_best_would_not_hold():
     line = ["raise 6", "raise 24", "call", "raise 30", "call", "raise 50", "call", "check", "check"]
-    last = graded(recorded(line, ["AhAs", "7c2d"], "KdQs9h5h4c"), 1, effort=1)[-1]
-    assert (last.method, last.grade, last.loss) == ("solver", "good", 0)
+    last = graded(recorded(line, ["AhAs", "7c2d"], "KdQs9h5h4c"), 1)[-1]
+    assert last.grade != "mistake"

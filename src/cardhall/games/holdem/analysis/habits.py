@@ -1,0 +1,164 @@
+"""How one opponent plays, learnt from a file, for when that is far from how `best` does.
+
+Their frequencies are public, and are read as those of a player who mostly goes by strength.
+Hands that give every card then show what they really do with each strength. Cards that are seen
+only at showdowns are no fair sample, and are not used.
+"""
+
+import functools
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cardhall.games.holdem.bots.best.bot import BestBot
+from cardhall.games.holdem.bots.spots import board_of
+from cardhall.games.holdem.bots.vectors import Vector, above, board_mask, live_hands
+from cardhall.games.holdem.view import HoldemView
+from cardhall.poker.ranges.board_strength import places_in_range
+from cardhall.poker.ranges.combos import COMBOS, combo_index
+from cardhall.records.hand import RecordedHand
+
+LEAST_HANDS, MOST_HANDS = 100, 2000
+_FOLD, _PASSIVE, _RAISE, _LARGE_RAISE = range(4)
+_BANDS = (0.15, 0.3, 0.4, 0.5, 0.6, 0.68, 0.76, 0.82, 0.87, 0.91, 0.94, 0.97, 0.99)  # of strength
+_SITUATIONS = (4, 4, 2)  # by street, what is faced, and whether more than two are in
+_LARGE_PRICE, _LARGE_RAISE_FROM = 0.28, 0.9  # pot odds; a share of the pot
+_BY_STRENGTH, _BLUR = 0.8, 0.2  # how a player is read until their cards say otherwise
+_PRIOR = 1.5  # that reading counts as so many decisions in each band
+_TRIAL_HANDS, _HELD_OUT = 400, 4  # one hand in so many tests what the others taught
+# In nats: what habits must gain over `best` on each decision, and the sum that settles it.
+_HANDICAP, _EVIDENCE = 0.1, 8.0
+_WHIM = 0.1  # the share of actions that `best` is not expected to foretell
+
+
+class _Turn(NamedTuple):
+    step: int
+    view: HoldemView
+    situation: tuple[int, int, int]
+    kind: int
+
+
+class Habits:
+    """From some hands, each with the player's seat."""
+
+    def __init__(self, hands: Iterable[tuple[RecordedHand, int]]) -> None:
+        self._taken = np.zeros((*_SITUATIONS, 4))
+        self._by_band = np.zeros((*_SITUATIONS, len(_BANDS) + 1, 4))
+        for hand, seat in hands:
+            for turn in _turns(hand, seat):
+                self._taken[turn.situation][turn.kind] += 1
+                if _gives_every_card(hand):
+                    band = _bands(board_of(turn.view))[_combo(turn.view)]
+                    self._by_band[turn.situation][band, turn.kind] += 1
+
+    def ranges(self, hand: RecordedHand, seat: int) -> dict[int, Vector]:
+        """The seat's range after each of its steps. Its own cards play no part."""
+        weights, found = np.ones(COMBOS), {}
+        for turn in _turns(hand, seat):
+            weights = weights * live_hands(board_of(turn.view))
+            weights = weights * self._chances(turn, weights)[:, turn.kind]
+            found[turn.step] = weights = weights / weights.sum()
+        return found
+
+    def _chances(self, turn: _Turn, weights: Vector) -> Vector:
+        """By hand, how readily it takes each kind of action."""
+        street, faced, _ = turn.situation
+        board, alike = board_of(turn.view), (slice(1, None) if street else slice(1), faced)
+        # A situation borrows from those like it: on other streets, and at other sizes of table.
+        broadly = self._taken[alike].sum(axis=(0, 1)) + 0.1
+        usual = self._taken[turn.situation] + _PRIOR * broadly / broadly.sum()
+        usual /= usual.sum()
+        place = places_in_range(weights / weights.sum(), board_mask(board))
+        stays, raises = (
+            above(place, share, max(min(_BLUR, 2 * share, 2 - 2 * share), 1e-6))
+            for share in usual.cumsum()[:2]
+        )
+        sizes = usual[_RAISE:] / usual[_RAISE:].sum()
+        plain = np.column_stack([1 - stays, np.maximum(stays - raises, 0), np.outer(raises, sizes)])
+        chances = _BY_STRENGTH * plain + (1 - _BY_STRENGTH) * usual
+        own = self._by_band[turn.situation]
+        for counts in self._by_band[alike].sum(axis=(0, 1)) - own, own:
+            seen = counts[_bands(board)]
+            chances = (seen + _PRIOR * chances) / (seen.sum(axis=1, keepdims=True) + _PRIOR)
+        return np.asarray(np.maximum(chances, 1e-4))
+
+    def gain_over_best(self, hand: RecordedHand, seat: int) -> float:
+        """How much better it foretells the seat's actions in a hand, in nats, less a handicap."""
+        weights, by_best, gain, bot = np.ones(COMBOS), np.ones(COMBOS), 0.0, BestBot(effort=0)
+        by_habit, held = np.ones(COMBOS), slice(None)
+        for turn in _turns(hand, seat):
+            live = live_hands(board_of(turn.view))
+            chances, mix = self._chances(turn, weights * live), bot.range_probabilities(turn.view)
+            weights = weights * live * chances[:, turn.kind]
+            # Sizes are left out, as `best` has only a few.
+            kind = min(turn.kind, _RAISE)
+            like_it = [each for a, each in mix.items() if min(_kind(turn.view, a), _RAISE) == kind]
+            by_best *= live * ((1 - _WHIM) * sum(like_it) + _WHIM / 3)
+            by_habit *= live * (
+                chances[:, _RAISE:].sum(axis=1) if kind == _RAISE else chances[:, kind]
+            )
+            if _gives_every_card(hand):
+                held = slice(_combo(turn.view), _combo(turn.view) + 1)
+            gain -= _HANDICAP
+        return gain + math.log(by_habit[held].sum() / by_best[held].sum())
+
+
+def habits_of(hands: Sequence[tuple[RecordedHand, int]]) -> Habits | None:
+    """None unless these hands show that the player is far from `best`."""
+    if len(hands) < LEAST_HANDS:
+        return None
+    trial = hands[:_TRIAL_HANDS]
+    habits, evidence = Habits(each for at, each in enumerate(trial) if at % _HELD_OUT), 0.0
+    for hand, seat in trial[::_HELD_OUT]:
+        evidence += habits.gain_over_best(hand, seat)
+        if abs(evidence) > _EVIDENCE:
+            break
+    return Habits(hands) if evidence > _EVIDENCE else None
+
+
+def _turns(hand: RecordedHand, seat: int) -> Iterator[_Turn]:
+    state = hand.start()
+    for step, action in enumerate(hand.actions):
+        if state.turn == seat:
+            view = state.view(seat)
+            assert isinstance(view, HoldemView)
+            if not hand.unknown_cards.isdisjoint(map(str, view.board)):
+                return
+            yield _Turn(step, view, _situation(view), _kind(view, action))
+        state.play(action)
+
+
+def _situation(view: HoldemView) -> tuple[int, int, int]:
+    """What is faced is nothing, a blind or a small bet, a raise or a large bet, or more."""
+    street, bets = view.read("street"), view.read("bet_count")
+    if not view.to_call:
+        faced = 0
+    elif street:
+        faced = 3 if bets > 1 else 2 if view.pot_odds > _LARGE_PRICE else 1
+    else:
+        faced = min(max(bets, 1), 3)
+    return street, faced, int(len(view.in_hand) > 2)
+
+
+def _kind(view: HoldemView, action: str) -> int:
+    if action in ("fold", "check", "call"):
+        return _FOLD if action == "fold" else _PASSIVE
+    total = (view.max_raise or 0) if action == "allin" else int(action.split()[1])
+    large = total - max(view.bets) >= _LARGE_RAISE_FROM * (view.pot + view.to_call)
+    return _LARGE_RAISE if large else _RAISE
+
+
+def _gives_every_card(hand: RecordedHand) -> bool:
+    return all(map(hand.knows_cards, range(hand.game.seats)))
+
+
+def _combo(view: HoldemView) -> int:
+    return int(combo_index(*(card.id for card in view.hand)))
+
+
+@functools.lru_cache(64)
+def _bands(board: tuple[int, ...]) -> Vector:
+    live = live_hands(board)
+    return np.searchsorted(_BANDS, places_in_range(live / live.sum(), board_mask(board)))
