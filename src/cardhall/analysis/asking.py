@@ -26,11 +26,15 @@ class AskedBot:
 
     def probabilities(self, view: View) -> dict[str, float]:
         self._views += 1
-        asks = _FIRST_ASKS if self._exact else 1 + (self._views % _REPEAT_EVERY == 0)
+        if self._exact:
+            asks = _FIRST_ASKS
+        else:
+            asks = 2 if self._views % _REPEAT_EVERY == 0 else 1
         answers = [self._ask(view) for _ in range(asks)]
         if len(set(answers)) > 1:
             self.mixes = True
-            answers += [self._ask(view) for _ in range((_ASKS_IF_MIXED - asks) * self._exact)]
+            if self._exact:
+                answers += [self._ask(view) for _ in range(_ASKS_IF_MIXED - asks)]
         return {action: n / len(answers) for action, n in collections.Counter(answers).items()}
 
     def _ask(self, view: View) -> str:

@@ -14,6 +14,16 @@ _FIRST_INFOSET = 1
 
 
 class SearchResult:
+    """What a search made of each legal action, and the trees that it grew.
+
+    >>> import cardhall
+    >>> state = cardhall.game("kuhn").deal(hands=["Js", "Ks"])
+    >>> state.play("bet")
+    >>> found = cardhall.bot("ismcts:sims=200,seed=1").search(state.view(1))
+    >>> [(move.action, move.value) for move in found.moves]
+    [('call', 2.0), ('fold', -1.0)]
+    """
+
     def __init__(self, view: View, growths: Sequence[Growth]) -> None:
         self._view, self._growths = view, growths
         self.tree = Infoset(view, [(growth, _FIRST_INFOSET) for growth in growths])

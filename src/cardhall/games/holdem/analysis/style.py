@@ -52,7 +52,8 @@ def _betting_marks(state: State) -> list[Marks]:
         elif kind == "show":
             once[seat].add("show")
         elif kind in ("fold", "call", "bet", "raise"):
-            playing -= {seat} if kind == "fold" else set()
+            if kind == "fold":
+                playing.discard(seat)
             raises = kind in ("bet", "raise")
             if not preflop:
                 moves[seat] += ["move", "bet"] if raises else ["move"]
