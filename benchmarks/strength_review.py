@@ -24,6 +24,7 @@ from cardhall.records.hand import Decision, RecordedHand
 PLURIBUS = Path(__file__).resolve().parents[2] / "shared" / "hands" / "pluribus.phhs"
 PREMIUM, PLAYABLE = poker.Range("QQ+, AKs"), poker.Range("top 60%")
 HUGE_OPENS = ("raise 1500", "raise 3000", "allin")
+LONG_REVIEW = ReviewSettings(study_all=False)
 TABLES = {
     "tight": ["hero=equity", "tight"],
     "equity": ["hero=tight", "equity"],
@@ -68,7 +69,7 @@ def calibration(graded: Iterable[tuple[RecordedHand, Graded]]) -> None:
 
 def pluribus(count: int) -> None:
     hands = list(pluribus_hands(count))
-    reviewer = reviewer_for(hands[0][0].game)
+    reviewer = reviewer_for(hands[0][0].game, LONG_REVIEW)
     print(*reviewer.survey((hand for hand, _ in hands), None), sep="\n")
     graded = [
         (hand, each) for hand, seat in hands for each in reviewer.grade(case_of(hand, [seat]))
@@ -116,7 +117,7 @@ def planted(count: int, each_kind: int = 100) -> None:
             if len(marks[kind]) < each_kind:
                 wrong = dataclasses.replace(hand, actions=actions, checked=None, payoffs=None)
                 case = Case(wrong, case_of(wrong, [seat]).turns[-1:])
-                (graded,) = reviewer_for(hand.game).grade(case)
+                (graded,) = reviewer_for(hand.game, LONG_REVIEW).grade(case)
                 marks[kind].append(graded.grade == "mistake")
     for kind, found in sorted(marks.items()):
         print(f"{kind}: {sum(found)} of {len(found)} marked")
@@ -157,7 +158,7 @@ def equal(count: int) -> None:
             lineup = ["basic", "random"] if name == "euchre" else ["basic", "random"] * 2
             cardhall.match(name, lineup, deals=count // len(lineup), seed=2, out=run)
             hands = list(cardhall.load_hands(run))
-        reviewer = reviewer_for(hands[0].game, ReviewSettings(study_all=False))
+        reviewer = reviewer_for(hands[0].game, LONG_REVIEW)
         pairs = differing = mistakes = 0
         for hand in hands:
             for turn in hand.decisions():

@@ -73,8 +73,11 @@ def test_a_hand_is_graded_the_same_alone_among_others_and_in_two_jobs(tmp_path):
 
     alone, among = graded("b.phhs"), graded("a.phhs")
     first = [each.cards for each in among].index(alone[0].cards)
-    assert [dataclasses.replace(each, hand=0) for each in among[first : first + 5]] == [
-        dataclasses.replace(each, hand=0) for each in alone
+    for one, other in zip(alone, among[first : first + 5], strict=True):
+        assert one.details["equity"] == other.details["equity"]
+        assert other.method == "glance" or dataclasses.replace(one, hand=other.hand) == other
+    assert [each.grade == "mistake" for each in alone] == [
+        each.grade == "mistake" for each in among[first : first + 5]
     ]
     assert graded("a.phhs", jobs=2) == among
 

@@ -13,6 +13,10 @@ from cardhall.records.hand import Decision, RecordedHand
 GRADES = ("good", "close", "mistake")
 MAX_DECISIONS = 60
 """Of one seat in one hand, in the browser."""
+ABOUT_GLANCE = (
+    "A long review studies only the decisions in which a quick look sees something to lose, so it "
+    "misses a few mistakes. Review one hand, or give --effort 2, to have every decision studied."
+)
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,28 @@ class Case(NamedTuple):
 
     hand: RecordedHand
     turns: Sequence[Decision]
+
+
+class Glance(NamedTuple):
+    """A quick look at a move."""
+
+    suspect: bool
+    agrees: bool
+    high: float
+    """The most that the move plausibly loses, if it is not suspect."""
+
+    def judgement(self, words: str) -> dict[str, Any]:
+        """The fields of `Graded` for a move that is not studied."""
+        return {
+            "grade": "good" if self.agrees else "close",
+            "blunder": False,
+            "loss": 0.0,
+            "low": 0.0,
+            "high": self.high,
+            "best": words,
+            "method": "glance",
+            "reason": "Not studied: a quick look saw no clear loss.",
+        }
 
 
 @dataclass(frozen=True, kw_only=True)

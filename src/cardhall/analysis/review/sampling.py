@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardhall.analysis.review.comparison import Comparison, Estimate, Line, Sampler, compare
-from cardhall.analysis.review.reviewer import Case, Graded, Reviewer, ReviewSettings
+from cardhall.analysis.review.reviewer import ABOUT_GLANCE, Case, Glance, Graded, Reviewer, ReviewSettings
 from cardhall.core.game import Game
 from cardhall.core.view import View
 from cardhall.search.ismcts import searcher
@@ -13,10 +13,6 @@ from cardhall.support.tables import text_table
 
 _GOOD, _BLUNDER, _BLUNDER_AT_LEAST = 0.5, 6, 2  # losses, as multiples of the doubt
 _GLANCE_WORLDS, _HINTED = 24, 6
-_ABOUT_GLANCE = (
-    "A long review studies only the decisions in which a quick look sees something to lose, so it "
-    "misses a few mistakes. Review one hand, or give --effort 2, to have every decision studied."
-)
 
 
 class Choice(NamedTuple):
@@ -35,15 +31,6 @@ class Worth(NamedTuple):
     low: float
     high: float
     worlds: int
-
-
-class Glance(NamedTuple):
-    """A quick look at a move."""
-
-    suspect: bool
-    agrees: bool
-    high: float
-    """The most that the move plausibly loses, if it is not suspect."""
 
 
 class SamplingReviewer(Reviewer):
@@ -66,7 +53,7 @@ class SamplingReviewer(Reviewer):
                 lacks = "ranges" if flag == "range" else flag
                 raise CardhallError(f"{game.name} has no {lacks}, so leave out --{flag}")
         self.unit = game.unit.partition("/")[0]
-        self.methods = {"search": self.about, "glance": _ABOUT_GLANCE}
+        self.methods = {"search": self.about, "glance": ABOUT_GLANCE}
 
     def samplers(self, view: View, worlds: int) -> list[Sampler]:
         """One for each way in which the others may play. The first gives the values."""
@@ -140,7 +127,7 @@ class SamplingReviewer(Reviewer):
             assert view.seat is not None
             glance = None if self.settings.study_all else self.glance(view, line)
             if glance and not glance.suspect:
-                judged = self._passed(line, glance)
+                judged = glance.judgement(self.words(line)) | {"details": {"search": None}}
             else:
                 judged = self._studied(view, line)
             yield Graded(
@@ -153,19 +140,6 @@ class SamplingReviewer(Reviewer):
                 words=self.words(line),
                 **judged,
             )
-
-    def _passed(self, line: Line, glance: Glance) -> dict[str, Any]:
-        return {
-            "grade": "good" if glance.agrees else "close",
-            "blunder": False,
-            "loss": 0.0,
-            "low": 0.0,
-            "high": glance.high,
-            "best": self.words(line),
-            "method": "glance",
-            "reason": "Not studied: a quick look saw little to lose.",
-            "details": {"search": None},
-        }
 
     def _studied(self, view: View, line: Line) -> dict[str, Any]:
         worths, doubt = self.opinion(view, line)

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from cardhall.analysis.review.comparison import Floats, Line, Sampler
-from cardhall.analysis.review.sampling import Glance, SamplingReviewer
+from cardhall.analysis.review.reviewer import Glance
+from cardhall.analysis.review.sampling import SamplingReviewer
 from cardhall.core.view import View
 from cardhall.tricks.lookahead import Lookahead
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.analysis.review.comparison import Floats, Line, Sampler
-from cardhall.analysis.review.sampling import Glance, SamplingReviewer
+from cardhall.analysis.review.reviewer import Glance
+from cardhall.analysis.review.sampling import SamplingReviewer
 from cardhall.core.view import View
 from cardhall.games.kariba.bots.beliefs import style_in, weigh_worlds
 from cardhall.games.kariba.bots.best import ENDGAME_PILE, try_out

@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardhall.analysis.review.reviewer import Glance
 from cardhall.games.holdem.analysis.action_values import estimates
 from cardhall.games.holdem.analysis.pot_odds import Odds
-from cardhall.games.holdem.bots.assumed_ranges import assumed_ranges
-from cardhall.games.holdem.bots.best.advice import Advice, advise
-from cardhall.games.holdem.bots.equity import EquityBot
+from cardhall.games.holdem.bots.best.advice import USUAL_EFFORT, Advice, advise, ranges_of
 from cardhall.games.holdem.bots.spots import board_of
 from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.games.holdem.view import HoldemView
@@ -32,6 +31,8 @@ _CLOSING_ERROR = 0.02
 _ERRORS = {"preflop": 0.12, "flop": 0.12, "turn": 0.12, "river": 0.08}
 _RISKED = 0.3  # the part of a bet that counts as at stake beside the pot, up to another pot
 _SUSPECTED, _ALIKE = 0.15, 0.05  # a share of the seat's range; a share of all hands
+_SAME_SIZE = 2  # the ratio within which a glance does not tell two raises apart
+_UNSTUDIED = 0.1  # of the pot: how much further a glance may be wrong
 _ADVISABLE = 0.05  # of the pot: an action that loses more is left out of the advice
 
 
@@ -61,47 +62,72 @@ class Opinion:
     ) -> None:
         self.view, self.odds = view, Odds(view, rake, prizes)
         self._also, self._given, self.rake, self.prizes = also, given or {}, rake, prizes
-        advice = self._advise({**(learnt or {}), **self._given})
-        self.ranges = advice.ranges
+        self._usual, self._replaced = ranges_of(view, effort=0), {**(learnt or {}), **self._given}
+        self.ranges = self._usual | self._replaced
         """For each seat still in, the weights of the 1,326 hands."""
         self.equity = self._equity(self.ranges)
-        self.values = self._values(advice, self.equity)
+
+    @functools.cached_property
+    def _advice(self) -> Advice:
+        """Before the flop the solver's own ranges stand, so that the advice is its chart's."""
+        return self._advise(self.ranges if self.view.board or self._replaced else {})
+
+    @functools.cached_property
+    def values(self) -> dict[str, float]:
         """What each action is worth over folding, in chips."""
-        self.best = max(self.values, key=self.values.__getitem__)
+        return self._values(self._advice, self.equity)
+
+    @property
+    def best(self) -> str:
+        return max(self.values, key=self.values.__getitem__)
+
+    @functools.cached_property
+    def chances(self) -> dict[str, float]:
+        """The solver's mix, less any action that the values speak against."""
         least = self.values[self.best] - _ADVISABLE * self.odds.whole
-        sound = {a: p for a, p in advice.chances.items() if p and self.values[a] >= least}
-        self.chances = {a: p / sum(sound.values()) for a, p in sound.items()} or {self.best: 1.0}
-        """The mix of `best`, less any action that the values speak against."""
+        sound = {a: p for a, p in self._advice.chances.items() if p and self.values[a] >= least}
+        return {a: p / sum(sound.values()) for a, p in sound.items()} or {self.best: 1.0}
+
+    def glance(self, action: str) -> Glance:
+        """By the quick form of `best`, for which a raise counts as any of about its size."""
+        advice = self._advise({}, effort=0)
+        usual = self._equity(self._usual) if self._replaced else self.equity
+        values = self._shifted(self._values(advice, usual), self.equity - usual)
+        risked = self._risked(action)
+        if action not in values and action != "fold":
+            raises = [a for a in values if self._risked(a) > self.view.to_call]
+            alike = [a for a in raises if 1 / _SAME_SIZE <= self._risked(a) / risked <= _SAME_SIZE]
+            if not alike:
+                return Glance(suspect=True, agrees=False, high=0.0)
+            values[action] = max(values[a] for a in alike)
+        values.setdefault(action, 0.0)
+        gains = {a: self._gains(values, action, a) for a in values if a != action}
+        suspect = any(low > 0 and not self._is_bluff(a) for a, (low, _) in gains.items())
+        agrees = values[action] >= max(values.values()) - _ADVISABLE * self.odds.whole
+        doubt = _UNSTUDIED * self.odds.whole
+        return Glance(suspect, agrees, max([0.0, *(high + doubt for _, high in gains.values())]))
 
     def loss(self, action: str) -> Loss:
         """`low` is above 0 only if one and the same action beats it under every reading."""
-        values, likely = self.values, self.values[self.best] - self.values[action]
+        others = [other for other in self.values if other != action]
+        readings = [self.values]
+        readings += [self._shifted(self.values, eq - self.equity) for _, eq in self._readings]
 
-        def gains(reading: Mapping[str, float], other: str) -> tuple[float, float]:
-            gap, error = reading[other] - reading[action], self._error(action, other)
-            return gap - error, gap + error
+        def low() -> float:
+            fair = [other for other in others if not self._is_bluff(other)]
+            lows = [min(self._gains(r, action, o)[0] for r in readings if o in r) for o in fair]
+            return max([0.0, *lows])
 
-        others = [other for other in values if other != action]
-        better = [o for o in others if gains(values, o)[0] > 0 and not self._is_bluff(o)]
-        # Solving each reading afresh is slow, so only a likely mistake gets that.
-        readings = [values, *(self._solved if better else self._estimated)]
-        lows = [
-            min(gains(each, other)[0] for each in readings if other in each) for other in better
-        ]
-        highs = [gains(each, other)[1] for each in readings for other in others if other in each]
-        return Loss(likely, max([0.0, *lows]), max([0.0, *highs]))
+        if low() and (self.view.max_raise or not self.odds.closes):
+            readings += self._solved()  # that is slow, so only a likely mistake gets it
+        highs = [self._gains(r, action, o)[1] for r in readings for o in others if o in r]
+        return Loss(self.values[self.best] - self.values[action], low(), max([0.0, *highs]))
 
-    def _advise(self, ranges: Mapping[int, Vector]) -> Advice:
-        if self.view.betting == "spread":  # where `best` is the bot `equity`
-            assumed = {seat: each.weights for seat, each in assumed_ranges(self.view).items()}
-            assumed[self.view.seat or 0] = np.full(1326, 1 / 1326)
-            advice = Advice(EquityBot().probabilities(self.view), None, assumed | dict(ranges))
-        else:
-            advice = advise(self.view, also=self._also, ranges=ranges or None)
+    def _advise(self, ranges: Mapping[int, Vector], effort: int = USUAL_EFFORT) -> Advice:
+        also = self._also if effort else None
+        advice = advise(self.view, also=also, ranges=ranges or None, effort=effort)
         if advice.values is None:  # it did not search
-            actions = dict.fromkeys(
-                [*(a for a, p in advice.chances.items() if p), *filter(None, [self._also])]
-            )
+            actions = [*(a for a, p in advice.chances.items() if p), *filter(None, [also])]
             values = estimates(self.odds, self._equity(advice.ranges), advice.ranges, actions)
             return advice._replace(values=values)
         return advice
@@ -139,10 +165,7 @@ class Opinion:
             readings.append((ranges, self._equity(ranges)))
         return readings
 
-    @functools.cached_property
     def _solved(self) -> list[dict[str, float]]:
-        if self.odds.closes and not self.view.max_raise:
-            return self._estimated
         own = {self.view.seat or 0: self._suspected()}
         return [self._values(self._advise(each | own), equity) for each, equity in self._readings]
 
@@ -158,17 +181,12 @@ class Opinion:
         widened: Vector = (1 - _SUSPECTED) * own + _SUSPECTED * alike / alike.sum()
         return widened
 
-    @functools.cached_property
-    def _estimated(self) -> list[dict[str, float]]:
-        """A change in equity counts for the pot that an action plays for, if it is called."""
+    def _shifted(self, values: Mapping[str, float], equity: float) -> dict[str, float]:
+        """If the hand had so much more equity. It counts for the pot that an action plays for."""
         whole, price = self.odds.whole, self.view.to_call
         swing = self.odds.call_value(1) - self.odds.call_value(0)
-        pots = {a: swing + min(2 * (self._risked(a) - price), 2 * whole) for a in self.values}
-        pots["fold"] = 0.0
-        return [
-            {action: v + (equity - self.equity) * pots[action] for action, v in self.values.items()}
-            for _, equity in self._readings
-        ]
+        pots = {a: swing + 2 * min(self._risked(a) - price, whole) for a in values} | {"fold": 0.0}
+        return {action: value + equity * pots[action] for action, value in values.items()}
 
     def _risked(self, action: str) -> int:
         """The chips that an action puts in, as far as they can be called."""
@@ -180,10 +198,13 @@ class Opinion:
         total = totals[seat] if action == "allin" else int(action.split()[1])
         return max(min(total, most) - view.bets[seat], view.to_call)
 
-    def _error(self, action: str, other: str) -> float:
-        raised = max(self._risked(action), self._risked(other)) - self.view.to_call
-        share = _CLOSING_ERROR if self.odds.closes and raised <= 0 else _ERRORS[self.view.street]
-        return share * self.odds.whole * (1 + min(_RISKED * max(raised, 0) / self.odds.whole, 1))
+    def _gains(self, values: Mapping[str, float], action: str, other: str) -> tuple[float, float]:
+        """The least and the most that `other` gains, given how far the values may be wrong."""
+        raised = max(self._risked(action), self._risked(other), self.view.to_call) - self.view.to_call
+        share = _CLOSING_ERROR if self.odds.closes and not raised else _ERRORS[self.view.street]
+        error = share * (self.odds.whole + min(_RISKED * raised, self.odds.whole))
+        gap = values[other] - values[action]
+        return gap - error, gap + error
 
     def _is_bluff(self, action: str) -> bool:
         """Whether a bluff gains hangs on how readily these opponents fold, which nobody knows."""

@@ -6,13 +6,13 @@ from itertools import islice
 from typing import Any
 
 from cardhall import poker
-from cardhall.analysis.review.reviewer import Case, Graded, Reviewer, ReviewSettings
+from cardhall.analysis.review.reviewer import ABOUT_GLANCE, Case, Graded, Reviewer, ReviewSettings
 from cardhall.core.cards import cards_text
 from cardhall.core.events import seat_name
 from cardhall.core.game import Game
 from cardhall.core.view import View
 from cardhall.games.holdem.analysis.habits import MOST_HANDS, Habits, habits_of
-from cardhall.games.holdem.analysis.opinion import Loss, Opinion
+from cardhall.games.holdem.analysis.opinion import Opinion
 from cardhall.games.holdem.analysis.pot_odds import Odds
 from cardhall.games.holdem.analysis.solve_command import rounded_text, solve_command
 from cardhall.games.holdem.bots.spots import board_of
@@ -43,7 +43,7 @@ class HoldemReviewer(Reviewer):
 
     def __init__(self, game: Game, settings: ReviewSettings | None = None) -> None:
         super().__init__(game, settings)
-        self.methods = {"solver": _ABOUT}
+        self.methods = {"solver": _ABOUT, "glance": ABOUT_GLANCE}
         against, prizes, rake = self.settings.against, self.settings.prizes, self.settings.rake
         self._given = {} if against is None else _by_name(against)
         self._prizes: Sequence[float] = ()
@@ -125,27 +125,27 @@ class HoldemReviewer(Reviewer):
         opinion: Opinion,
         known: Mapping[int, Player],
     ) -> Graded:
-        view, odds, unit = opinion.view, opinion.odds, hand.chips_per_unit
-        loss, advised = opinion.loss(action), opinion.chances.get(action, 0)
-        if advised >= _ADVISED or loss.likely <= _GOOD * odds.whole:
-            grade, loss = "good", Loss(0.0, 0.0, loss.high)
-        else:
-            grade = "mistake" if loss.low else "close"
-        best = _words(view, action if grade == "good" else opinion.best, unit)
-        blunder = grade == "mistake" and loss.likely >= _BLUNDER * view.big_blind
+        view, unit = opinion.view, hand.chips_per_unit
         details = _facts(opinion, action, unit, known if self.settings.hindsight else {})
+        glance = None if self.settings.study_all else opinion.glance(action)
+        if glance and not glance.suspect:
+            judged = glance.judgement(_words(view, action, unit))
+            judged["high"] /= view.big_blind
+        else:
+            judged = _judgement(opinion, action, unit)
+            details |= _moves(opinion, action, unit)
         if self.settings.ranges:
             details |= _assumed(opinion, hand.players)
-        sentences = [_judgement(grade, blunder, advised, loss, best, view.big_blind)]
+        sentences = [judged["reason"]]
         if action in ("call", "fold") and view.to_call:
             price = f"{_money(details['to_call'])} to win {_money(details['pot'])}"
             after = " for the prizes" if opinion.prizes else " after rake" if opinion.rake else ""
             has = f"and the hand has about {opinion.equity:.0%}"
-            sentences.insert(0, f"{price} needs {odds.needed:.0%}{after}, {has}")
+            sentences.insert(0, f"{price} needs {opinion.odds.needed:.0%}{after}, {has}.")
         if details["hindsight_equity"] is not None:
-            sentences.append(f"Against the real cards it had {details['hindsight_equity']:.0%}")
+            sentences.append(f"Against the real cards it had {details['hindsight_equity']:.0%}.")
         if hand.notes.get("tournament") and not opinion.prizes:
-            sentences.append(_CHIPS_COUNTED)
+            sentences.append(f"{_CHIPS_COUNTED}.")
         assert view.seat is not None
         return Graded(
             hand=hand.number,
@@ -155,22 +155,16 @@ class HoldemReviewer(Reviewer):
             cards=cards_text(view.hand),
             action=action,
             words=f"{view.street}: {_words(view, action, unit)}",
-            grade=grade,
-            blunder=blunder,
-            loss=loss.likely / view.big_blind,
-            low=loss.low / view.big_blind,
-            high=loss.high / view.big_blind,
-            best=best,
-            method="solver",
-            reason=" ".join(f"{sentence}." for sentence in sentences),
             details=details,
+            **judged | {"reason": " ".join(sentences)},
         )
 
     def insight(self, view: View) -> dict[str, Any]:
         assert isinstance(view, HoldemView)
         opinion = Opinion(view, prizes=view.prizes)
         names = [seat_name(seat, None) for seat in range(view.seats)]
-        return _as_insight(view, _facts(opinion, "", 1, {}) | _assumed(opinion, names))
+        facts = _facts(opinion, "", 1, {}) | _moves(opinion, "", 1) | _assumed(opinion, names)
+        return _as_insight(view, facts)
 
     def insight_beside(self, view: View, graded: Graded) -> dict[str, Any]:
         assert isinstance(view, HoldemView)
@@ -226,17 +220,11 @@ def _latest(habits: Mapping[int, Mapping[int, Vector]], view: View, step: int) -
 
 
 def _facts(opinion: Opinion, action: str, unit: int, known: Mapping[int, Player]) -> dict[str, Any]:
-    """In the record's money. `value` weighs a call against a fold, by pot odds alone."""
-    view, odds = opinion.view, opinion.odds
-    sign = {"call": 1, "fold": -1}.get(action)
+    """The pot odds, in the record's money. `value` weighs a call against a fold."""
+    view, odds, sign = opinion.view, opinion.odds, {"call": 1, "fold": -1}.get(action, 0)
     real = None
     if sign and all(seat in known for seat in odds.rivals):
         real = odds.share(known, exact=True)
-    if sign:
-        value = sign * odds.call_value(opinion.equity)
-    else:
-        others = [worth for other, worth in opinion.values.items() if other != action]
-        value = opinion.values.get(action, 0) - max(others, default=0)
     return {
         "street": view.street,
         "board": cards_text(view.board),
@@ -245,20 +233,28 @@ def _facts(opinion: Opinion, action: str, unit: int, known: Mapping[int, Player]
         "to_call": view.to_call / unit,
         "needed": odds.needed,
         "equity": opinion.equity,
-        "value": value / unit,
+        "value": sign * odds.call_value(opinion.equity) / unit or 0.0,
         "hindsight_equity": real,
-        "hindsight_value": sign * odds.call_value(real) / unit
-        if sign and real is not None
-        else None,
-        "moves": [
-            {
-                "action": each if unit == 1 else _words(view, each, unit),
-                "chance": opinion.chances.get(each, 0.0),
-                "value": worth / unit,
-            }
-            for each, worth in opinion.values.items()
-        ],
+        "hindsight_value": None if real is None else sign * odds.call_value(real) / unit,
+        "moves": None,
     }
+
+
+def _moves(opinion: Opinion, action: str, unit: int) -> dict[str, Any]:
+    """What studying a decision adds to its facts."""
+    view, values = opinion.view, opinion.values
+    moves = [
+        {
+            "action": each if unit == 1 else _words(view, each, unit),
+            "chance": opinion.chances.get(each, 0.0),
+            "value": value / unit,
+        }
+        for each, value in values.items()
+    ]
+    if action in ("", "call", "fold"):
+        return {"moves": moves}
+    others = [value for other, value in values.items() if other != action]
+    return {"moves": moves, "value": (values[action] - max(others, default=0)) / unit}
 
 
 def _assumed(opinion: Opinion, names: Sequence[str]) -> dict[str, Any]:
@@ -284,15 +280,24 @@ def _as_insight(view: HoldemView, facts: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _judgement(grade: str, blunder: bool, advised: float, loss: Loss, best: str, blind: int) -> str:
-    if grade == "good":
-        often = f"The solver does this {advised:.0%} of the time"
-        return often if advised >= _ADVISED else "The solver finds this about as good as any action"
-    likely, low, high = (_money(chips / blind) for chips in loss)
-    gap = f"better by about {likely} big blinds ({low} to {high})"
-    if grade == "close":
-        return f"Cardhall cannot tell: {best} may be {gap}"
-    return f"A {'blunder' if blunder else 'slip'}: {best} is {gap}"
+def _judgement(opinion: Opinion, action: str, unit: int) -> dict[str, Any]:
+    """The fields of `Graded` for a decision that is studied."""
+    view, advised = opinion.view, opinion.chances.get(action, 0)
+    loss, low, high = (chips / view.big_blind for chips in opinion.loss(action))
+    best, blunder = _words(view, opinion.best, unit), False
+    gap = f"better by about {_money(loss)} big blinds ({_money(low)} to {_money(high)})"
+    if advised >= _ADVISED or loss * view.big_blind <= _GOOD * opinion.odds.whole:
+        grade, best, loss, low = "good", _words(view, action, unit), 0.0, 0.0
+        reason = "The solver finds this about as good as any action."
+        if advised >= _ADVISED:
+            reason = f"The solver does this {advised:.0%} of the time."
+    elif low:
+        grade, blunder = "mistake", loss >= _BLUNDER
+        reason = f"A {'blunder' if blunder else 'slip'}: {best} is {gap}."
+    else:
+        grade, reason = "close", f"Cardhall cannot tell: {best} may be {gap}."
+    figures = {"loss": loss, "low": low, "high": high, "blunder": blunder}
+    return {"grade": grade, "best": best, "method": "solver", "reason": reason, **figures}
 
 
 def _money(amount: float) -> str:
