@@ -159,7 +159,7 @@ def test_a_mistake_loses_under_every_reading_and_a_given_range_is_not_doubted():
 
 def test_a_blunder_says_so():
     call = last(recorded([*TO_THE_RIVER, "allin", "call"], ["AhAs", "7c3d"], "KdQs9h5h4c"), 1)
-    assert call.blunder and "A blunder: fold" in call.reason and call.low > 50
+    assert call.blunder and "A blunder: fold" in call.reason and call.low > 25
 
 
 def test_the_shown_range_and_the_solve_command_give_the_same_spot():

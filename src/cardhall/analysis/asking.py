@@ -28,8 +28,10 @@ class AskedBot:
         self._views += 1
         if self._exact:
             asks = _FIRST_ASKS
+        elif self._views % _REPEAT_EVERY == 0:
+            asks = 2
         else:
-            asks = 2 if self._views % _REPEAT_EVERY == 0 else 1
+            asks = 1
         answers = [self._ask(view) for _ in range(asks)]
         if len(set(answers)) > 1:
             self.mixes = True

@@ -4,7 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardhall.analysis.review.comparison import Comparison, Estimate, Line, Sampler, compare
-from cardhall.analysis.review.reviewer import ABOUT_GLANCE, Case, Glance, Graded, Reviewer, ReviewSettings
+from cardhall.analysis.review.reviewer import (
+    ABOUT_GLANCE,
+    Case,
+    Glance,
+    Graded,
+    Reviewer,
+    ReviewSettings,
+)
 from cardhall.core.game import Game
 from cardhall.core.view import View
 from cardhall.search.ismcts import searcher

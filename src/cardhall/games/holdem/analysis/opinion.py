@@ -125,6 +125,7 @@ class Opinion:
 
     def _advise(self, ranges: Mapping[int, Vector], effort: int = USUAL_EFFORT) -> Advice:
         also = self._also if effort else None
+        effort = 0 if self.view.betting == "spread" else effort  # the search needs an all-in
         advice = advise(self.view, also=also, ranges=ranges or None, effort=effort)
         if advice.values is None:  # it did not search
             actions = [*(a for a, p in advice.chances.items() if p), *filter(None, [also])]
@@ -200,7 +201,9 @@ class Opinion:
 
     def _gains(self, values: Mapping[str, float], action: str, other: str) -> tuple[float, float]:
         """The least and the most that `other` gains, given how far the values may be wrong."""
-        raised = max(self._risked(action), self._risked(other), self.view.to_call) - self.view.to_call
+        raised = (
+            max(self._risked(action), self._risked(other), self.view.to_call) - self.view.to_call
+        )
         share = _CLOSING_ERROR if self.odds.closes and not raised else _ERRORS[self.view.street]
         error = share * (self.odds.whole + min(_RISKED * raised, self.odds.whole))
         gap = values[other] - values[action]
