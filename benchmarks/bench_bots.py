@@ -1,6 +1,7 @@
 """What it costs to keep bots separate, fresh, isolated and confined."""
 
 import contextlib
+import inspect
 import math
 import statistics
 import sys
@@ -8,8 +9,9 @@ import tempfile
 import time
 from pathlib import Path
 
+import bench_engine
 import psutil
-from harness import at_least, at_most, report
+from harness import at_least, at_most, compare, report
 
 import cardhall
 
@@ -41,15 +43,40 @@ def match_seconds(bot, **settings):
     return timed(cardhall.match, bot, "call", **settings)[0]
 
 
+def one_file(folder):
+    """The engine benchmark's bot, as a file that is run anew for each of six seats and block."""
+    bot = folder / "one_file.py"
+    bot.write_text(f"import random\n{inspect.getsource(bench_engine.python_bot)}act = python_bot")
+
+    def ours():
+        bots = [bot, bot]
+        return cardhall.match(bench_engine.OURS, bots, deals=12_000, duplicate=False, seed=1).deals
+
+    work, peer = "Six-seat hands in a match, one-file bots", bench_engine.their_python_loop
+    yield compare(work, ours, peer, peer_name="OpenSpiel's Python loop", target=1, rounds=9)
+
+
+def start_ms(bot):
+    """For a start and one hand, once a run is under way."""
+    marks = {}
+
+    def note(done, total):
+        if done in (50, 200):
+            marks.setdefault(done, CLOCK())
+
+    match_seconds(bot, deals=201, block=1, progress=note)
+    return 1000 * (marks[200] - marks[50]) / 300
+
+
 def helpers(folder):
     (folder / "ranks.py").write_text("TABLE = {n: [n] for n in range(1000)}\nseen = {}\n")
     (folder / "strategy.py").write_text(f"import ranks\n{MYBOT.read_text()}")
     (folder / "player.py").write_text("from strategy import act\n")
-    settings = {"deals": 200, "block": 1}
-    match_seconds(folder / "player.py", **settings)
-    seconds = statistics.median(match_seconds(folder / "player.py", **settings) for _ in range(3))
-    work = "Starting a bot with two helpers and 1,000 lists afresh, and playing one hand"
-    yield at_most(work, 1000 * seconds / 400, 10, "ms")
+    (folder / "model.py").write_text("import numpy, time\nW = numpy.ones(10**7)\ntime.sleep(1)\n")
+    (folder / "slow.py").write_text("import model\nfrom strategy import act\n")
+    for name, whose in (("player", "hold 1,000 lists"), ("slow", "take 1 s to load 80 MB")):
+        work = f"Starting afresh a bot whose helpers {whose}, and playing one hand"
+        yield at_most(work, start_ms(folder / f"{name}.py"), 10, "ms")
     sides = (folder / "player.py", MYBOT, cardhall.bot(MYBOT).act)
     rounds = [[match_seconds(bot, deals=5000) for bot in sides] for _ in range(ROUNDS)]
     for side, name, least in ((0, "with helpers", 50), (1, "in one file", 90)):
@@ -95,7 +122,8 @@ def meetings(folder):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (helpers, isolation, confined_tournament, meetings)}
+    every = (one_file, helpers, isolation, confined_tournament, meetings)
+    parts = {part.__name__: part for part in every}
     for name in [word for word in sys.argv[1:] if word != "--cpu"] or parts:
         with tempfile.TemporaryDirectory() as folder:
             report(parts[name](Path(folder)))

@@ -128,7 +128,7 @@ def test_a_spent_time_bank_costs_the_rest_of_one_block(monkeypatch):
             return "call"
     """
     write({"b.py": source})
-    monkeypatch.setattr(planning, "make_plan", functools.partial(planning.make_plan, time_bank=0.5))
+    monkeypatch.setattr(planning, "plan_run", functools.partial(planning.plan_run, time_bank=0.5))
     settings = {"deals": 2, "block": 1, "restarts": 0, "duplicate": False}
     result = cardhall.match("holdem", ["b.py", "call"], clock=60, **settings)
     assert result.bots[0].faults["timeout"] == 4 and result.bots[0].forfeit is None
@@ -158,7 +158,7 @@ TELLER = """
 def test_each_opponent_keeps_one_id_wherever_it_sits(way):
     write({"b.py": TELLER})
     bot = f'b=cmd:"{sys.executable}" b.py' if way == "program" else "b.py"
-    settings = {"deals": 12, "seed": 1, "duplicate": False, **MODES.get(way, {})}
+    settings = {"deals": 12, "block": 12, "seed": 1, "duplicate": False, **MODES.get(way, {})}
     cardhall.match("holdem", [bot, "call", "fold", "random"], out="run", **settings)
     seen = [json.loads(line) for line in Path("seen").read_text().splitlines()]
     names = [hand.players for hand in read_hands(Path("run"))]
@@ -178,7 +178,7 @@ def test_scores_by_rotation_add_up(monkeypatch):
         lambda *given: outcomes.append(play(*given)) or outcomes[-1],
     )
     bots = [lambda view: "call", "random"]
-    cardhall.match("holdem", bots, deals=9, seed=1, options={"seats": 3})
+    cardhall.match("holdem", bots, deals=9, block=9, seed=1, options={"seats": 3})
     (outcome,) = outcomes
     assert outcome.by_rotation.shape == (9, 3, 2) and outcome.scores.any()
     assert outcome.by_rotation.mean(axis=1) == pytest.approx(outcome.scores)
@@ -246,7 +246,10 @@ def test_a_run_halted_by_the_first_release_resumes(tmp_path, monkeypatch):
     def run(**more):
         return cardhall.match("holdem", ["dice.py", "call"], deals=6, block=2, seed=1, **more)
 
-    assert run(out="run", resume=True).to_dict() == run().to_dict()
+    played = Path("run/blocks.jsonl").read_text()
+    result = run(out="run", resume=True)
+    assert result.deals == 6 and Path("run/blocks.jsonl").read_text().startswith(played)
+    assert run(out="run", resume=True).to_dict() == result.to_dict()
     Path("chances.py").write_text("FOLD = 0.9\n")
     with pytest.raises(CardhallError, match="dice has changed"):
         run(out="run", resume=True)

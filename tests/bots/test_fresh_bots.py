@@ -14,7 +14,7 @@ import cardhall
 from cardhall import CardhallError
 from cardhall.analysis.bot_checks import Scenario, _plan, check_bot
 from cardhall.analysis.memory_check import check_memory
-from cardhall.bots.loading import snapshot
+from cardhall.bots.loading import loader
 from cardhall.bots.loading.entry import Entry
 from cardhall.bots.turns import close
 
@@ -79,10 +79,6 @@ STORES = {
     "bounded cache": "import functools\nbox = functools.lru_cache(list)\n"
     "def count(): return box().append(0) or len(box())",
     "array": "import numpy\na = numpy.zeros(9)[3:]\ndef count():\n    a[0] += 1\n    return a[0]",
-    "generator": "import random\nr, t = random.Random(1), random.Random(1)\n"
-    "draws = [0] + [t.random() for _ in range(99)]\ndef count(): return draws.index(r.random())",
-    "built-in bot": "import cardhall\nstream = cardhall.bot('random', seed=1).stream\n"
-    "stream[0] = 0\ndef count():\n    stream[0] += 1\n    return stream[0]",
     "file": "f = open(__file__, 'rb')\ndef count(): return f.read(1) and f.tell()",
     "library": "import json\n"
     "def count():\n    json.n = getattr(json, 'n', 0) + 1\n    return json.n",
@@ -91,9 +87,6 @@ STORES = {
     "environment": "import os\ndef count():\n"
     "    os.environ['NOTES'] = os.environ.get('NOTES', '') + 'x'\n"
     "    return len(os.environ['NOTES'])",
-}
-# These cannot be put back, so their module is run again.
-RUN_AGAIN = {
     "iterator": "import itertools\ncount = itertools.count(1).__next__",
     "database": "import sqlite3\ndb = sqlite3.connect(':memory:')\n"
     "db.execute('create table t(x)')\n"
@@ -114,23 +107,25 @@ COUNTING = """
 NOTE_LOAD = "with open('loads', 'a') as loads:\n    loads.write('x')\n"
 
 
-@pytest.mark.parametrize("store", STORES | RUN_AGAIN)
+@pytest.mark.parametrize("store", STORES)
 def test_every_start_finds_a_helper_as_it_was_loaded(tmp_path, monkeypatch, store):
-    monkeypatch.setattr(snapshot, "MAX_COPIED_BYTES", 999)
+    monkeypatch.setattr(loader.Loader, "is_slow", False)
     monkeypatch.setattr(os, "environ", {})
-    write({"store.py": NOTE_LOAD + (STORES | RUN_AGAIN)[store], "b.py": COUNTING})
+    write({"store.py": NOTE_LOAD + STORES[store], "b.py": COUNTING})
     faultless(["b.py", "call"])
-    assert len((tmp_path / "loads").read_text()) == (1 if store in STORES else 4)
+    assert len((tmp_path / "loads").read_text()) == 4
     vars(json).pop("n", None), vars(sys.modules["builtins"]).pop("notes", None)
 
 
 @in_every_mode
-def test_partners_share_nothing_and_each_loads_once(tmp_path, mode):
-    write({"store.py": NOTE_LOAD + STORES["class"], "b.py": COUNTING})
-    faultless(["b.py", "random"], options={"seats": 2}, **mode)
-    assert (tmp_path / "loads").read_text() == "x"
+def test_partners_share_nothing(mode):
+    write({"store.py": STORES["class"], "b.py": COUNTING})
     faultless(["call", "b.py"], options={"seats": 3}, **mode)
-    assert (tmp_path / "loads").read_text() == "xxx"
+
+
+def test_an_edit_during_a_run_changes_nothing():
+    write({"moves.py": "MOVE = 'call'", "b.py": "import moves\nact = lambda view: moves.MOVE"})
+    faultless(["b.py", "call"], progress=lambda done, _: done and write({"moves.py": "MOVE = 0"}))
 
 
 def test_a_module_spec_forgets_too():

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardhall.analysis.memory_check import check_memory
+from cardhall.analysis.randomness_check import check_randomness
 from cardhall.arena import planning
 from cardhall.arena.execution.block_runner import BlockRunner
 from cardhall.arena.outcome import BotStats
 from cardhall.arena.plan import Block, Plan, is_built_in, is_remote
+from cardhall.arena.settings import RunSettings
 from cardhall.bots.interface import BotLike
 from cardhall.bots.loading.entry import Entry
 from cardhall.bots.process.process_bot import CLOCK_SECONDS
@@ -24,6 +26,7 @@ from cardhall.core.table import Table
 from cardhall.support.errors import printable, whole_number
 
 HANDS = 120
+_BLOCK = 100
 _MAX_HANDS = 100_000
 _INCIDENTS_SHOWN = 2
 
@@ -74,7 +77,7 @@ class BotCheck:
 
     @property
     def ok(self) -> bool:
-        """Whether it started, made no fault, and did not remember an earlier deal."""
+        """Whether it started, made no fault, and kept no draw or deal from an earlier start."""
         return all(step.ok for step in self._steps)
 
     @property
@@ -135,9 +138,12 @@ def check_bot(
     time_bank: float | None = None,
     progress: Callable[[float, float], None] | None = None,
 ) -> BotCheck:
-    """Play a bot in awkward spots, `hands` hands in each, and test whether it forgets a deal.
+    """Play a bot in awkward spots, `hands` hands in each, and test whether it starts afresh.
 
     Each keyword is the flag of the same name of `cardhall check`.
+
+    >>> check_bot("kuhn", "random", hands=10).summary
+    'no faults'
     """
     entry, fixed = bot if isinstance(bot, Entry) else Entry(bot), dict(options or {})
     chosen, hands = as_game(game, **fixed), whole_number("hands", hands, 1, _MAX_HANDS)
@@ -162,6 +168,7 @@ def check_bot(
             return check
     if not (is_built_in(entry) or is_remote(entry)):
         tell(len(scenarios), len(scenarios) + 1)
+        check._steps.append(Step("randomness", *check_randomness(plan_for(Scenario("")))))
         # A rival that always calls shows its cards, which leaves most to remember.
         rival = "call" if "call" in chosen.spec.bots else "random"
         check._steps.append(Step("forgetting", *check_memory(plan_for(Scenario("", rival)))))
@@ -174,22 +181,18 @@ def _plan(
     table_game, table = planning.game_and_table(game, scenario.options, None)
     deals = None if scenario.whole_games else max(1, hands // table_game.seats)
     rival = Entry(scenario.rival, f"{entry.name}'s rival")
-    return planning.make_plan(
-        "match",
-        table_game,
-        table,
-        [entry, rival],
+    settings = RunSettings(
         deals=deals,
         games=None if deals else 2,
         seed=seed,
-        duplicate=None,
-        block=None,
-        adjust=False,
+        block=_BLOCK,
         isolate=True,
         restarts=0,
-        log=False,
-        **limits,
+        clock=limits["clock"],
+        sandbox=limits.get("sandbox", False),
     )
+    caps = {name: limits.get(name) for name in ("memory", "time_bank")}
+    return planning.plan_run("match", table_game, table, [entry, rival], settings, **caps)
 
 
 def _play(plan: Plan) -> BotStats:

@@ -11,7 +11,7 @@ from cardhall.arena.execution.roster import Roster
 from cardhall.arena.outcome import BotStats
 from cardhall.arena.plan import Block, Plan
 from cardhall.arena.seating import seatings
-from cardhall.bots.loading.seeding import restoring_globals
+from cardhall.bots.loading.global_generators import restoring_globals
 from cardhall.bots.process.pool import POOL
 from cardhall.jit.streams import stream_bytes
 from cardhall.support.seeds import fresh_seed
@@ -44,8 +44,8 @@ def check_memory(plan: Plan) -> tuple[bool, str]:
     if len(gains) >= 20 and gains.mean() > _CLEAR_GAIN * gains.std(ddof=1) / math.sqrt(len(gains)):
         return False, f"it won clearly more once it had seen the deals from other seats; {_ADVICE}"
     return True, (
-        "not proven: it does not repeat itself from the same seed, so it draws from an unseeded "
-        "generator, reads the time, or remembers"
+        "not proven: it does not repeat itself from the same seed, so it draws from the "
+        "system's randomness, reads the time, or remembers"
     )
 
 

@@ -42,7 +42,7 @@ def run_file(path: Path, source: str | None = None, *, name: str | None = None) 
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))  # last, so that a bot named random.py shadows nothing
     try:
-        exec(_compile(source, str(path)), vars(module))
+        exec(compile_source(source, str(path)), vars(module))
     except KeyboardInterrupt:
         raise
     except BaseException as error:
@@ -64,7 +64,7 @@ def short_path(path: Path) -> str:
 
 
 @functools.lru_cache(256)
-def _compile(source: str, filename: str) -> CodeType:
+def compile_source(source: str, filename: str) -> CodeType:
     return compile(source, filename, "exec", dont_inherit=True)
 
 

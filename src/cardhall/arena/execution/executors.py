@@ -13,7 +13,7 @@ from cardhall.arena.execution.block_runner import BlockRunner, Tick
 from cardhall.arena.execution.worker_slot import WorkerSlot
 from cardhall.arena.outcome import Outcome
 from cardhall.arena.plan import Block, Plan
-from cardhall.bots.loading.seeding import restoring_globals
+from cardhall.bots.loading.global_generators import restoring_globals
 from cardhall.bots.process.pool import POOL
 
 _TASK_SECONDS = 0.25

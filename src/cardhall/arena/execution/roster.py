@@ -3,6 +3,7 @@
 import contextlib
 import math
 import os
+import sys
 from collections.abc import Iterator, Mapping, MutableSequence, Sequence
 from pathlib import Path
 from time import perf_counter
@@ -13,14 +14,16 @@ from cardhall.arena.outcome import BotStats, Incident
 from cardhall.arena.plan import Block, Plan, is_built_in, is_python, is_remote
 from cardhall.bots import turns
 from cardhall.bots.loading.entry import Entry
-from cardhall.bots.loading.members import described
-from cardhall.bots.loading.seeding import seed_globals
-from cardhall.bots.process import process_bot
-from cardhall.bots.process.process_bot import Limits, Turn
+from cardhall.bots.loading.global_generators import seed_globals, seeding_each_call
+from cardhall.bots.loading.members import WrappedBot, described
+from cardhall.bots.loading.survey import Survey
+from cardhall.bots.process import forker, process_bot
+from cardhall.bots.process.process_bot import Hosting, Limits, ProcessBot, Turn
 from cardhall.bots.sandbox.access import access_for, paths_of
 from cardhall.bots.turns import BotFailure, Fault, fault_of
 from cardhall.support.errors import CardhallError
-from cardhall.support.seeds import derive
+
+_ANY_MEGABYTES = 10**7
 
 
 class Roster:
@@ -28,10 +31,11 @@ class Roster:
         self._plan, self._deadline = plan, deadline
         self._remote: dict[tuple[int, int], Any] = {}
         self._limits: dict[int, Limits] = {}
+        self._surveys: dict[int, Survey] = {}
         self._paths = paths_of(plan.entries if plan.sandbox else ())
 
     def seed(self, block: Block, rotation: int, player: int) -> int:
-        return derive(self._plan.seed, "bot", block.number, rotation, player)
+        return self._plan.start_seed(block, rotation, player)
 
     @contextlib.contextmanager
     def players(
@@ -44,6 +48,7 @@ class Roster:
     ) -> Iterator[list[Player]]:
         """One player for each of `owners`, which are entries' indices."""
         plan, players = self._plan, []
+        each_call = not isolate and self._must_keep_apart(owners)
         with contextlib.ExitStack() as stack:
             stack.callback(_return_to, Path.cwd())
             for number, owner in enumerate(owners):
@@ -52,13 +57,16 @@ class Roster:
                 bot, deals = None, plan.deals_in(block)
                 try:
                     if not (out or record.start_failure):
-                        place = (owner, owners[:number].count(owner))
                         seed = self.seed(block, rotation, number)
-                        bot = self._make(place, seed, Turn(deals, rotation), isolate)
+                        if is_python(entry) and not isolate:
+                            bot = self._start_unisolated(owner, seed, each_call, stack)
+                        else:
+                            place = (owner, owners[:number].count(owner))
+                            bot = self._make(place, seed, Turn(deals, rotation))
                 except (CardhallError, BotFailure) as error:
                     _note_start_failure(error, entry, record, deals.start + 1)
                 self._deadline[0] = math.inf
-                timed = plan.clock and is_python(entry) and not isolate
+                timed = plan.clock and is_python(entry) and not isinstance(bot, ProcessBot)
                 allowance = plan.clock if timed and plan.clock else math.inf
                 place_in_block = block.entries.index(owner)
                 players.append(
@@ -69,7 +77,34 @@ class Roster:
                 record.learns |= bool(players[-1].observe) and not is_remote(entry)
             yield players
 
-    def _make(self, place: tuple[int, int], seed: int, turn: Turn, isolate: bool) -> Any:
+    def _survey(self, owner: int) -> Survey:
+        if owner not in self._surveys:
+            self._surveys[owner] = Survey(self._plan.entries[owner])
+        return self._surveys[owner]
+
+    def _must_keep_apart(self, owners: Sequence[int]) -> bool:
+        """Whether the bots in this process may not simply share the global generators."""
+        users = [owner for owner in owners if is_python(self._plan.entries[owner])]
+        return len(users) > 1 and any(self._survey(owner).needs_own_globals for owner in users)
+
+    def _start_unisolated(
+        self, owner: int, seed: int, each_call: bool, undo: contextlib.ExitStack
+    ) -> Any:
+        """In this process, unless its helpers have proved slow to load. It plays alike in both."""
+        plan = self._plan
+        entry = plan.entries[owner]
+        if entry.spec and entry.loader.is_slow and _may_move_out(self._survey(owner)):
+            seed_globals(seed)  # as starting it here would
+            limits = Limits(plan.clock, memory=plan.memory if plan.clock else _ANY_MEGABYTES)
+            hosting = Hosting(self._survey(owner), moved_out=True, seeds_each_call=each_call)
+            hosted = process_bot.isolated(entry, plan.game, seed, limits, hosting=hosting)
+            hosted.begin(plan.game)
+            return hosted
+        self._deadline[0] = perf_counter() + process_bot.START_SECONDS
+        bot = entry.start(seed, undo)
+        return WrappedBot(bot, seeding_each_call(seed)) if each_call else bot
+
+    def _make(self, place: tuple[int, int], seed: int, turn: Turn) -> Any:
         plan, owner = self._plan, place[0]
         entry, game = plan.entries[owner], plan.game
         if is_built_in(entry):
@@ -78,10 +113,6 @@ class Roster:
             if place not in self._remote:
                 self._remote[place] = entry.make(game, seed)
             return self._remote[place]
-        if is_python(entry) and not isolate:
-            seed_globals(seed)
-            self._deadline[0] = perf_counter() + process_bot.START_SECONDS
-            return entry.make(game, seed)
         if owner not in self._limits:
             access = access_for(entry, self._paths, plan.out_of_reach) if plan.sandbox else None
             self._limits[owner] = Limits(plan.clock, plan.time_bank, plan.memory, access)
@@ -89,7 +120,8 @@ class Roster:
             return process_bot.connect(entry, game, seed, self._limits[owner])
         # In a tournament, a confined bot gets a new process each time.
         reuse = turn if plan.kind == "match" else None
-        bot = process_bot.isolated(entry, game, seed, self._limits[owner], reuse)
+        hosting = Hosting(self._survey(owner) if reuse or not plan.sandbox else None)
+        bot = process_bot.isolated(entry, game, seed, self._limits[owner], reuse, hosting)
         bot.begin(game)
         return bot
 
@@ -106,6 +138,11 @@ class Roster:
     def close(self) -> None:
         while self._remote:
             self._close(self._remote.popitem()[1])
+
+
+def _may_move_out(survey: Survey) -> bool:
+    is_debugged = survey.has_breakpoint or sys.gettrace() is not None
+    return survey.has_helpers and forker.AVAILABLE and not is_debugged
 
 
 def _return_to(folder: Path) -> None:

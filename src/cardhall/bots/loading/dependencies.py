@@ -39,6 +39,18 @@ def files_of(entry: Entry) -> list[Path]:
     return list(dict.fromkeys(map(tidy, own)))
 
 
+def python_files(entry: Entry) -> list[Path]:
+    """The file or module of a Python bot, and the helpers that its text leads to."""
+    spec, cwd = entry.spec, entry.working_folder or Path.cwd()
+    if spec is None or spec.kind not in ("file", "module"):
+        return []
+    if spec.kind == "file":
+        files, _ = with_dependencies([entry.place], cwd)
+    else:
+        files, _ = with_dependencies(_module_files(spec.target, entry.place), cwd, entry.place)
+    return [path for path in files if path.suffix.lower() == ".py"]
+
+
 def with_dependencies(
     files: Iterable[Path], cwd: Path, folder: Path | None = None
 ) -> tuple[list[Path], set[str]]:

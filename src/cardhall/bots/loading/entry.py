@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import dataclasses
+import functools
 import hashlib
 import os
 import pickle
@@ -15,7 +16,14 @@ from cardhall.bots.catalog import built_in, built_in_bots
 from cardhall.bots.interface import Bot, BotLike
 from cardhall.bots.loading.hooks import say_unused, unused_hooks
 from cardhall.bots.loading.loader import Loader
-from cardhall.bots.loading.members import FunctionBot, described, fresh, instantiate, parameters_of
+from cardhall.bots.loading.members import (
+    FunctionBot,
+    described,
+    fresh,
+    instantiate,
+    parameters_of,
+    reseeded,
+)
 from cardhall.bots.spec import Spec, command_words, parse_spec
 from cardhall.core.catalog import as_game, bridge_for
 from cardhall.core.game import Game
@@ -36,7 +44,7 @@ def bot(spec: BotLike, /, *, game: str | Game | None = None, seed: int | None = 
     parsed = entry.spec
     if seed is None and parsed and parsed.kind == "built-in" and "seed" not in parsed.arguments:
         seed = fresh_seed()
-    made = entry.make(chosen, seed, again=False)
+    made = entry.make(chosen, seed)
     if parsed and parsed.kind in ("built-in", "file", "module"):
         with contextlib.suppress(TypeError):  # a class with slots may allow no weak reference
             weakref.finalize(made, _ORIGINS.pop, id(made), None)
@@ -127,19 +135,23 @@ class Entry:
             self._loader = Loader(self.spec, name, *about)
         return self._loader
 
-    def make(self, game: Game | None, seed: int | None = None, *, again: bool = True) -> Bot:
-        """A fresh bot. The seed goes to a built-in bot, and to any that has a `seed` parameter.
-
-        Without `again`, nothing is saved to make the next one quick.
+    def start(self, seed: int, undo: contextlib.ExitStack | None = None) -> Bot:
+        """A fresh Python bot, all of whose randomness comes from the seed, the global generators'
+        too. `undo` is given what puts back the generators of a function, class or object.
         """
+        if self.spec:
+            return self.loader.make(seed, reseeding=True)
+        return reseeded(functools.partial(self.make, None, seed), self.given, seed, {}, undo)
+
+    def make(self, game: Game | None, seed: int | None = None) -> Bot:
+        """A fresh bot. The seed goes to a built-in bot, and to any that has a `seed` parameter."""
         spec = self.spec
         if spec is None:
             return instantiate(fresh(self.given), {}, seed, self.name)
         if spec.kind == "built-in":
             return self._make_built_in(spec, game, seed)
         if spec.kind in ("file", "module"):
-            made: Bot = self.loader.make(seed, again=again)
-            return made
+            return self.loader.make(seed, reseeding=False)
         if spec.kind == "cmd":
             connected: Bot = resolve(_CONNECT)(self, game, seed)
         else:
@@ -196,7 +208,7 @@ def _origin_of(given: Any) -> Entry | None:
     if isinstance(getattr(given, "__wrapped__", given), _AwaitingGame | FunctionBot):
         return entry
     with contextlib.suppress(Exception):
-        pair = [given, copy.copy(entry).make(game, seed, again=False)]
+        pair = [given, copy.copy(entry).make(game, seed)]
         now, then = (pickle.dumps(vars(getattr(each, "__wrapped__", each))) for each in pair)
         return entry if now == then else None
     return None

@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Container, Iterable
 from types import ModuleType
-from typing import Any
 
 
 class Leftovers:
@@ -14,21 +13,12 @@ class Leftovers:
     def __init__(self) -> None:
         self._known: dict[ModuleType, set[str]] = {}
         self._environment = dict(os.environ)
-        self.kept: list[Any] = []
-        """The values that `accept` took in."""
 
     def watch(self, modules: Iterable[str]) -> None:
         """From now on, for those of these modules that are loaded."""
         for name in modules:
             if (module := sys.modules.get(name)) and module not in self._known:
                 self._known[module] = set(vars(module))
-
-    def accept(self, words: Container[str]) -> None:
-        """Let what is there now stay, as part of the loaded bot."""
-        for module, name in self._added(words):
-            self._known[module].add(name)
-            self.kept.append(vars(module)[name])
-        self._environment = dict(os.environ)
 
     def remove(self, words: Container[str]) -> None:
         for module, name in self._added(words):

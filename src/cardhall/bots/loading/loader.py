@@ -10,25 +10,44 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 import psutil
 
 from cardhall.bots.interface import Bot
+from cardhall.bots.loading.global_generators import seed_globals
 from cardhall.bots.loading.hooks import hooks_of
-from cardhall.bots.loading.members import BotWithModules, fresh, instantiate, member_of
+from cardhall.bots.loading.members import WrappedBot, fresh, instantiate, member_of, reseeded
 from cardhall.bots.loading.modules import BotModules
 from cardhall.bots.loading.outline import outline, top_of
 from cardhall.bots.spec import Spec
+from cardhall.jit.users_functions import share_machine_code
+from cardhall.support.seeds import derive
 from cardhall.support.user_code import UserCodeError, explain, module_name, run_file
 
+SLOW_SECONDS = 0.01
+"""A load that takes longer costs more than a fork."""
+_PATIENCE_SECONDS = 0.3  # in all, so that a busy moment does not make a load seem slow
 _GARBAGE_BYTES = 64 * 2**20
 _LOOK_SECONDS = 0.02  # too short to fill that much
 _least_memory, _next_look = math.inf, 0.0
 _process = functools.cache(psutil.Process)
 
 
+class Loaded(NamedTuple):
+    """A bot's file or module, just run, and all its modules by name."""
+
+    main: ModuleType
+    modules: dict[str, ModuleType]
+
+
+def load_seed(seed: int) -> int:
+    """What a start with this seed draws from while its modules run."""
+    return derive(seed, "load")
+
+
 class Loader:
-    """Runs a bot's file anew for each bot. The modules that it imports are restored instead."""
+    """Runs a bot's file, and its modules, anew for each bot."""
 
     def __init__(
         self,
@@ -44,24 +63,31 @@ class Loader:
         self._unused_hooks, self._working_folder = unused_hooks, working_folder
         self._idle: list[BotModules] = []
         self._alone = False
+        self._reloads, self._reload_seconds = -1, 0.0
 
     def take_over_process(self) -> None:
         """For a process that holds one bot at a time: its modules stay imported between calls."""
         self._alone, self._idle = True, [self._new_modules()]
         self._idle[0].__enter__()
 
-    def make(self, seed: int | None, *, again: bool) -> Bot:
-        """`again` says that this may not be the last bot."""
+    @property
+    def is_slow(self) -> bool:
+        """The first load does not count, as it also imports libraries."""
+        return self._reload_seconds > max(_PATIENCE_SECONDS, SLOW_SECONDS * self._reloads)
+
+    def make(self, seed: int | None, *, reseeding: bool) -> Bot:
+        """With `reseeding`, all its randomness comes from the seed."""
         # Two bots at one table never share modules: partners could pass their cards through them.
         modules = self._idle.pop() if self._idle else self._new_modules()
         try:
             with modules:
-                bot = self._make(modules, seed, again)
+                loaded = self.load(seed if reseeding else None, modules)
+                bot = self.build(loaded, seed, reseeding=reseeding)
         except BaseException:
             self._idle.append(modules)
             raise
         if modules.needed and not self._alone:
-            return BotWithModules(bot, modules, lambda: self._idle.append(modules))
+            return WrappedBot(bot, modules.around, lambda: self._idle.append(modules))
         self._idle.append(modules)
         return bot
 
@@ -74,20 +100,40 @@ class Loader:
             working_folder=self._working_folder,
         )
 
-    def _make(self, modules: BotModules, seed: int | None, again: bool) -> Bot:
-        spec = self._spec
-        with modules.loading(seeded=seed is not None, again=again):
-            sys.modules.pop(module_name(self._place), None)
-            _collect_garbage()
-            module = _import(spec) if self._source is None else run_file(self._place, self._source)
+    def load(self, seed: int | None, modules: BotModules | None = None) -> Loaded:
+        """Without `modules`, it must have taken over the process."""
+        modules, had_torch = modules or self._idle[0], "torch" in sys.modules
+        modules.forget()
+        sys.modules.pop(module_name(self._place), None)
+        _collect_garbage()
+        if seed is not None:
+            seed_globals(load_seed(seed))
+        start, source = time.perf_counter(), self._source
+        with modules.loading():
+            imported_early = had_torch or "torch" in sys.modules
+            main = _import(self._spec) if source is None else run_file(self._place, source)
+        if seed is not None and not imported_early and "torch" in sys.modules:
+            return self.load(seed, modules)  # it may have drawn from PyTorch before any seed
+        share_machine_code(vars(main).values())
+        self._reloads += 1
+        self._reload_seconds += time.perf_counter() - start if self._reloads else 0
+        return Loaded(main, {**modules.own, main.__name__: main})
+
+    def build(self, loaded: Loaded, seed: int | None, *, reseeding: bool) -> Bot:
+        spec, module, hooks = self._spec, loaded.main, {}
         found = member_of(module, spec)
-        if hasattr(found, "act"):
-            found = fresh(found) if self._source is None else found
-            return instantiate(found, spec.arguments, seed, self._name)
-        hooks = hooks_of(module, spec, self._unused_hooks)
-        if self._source is None and found is not vars(module).get("act", found):
-            hooks.pop("probabilities", None)  # they are those of `act`
-        return instantiate(found, spec.arguments, seed, self._name, hooks)
+        if not hasattr(found, "act"):
+            hooks = hooks_of(module, spec, self._unused_hooks)
+            if self._source is None and found is not vars(module).get("act", found):
+                hooks.pop("probabilities", None)  # they are those of `act`
+        elif self._source is None:
+            found = fresh(found)
+        make = functools.partial(instantiate, found, spec.arguments, seed, self._name, hooks)
+        return (
+            reseeded(make, found, seed, loaded.modules)
+            if reseeding and seed is not None
+            else make()
+        )
 
 
 def _import(spec: Spec) -> ModuleType:

@@ -1,5 +1,6 @@
 """Finding the bot in a module, and making a bot of a function, a class or an object."""
 
+import contextlib
 import copy
 import functools
 import inspect
@@ -11,10 +12,11 @@ from types import ModuleType
 from typing import Any
 
 from cardhall.bots.interface import Bot
-from cardhall.bots.loading.modules import BotModules
+from cardhall.bots.loading.own_generators import reseed, sources_in
 from cardhall.bots.spec import Spec
 from cardhall.core.view import View
 from cardhall.support.errors import CardhallError, quoted, unknown
+from cardhall.support.seeds import derive
 from cardhall.support.user_code import UserCodeError, explain, short_path
 
 
@@ -26,29 +28,31 @@ class FunctionBot:
         vars(self).update(hooks)
 
 
-class BotWithModules:
-    """Stands in for a bot, whose every method it runs with that bot's own modules."""
+class WrappedBot:
+    """Stands in for a bot, whose every method it runs through a decorator."""
 
     __wrapped__: Any
-    _modules: BotModules
+    _around: Callable[[Any], Any]
     _release: Callable[[], object]
     act: Any
 
-    def __init__(self, bot: Bot, modules: BotModules, release: Callable[[], object]) -> None:
-        """`release` is called once, when the modules are free for another bot."""
-        vars(self).update(__wrapped__=bot, _modules=modules, act=modules.around(bot.act))
+    def __init__(
+        self, bot: Bot, around: Callable[[Any], Any], release: Callable[[], object] = list
+    ) -> None:
+        """`release` is called once, when the bot is closed or forgotten."""
+        vars(self).update(__wrapped__=bot, _around=around, act=around(bot.act))
         vars(self).update(_release=weakref.finalize(self, release))
 
     def __getattr__(self, name: str) -> Any:
         value = getattr(self.__wrapped__, name)
         is_method = inspect.isroutine(value) or isinstance(value, functools.partial)
-        return self._modules.around(value) if is_method else value
+        return self._around(value) if is_method else value
 
     def __setattr__(self, name: str, value: Any) -> None:
         setattr(self.__wrapped__, name, value)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "BotWithModules":
-        return BotWithModules(copy.deepcopy(self.__wrapped__, memo), self._modules, lambda: None)
+    def __deepcopy__(self, memo: dict[int, Any]) -> "WrappedBot":
+        return WrappedBot(copy.deepcopy(self.__wrapped__, memo), self._around)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return copy.copy, (self.__wrapped__,)
@@ -56,9 +60,35 @@ class BotWithModules:
     def close(self) -> None:
         try:
             if method := getattr(self.__wrapped__, "close", None):
-                self._modules.around(method)()
+                self._around(method)()
         finally:
             self._release()
+
+
+def reseeded(
+    make: Callable[[], Bot],
+    found: Any,
+    seed: int,
+    modules: Mapping[str, ModuleType],
+    undo: contextlib.ExitStack | None = None,
+) -> Bot:
+    """The bot that `make` makes of `found`, with every generator in its reach seeded anew.
+
+    `undo` is given what puts them back, for generators that are the caller's.
+    """
+
+    def reseed_from(root: Any, seed: int) -> None:
+        sources = sources_in([*modules.values(), root], modules)
+        if undo is not None:
+            for source in sources:
+                undo.callback(source.restore, source.state())
+        reseed(sources, seed)
+
+    if inspect.isclass(found):  # its constructor may draw
+        reseed_from(found, derive(seed, "constructor"))
+    bot = make()
+    reseed_from(bot, seed)
+    return bot
 
 
 def fresh(given: Any) -> Any:

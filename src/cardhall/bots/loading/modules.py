@@ -1,11 +1,10 @@
-"""A bot's own modules, which no other bot shares and which can be made to forget.
+"""A bot's own modules, which no other bot shares and which are run anew for each start.
 
 They keep their real names, so that `pickle` and `importlib` find them, but they are in
 `sys.modules` only while the bot's code runs. Installed libraries are shared.
 """
 
 import contextlib
-import importlib
 import os
 import sys
 import threading
@@ -15,12 +14,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from cardhall.bots.loading.global_generators import ENTROPY, import_torch
 from cardhall.bots.loading.leftovers import Leftovers
 from cardhall.bots.loading.outline import Outline, is_installed, is_standard, outline, top_of
-from cardhall.bots.loading.seeding import restoring_globals, seed_globals
-from cardhall.bots.loading.snapshot import Snapshot
+from cardhall.bots.loading.own_generators import reseed, sources_in
+from cardhall.jit.users_functions import share_machine_code
 from cardhall.support.seeds import derive
-from cardhall.support.user_code import read_source
+from cardhall.support.user_code import compile_source, read_source
 
 # A bot that mentions none of these imports only what its import statements name.
 _INDIRECT = {"__import__", "chdir", "eval", "exec", "importlib", "load", "loads", "runpy"}
@@ -43,10 +43,9 @@ class BotModules:
         self._names: set[str] = set()
         self._loaded: dict[str, ModuleType] = {}
         self._leftovers = Leftovers()
-        self._snapshot: Snapshot | None = None
-        self._late: list[str] = []
+        self._sources: dict[str, str] = {}
         self._depth = self._import_depth = 0
-        self._started = self._loading = self._again = self._seeded = False
+        self._started = False
 
     def __enter__(self) -> None:
         _LOCK.acquire()
@@ -90,19 +89,33 @@ class BotModules:
         may_import = not _INDIRECT.isdisjoint(self._words) or not all(map(is_standard, unloaded))
         return bool(self._names or self._cwd or may_import)
 
-    @contextlib.contextmanager
-    def loading(self, *, seeded: bool, again: bool) -> Iterator[None]:
-        """Around running the bot's file, whose modules are then as if just imported.
+    @property
+    def own(self) -> dict[str, ModuleType]:
+        """Those that are loaded, by name and in order. Ask within `with`."""
+        return {name: sys.modules[name] for name in sorted(self._names) if name in sys.modules}
 
-        `again` says that there may be another time, for which their state must be saved.
-        """
-        self._seeded, self._again, self._loading = seeded, again, True
+    def forget(self) -> None:
+        """Drop the modules, so that the next import runs them again. Call within `with`."""
+        if not self._started:
+            self._start()
+        self._leftovers.remove(self._words)
+        sys.path[:] = dict.fromkeys(sys.path)
+        if self._start_folder or self._outer_cwd:
+            os.chdir(self._start_folder or self._outer_cwd or ".")
+        _take(self._names)
+
+    @contextlib.contextmanager
+    def loading(self, code: Outline | None = None) -> Iterator[None]:
+        """Around running the bot's file, or the module with this outline."""
+        code = code or self._main
+        self._import_depth += 1
         try:
-            self._reset() if self._started else self._start()
+            if "torch" in code.packages:
+                import_torch()
             yield
         finally:
-            self._loading = False
-            self._leftovers.watch(name for name in self._main.imports if name not in self._names)
+            self._import_depth -= 1
+            self._leftovers.watch(name for name in code.imports if name not in self._names)
 
     def _start(self) -> None:
         self._started = True
@@ -111,21 +124,6 @@ class BotModules:
         with contextlib.suppress(OSError):  # a confined bot may not list it
             self._claim(set(map(top_of, os.listdir(self._folder))))  # noqa: PTH208
         self._prepare_for(self._main)
-
-    def _reset(self) -> None:
-        self._leftovers.remove(self._words)
-        sys.path[:] = dict.fromkeys(sys.path)
-        if self._start_folder or self._outer_cwd:
-            os.chdir(self._start_folder or self._outer_cwd or ".")
-        snapshot, late, self._late = self._snapshot, self._late, []
-        if snapshot and snapshot.restore():
-            _take(self._names - snapshot.names)
-            for name in late:
-                with contextlib.suppress(Exception, SystemExit):  # the bot will meet it too
-                    importlib.import_module(name)
-        else:
-            _take(self._names)
-            self._snapshot = None
 
     def _prepare_for(self, code: Outline) -> None:
         self._words |= code.words
@@ -167,32 +165,15 @@ class BotModules:
             spec.loader = _Loader(spec.name, spec.loader.path)
 
     def run(self, module: ModuleType, path: str) -> None:
-        """Run one of the modules, and save the state that it leaves."""
-        source, name = read_source(Path(path)), module.__name__
-        self._prepare_for(outline(source))
-        cwd, self._import_depth = Path.cwd(), self._import_depth + 1
-        try:
-            with contextlib.ExitStack() as stack:
-                if self._seeded:  # what it draws must not depend on which block came first
-                    stack.enter_context(restoring_globals())
-                    seed_globals(derive(0, "import", name))
-                exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-        finally:
-            self._import_depth -= 1
-        if self._import_depth or not self._again:
-            return
-        if self._snapshot and not self._loading:  # the others have seen cards by now
-            self._late.append(name)
-            return
-        parent, _, child = name.rpartition(".")
-        if parent in sys.modules:  # as the import system is about to
-            setattr(sys.modules[parent], child, sys.modules.get(name, module))
-        if Path.cwd() != cwd:
-            self._start_folder = Path.cwd()
-        self._leftovers.accept(self._words)
-        self._snapshot = None
-        own = {each: sys.modules[each] for each in self._names if each in sys.modules}
-        self._snapshot = Snapshot(own, self._leftovers.kept)
+        """Run one of the modules. Its text is read once, so a later edit changes nothing."""
+        if path not in self._sources:
+            self._sources[path] = read_source(Path(path))
+            self._prepare_for(outline(self._sources[path]))
+        with self.loading(outline(self._sources[path])):
+            exec(compile_source(self._sources[path], path), vars(module))
+        share_machine_code(vars(module).values())
+        if not self._import_depth and (entropy := ENTROPY.get()):  # imported during play
+            reseed(sources_in([module], self._names), derive(entropy.seed, module.__name__))
 
 
 def _take(names: Collection[str]) -> dict[str, ModuleType]:

@@ -149,7 +149,7 @@ class Child(Supervised):
             reason += f"; it wrote {text}, which {flaw}"
         if self.is_host and sys.platform != "win32":
             with contextlib.suppress(OSError):
-                os.kill(self.process.pid, signal.SIGUSR1)  # it prints the line that it is on
+                os.killpg(self.process.pid, signal.SIGUSR1)  # it prints the line that it is on
             time.sleep(0.03)
         self._fail("timeout", reason)
 

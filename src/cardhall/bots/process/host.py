@@ -1,7 +1,7 @@
 """The program around an isolated Python bot: the bot's side of the protocol.
 
 Beyond the public messages, `hello` carries the pickled entry, `close` ends one bot before the
-next `hello` loads it anew, and `pause` and `resume` stop the clock while Numba compiles.
+next `hello` starts another, and `pause` and `resume` stop the clock while Numba compiles.
 `act` comes in the form of `short_lines`.
 """
 
@@ -13,20 +13,23 @@ import pickle
 import select
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Callable
 from typing import Any
 
-import psutil
-
 from cardhall.bots import protocol
 from cardhall.bots.loading.entry import Entry
-from cardhall.bots.loading.seeding import seed_globals
-from cardhall.bots.process import short_lines
+from cardhall.bots.loading.global_generators import seeding_each_call
+from cardhall.bots.loading.loader import Loaded, load_seed
+from cardhall.bots.loading.members import WrappedBot
+from cardhall.bots.loading.own_generators import sources_in
+from cardhall.bots.process import copies, short_lines
 from cardhall.bots.process.pipes import Spinner
 from cardhall.bots.process.services import private_streams
 from cardhall.bots.process.tree import adopt_orphans, end_children
 from cardhall.bots.protocol import Message
+from cardhall.bots.sandbox import warm_up
 from cardhall.bots.turns import Fault, fault_of
 from cardhall.core.game import Game
 from cardhall.core.view import View
@@ -41,14 +44,22 @@ class _Host:
     game: Game
     _entry: Entry
 
-    def __init__(self) -> None:
+    def __init__(self, *, confined: bool) -> None:
+        self._confined = confined
         self._game_pickle = ""
-        self._is_loaded = False
+        self._is_loaded, self._refusals = False, 0
+        self._original: Loaded | None = None
+        self.copies: copies.Copies | None = None
+        """Set in a process that is a copy, and so serves one start."""
 
-    def hello(self, message: Message) -> Message:
+    def hello(self, message: Message) -> Message | None:
+        """None in a copy that was forked for a later start."""
         if not self._is_loaded:
             os.chdir(message["folder"])
             sys.path.extend(folder for folder in message["path"] if folder not in sys.path)
+            if not self._confined:  # the forker's may be out of date
+                os.environ.clear()
+                os.environ.update(message["environment"])
         if message["pickled_game"] != self._game_pickle:
             self._game_pickle = message["pickled_game"]
             self.game = pickle.loads(base64.b64decode(self._game_pickle))
@@ -58,14 +69,47 @@ class _Host:
             if self._entry.spec:
                 self._is_loaded = True
                 self._entry.loader.take_over_process()
-        seed_globals(message["seed"])
         try:
-            self.bot = self._entry.make(self.game, message["seed"], again=message["again"])
+            self.bot = self._start(message["seed"], message)
         except CardhallError as error:
             story = fault_of(error.__cause__).traceback if error.__cause__ else ""
             return protocol.error(None, Fault("crash", str(error), story))
+        if self.bot is None:
+            return None
+        if message["seeds_each_call"]:
+            self.bot = WrappedBot(self.bot, seeding_each_call(message["seed"]))
         has = {name: bool(getattr(self.bot, name, None)) for name in ("observe", "probabilities")}
         return protocol.ready("packed", **has)
+
+    def _start(self, seed: int | None, message: Message) -> Any:
+        if seed is None:
+            return self._entry.make(self.game)
+        if not message["may_fork"] or not (message["is_slow"] or self._entry.loader.is_slow):
+            return self._entry.start(seed)
+        loaded = self._original or self._load_to_keep(seed, message["needs"])
+        if self._original and not self.copies:
+            self.copies = copies.Copies()
+            if not self.copies.serve():
+                return None
+        return self._entry.loader.build(loaded, seed, reseeding=True)
+
+    def _load_to_keep(self, seed: int, needs: list[str]) -> Loaded:
+        warm_up.load(self.game, needs)
+        with copies.DrawWatch(load_seed(seed), uses_numba="numba" in needs) as watch:
+            loaded = self._entry.loader.load(seed)
+        if watch.drew(sources_in(loaded.modules.values(), loaded.modules)):
+            self._explain("it draws random numbers as it loads; give those a fixed seed")
+        elif not copies.is_alone():
+            self._explain("it starts threads or processes as it loads")
+        elif not (self._confined and os.listdir(tempfile.gettempdir())):  # noqa: PTH208
+            self._original = loaded
+        return loaded
+
+    def _explain(self, reason: str) -> None:
+        """The second time only: at the first, a library's import may be the cause."""
+        self._refusals += 1
+        if self._refusals == 2:
+            print(f"{self._entry.name} is slow to load, and cannot be loaded just once: {reason}.")
 
     def act(self, line: bytes) -> bytes:
         number, view = short_lines.read_request(line, self.game)
@@ -101,25 +145,17 @@ class _Host:
         bot, self.bot = self.bot, None
         if close := getattr(bot, "close", None):
             close()
-        tidy = threading.active_count() == 1 and not _has_children()
+        if self.copies:
+            self.copies.flush()
+        tidy = (bool(self.copies) or threading.active_count() == 1) and not copies.has_children()
         return {**protocol.done(message["id"]), "reusable": tidy}
 
-    def answer(self, message: Message) -> Message:
+    def answer(self, message: Message) -> Message | None:
         try:
-            reply: Message = getattr(self, message["type"])(message)
+            reply: Message | None = getattr(self, message["type"])(message)
         except BaseException as error:  # a bot may raise anything, even KeyboardInterrupt
             return protocol.error(message.get("id"), fault_of(error))
         return reply
-
-
-def _has_children() -> bool:
-    if sys.platform == "win32":
-        return bool(psutil.Process().children())
-    try:
-        os.waitpid(-1, os.WNOHANG)
-    except ChildProcessError:
-        return False
-    return True
 
 
 def prepare(pickled_game: bytes) -> None:
@@ -145,13 +181,17 @@ def main(*, confined: bool = False) -> None:
         adopt_orphans()
         pause, resume = (protocol.line({"type": kind}) for kind in ("pause", "resume"))
         watch_compiler(lambda: send(pause), lambda: send(resume))
-    host = _Host()
+    host = _Host(confined=confined)
     with contextlib.suppress(OSError):
         for line in requests:
             if line.startswith(short_lines.REQUEST):
                 send(host.act(line))
             else:
-                send(protocol.line(host.answer(protocol.decode(line, limit=None))))
+                message = protocol.decode(line, limit=None)
+                if reply := host.answer(message):
+                    send(protocol.line(reply))
+                if host.copies and message["type"] == "close":
+                    host.copies.leave()
             spin()
     if not confined:
         end_children()

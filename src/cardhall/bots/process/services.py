@@ -34,7 +34,7 @@ def python_command(module: str) -> list[str]:
 
 def python_environment() -> dict[str, str]:
     # A fixed hash seed makes a bot that loops over a set play the same in every run.
-    defaults = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+    defaults = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     return {**defaults, **os.environ, "PYTHONIOENCODING": "utf-8:replace", "PYTHONUNBUFFERED": "1"}
 
 

@@ -108,7 +108,7 @@ class _Watched(ProcessTree):
 
     def _excess(self, *, thorough: bool) -> str:
         caps = self.caps
-        if caps.memory and self.total(self._memory) > caps.memory:
+        if caps.memory and self._memory() > caps.memory:
             return f"it used more than {caps.memory // 2**20:,} MB of memory"
         if not caps.confined:
             return ""
@@ -121,13 +121,24 @@ class _Watched(ProcessTree):
             return f"it kept more than {most} in its scratch folder"
         return ""
 
-    def _memory(self, process: psutil.Process) -> int:
-        return process.memory_info().rss if self.caps.measured in (None, process.pid) else 0
+    def _memory(self) -> int:
+        measured = self.caps.measured
+        total = self.total(lambda each: each.memory_info().rss * (measured in (None, each.pid)))
+        is_family = measured is None and len(self.members) > 1 and sys.platform == "linux"
+        return self.total(_own_share) if is_family and total > self.caps.memory else total
 
     def end(self) -> None:
         self.kill()
         if self.caps.folder:
             scratch.remove(Path(self.caps.folder))
+
+
+def _own_share(process: psutil.Process) -> int:
+    """With the pages that forks share divided among them, which is slow to work out."""
+    try:
+        return int(process.memory_full_info().pss)
+    except psutil.AccessDenied:
+        return int(process.memory_info().rss)
 
 
 def _enforce_caps(trees: dict[int, _Watched], lock: threading.Lock) -> None:
