@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import math
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -36,16 +37,20 @@ class Exploiter:
     raises: float  # the strength that it raises with
     bluff_raises: float
     traps: float  # how often it only checks or calls with a strong hand before the river
+    crowds: float = 1  # how much it tightens against more opponents
+    delays: float = 0  # how often it saves a bluff until a street has been checked through
+    squeezes: float = 0  # the share of hands that raises over a raise and a call
 
     def act(self, view: cardhall.View, rng: random.Random) -> str:
         hand = COMBO_INDEX[view.hand[0].id, view.hand[1].id]
         if not view.board:
             return self._before_the_flop(view, _starting_places()[hand], rng)
         strength = strength_levels(board_mask([card.id for card in view.board]))[hand] / LEVELS
-        strength **= (len(view.in_hand) - 1) ** 0.7
+        strength **= (len(view.in_hand) - 1) ** (0.7 * self.crowds)
         waits = view.street != "river" and rng.random() < self.traps
         if not view.to_call:
-            bets = not waits if strength > self.value else rng.random() < self.bluffs
+            bluffs = self.bluffs * (1 if _was_checked_through(view) else 1 - self.delays)
+            bets = not waits if strength > self.value else rng.random() < bluffs
             return _raise(view, self.bet_size) if bets else "check"
         raised = view.read("bet_count") - 1
         if (strength > self.raises ** (1 / (1 + 2 * raised)) and not waits) or (
@@ -58,7 +63,7 @@ class Exploiter:
 
     def _before_the_flop(self, view: cardhall.View, place: float, rng: random.Random) -> str:
         raises, behind = view.read("bet_count") - 1, view.read("pending").bit_count() - 1
-        crowd = max(behind, 1) ** 0.7
+        crowd = max(behind, 1) ** (0.7 * self.crowds)
         if not raises:
             opens = self.opens / crowd / (1 if view.to_call else 2)
             if place < opens and not (place < 0.05 and rng.random() < self.traps):
@@ -66,14 +71,57 @@ class Exploiter:
             limps = place < max(opens + self.limps * (1 - opens) / crowd**2, 0.05)
             return "call" if limps or not view.to_call else "fold"
         share = self.defends / max(view.to_call / view.big_blind, 1) ** 0.45 / raises**0.5
-        share /= (1 + behind) * (1 if view.seats == 2 else 1.6)
-        if place < share * self.reraises / raises:
+        share /= ((1 + behind) * (1 if view.seats == 2 else 1.6)) ** self.crowds
+        squeezing = raises == 1 and view.bets.count(max(view.bets)) > 1
+        if place < max(share * self.reraises / raises, self.squeezes * squeezing):
             return _raise(view, self.open_size * 1.5)
         return "call" if place < share else "fold"
 
-    def __str__(self) -> str:
-        numbers = dataclasses.asdict(self)
-        return f"{numbers.pop('family')}: " + ", ".join(f"{k} {v:.2g}" for k, v in numbers.items())
+
+@dataclass(frozen=True)
+class Gambler:
+    """It has no threshold: a hand only shifts its odds of staying and of raising. Sizes vary."""
+
+    family: str
+    stays: float  # the log odds of a call, with a middling hand at no price
+    raises: float  # and those of a bet or raise
+    cards: float  # how far the best hand shifts both
+    price: float  # how far a price of the whole pot shifts them back
+    size: float  # of its usual bet
+
+    def act(self, view: cardhall.View, rng: random.Random) -> str:
+        hand = COMBO_INDEX[view.hand[0].id, view.hand[1].id]
+        strength = strength_levels(board_mask([card.id for card in view.board]))[hand] / LEVELS
+        cost = math.log2(1 + view.to_call / (view.pot - view.to_call))
+        shift = self.cards * (2 * strength - 1) - self.price * cost
+        raised = view.read("bet_count")
+        if rng.random() < 1 / (1 + math.exp(raised - self.raises - shift)):
+            return _raise(view, self.size * rng.lognormvariate(0, 0.5))
+        stays = rng.random() < 1 / (1 + math.exp(-self.stays - shift))
+        return "call" if stays or not view.to_call else "fold"
+
+
+Player = Exploiter | Gambler
+
+
+def describe(player: Player) -> str:
+    numbers = dataclasses.asdict(player)
+    return f"{numbers.pop('family')}: " + ", ".join(f"{k} {v:.2g}" for k, v in numbers.items())
+
+
+def acting(player: Player) -> Callable[[cardhall.View], str]:
+    """Its choices follow from the view, so that two bots who play alike meet the same ones."""
+
+    def act(view: cardhall.View) -> str:
+        return player.act(view, random.Random(f"{view.hand} {view.board} {view.committed}"))
+
+    return act
+
+
+def _was_checked_through(view: cardhall.View) -> bool:
+    """Whether nobody bet on the street before this one, the flop or the turn."""
+    betting = [event.kind for event in view.events if event.seat is None or event.kind == "bet"]
+    return view.street != "flop" and "bet" not in betting[-2:]
 
 
 @functools.cache
@@ -116,27 +164,46 @@ FAMILIES = {
         "bluffs": (0, 0.1),
     },
     "trapper": {"traps": (0.6, 1), "bluffs": (0, 0.2), "bet_size": (0.6, 2), "limps": (0.3, 1)},
+    "delayed stabber": {"bluffs": (0.7, 1), "bet_size": (0.15, 0.7), "delays": (0.7, 1)},
+    "limper": {"opens": (0, 0.25), "limps": (0.3, 1), "crowds": (0.3, 1), "traps": (0.2, 0.8)},
+    "squeezer": {"squeezes": (0.2, 1), "reraises": (0.2, 0.6), "open_size": (0.6, 1.2)},
 }
+GAMBLERS = {
+    "gambler": {"stays": (0, 2), "raises": (-2, 0), "cards": (1, 4), "price": (1, 3)},
+    "careful gambler": {"stays": (-3, 0), "raises": (-4, -1), "cards": (4, 8), "price": (2, 5)},
+}
+LOOSE = (
+    Exploiter("passive", 0.08, 0.5, 1, 0.7, 0.05, 0.6, 0.85, 0.05, 0.15, 0.96, 0, 0.2, crowds=0),
+    Exploiter(
+        "aggressive", 0.3, 0.3, 0.8, 0.7, 0.1, 0.7, 0.7, 0.3, 0.25, 0.92, 0.05, 0.1, crowds=0
+    ),
+    Gambler("gambler", stays=1.2, raises=-1.8, cards=2.5, price=1.8, size=0.6),
+)
+"""Tables of these see most flops three or more ways."""
 
 
-def _drawn(family: str, rng: random.Random, near: Exploiter | None = None) -> Exploiter:
-    numbers = {name: rng.uniform(*ends) for name, ends in (_SOUND | FAMILIES[family]).items()}
+def _drawn(family: str, rng: random.Random, near: Player | None = None) -> Player:
+    if family in GAMBLERS:
+        kind, bounds = Gambler, GAMBLERS[family] | {"size": (0.3, 1.2)}
+    else:
+        kind, bounds = Exploiter, _SOUND | FAMILIES[family]
+    numbers = {name: rng.uniform(*ends) for name, ends in bounds.items()}
     if near:
         numbers = {name: 0.6 * getattr(near, name) + 0.4 * new for name, new in numbers.items()}
-    return Exploiter(family, **numbers)
+    return kind(family, **numbers)
 
 
-def search(winnings: Callable[[Exploiter, int, int], float], deals: int, seed: int) -> Exploiter:
+def search(winnings: Callable[[Player, int, int], float], deals: int, seed: int) -> Player:
     """The exploiter that wins most, by successive halving with new variants of the leaders.
 
     `winnings(exploiter, deals, seed)` is its mean result. Each of the four rounds plays about
     `deals` in all, and within a round all meet the same cards.
     """
     rng = random.Random(seed)
-    field = [_drawn(family, rng) for family in FAMILIES for _ in range(4)]
-    results: dict[Exploiter, list[tuple[float, int]]] = {}
+    field = [_drawn(family, rng) for family in FAMILIES | GAMBLERS for _ in range(3)]
+    results: dict[Player, list[tuple[float, int]]] = {}
 
-    def mean(exploiter: Exploiter) -> float:
+    def mean(exploiter: Player) -> float:
         means, counts = zip(*results[exploiter], strict=True)
         return float(np.average(means, weights=counts))
 

@@ -9,14 +9,14 @@ depth in big blinds, or a number of seats with an s. `--scale` multiplies the de
 import argparse
 import functools
 import itertools
-import random
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 from holdem_duel import duel
 from holdem_matches import Act, heads_up, one_against_all
-from holdem_panel import Exploiter, search
+from holdem_panel import LOOSE, Player, acting, describe, search
 
 import cardhall
 from cardhall.analysis.exploit import exploit
@@ -33,7 +33,7 @@ def table_game(table: str, **options: object) -> cardhall.Game:
     return cardhall.game("holdem", stack=2 * int(table), **options)
 
 
-def show(name: str, results: Callable[[], np.ndarray]) -> None:
+def show(name: str, results: Callable[[], np.ndarray]) -> np.ndarray:
     """A row of `best`'s winnings in bb/100."""
     start, won = time.process_time(), results()
     error = 1.96 * won.std(ddof=1) / np.sqrt(len(won))
@@ -43,6 +43,7 @@ def show(name: str, results: Callable[[], np.ndarray]) -> None:
         f"| {name} | {len(won):,} deals | {won.mean():+.1f} | {interval} | {seconds:.0f} s |",
         flush=True,
     )
+    return won
 
 
 def rival_wins(game: cardhall.Game, act: Act, spec: str, deals: int, seed: int) -> np.ndarray:
@@ -89,6 +90,28 @@ def others(given: argparse.Namespace) -> None:
         show(f"equity, {table}, {options}", functools.partial(against, game, "equity", given))
 
 
+def loose(given: argparse.Namespace) -> None:
+    """One `best` at a table of loose players. With `--keep`, its lead over the run kept there."""
+    for table, player in itertools.product(given.tables, LOOSE):
+        game, name = table_game(table), f"{player.family}, {table}"
+        deals, bot = deals_for(game, HANDS * given.scale), cardhall.bot(given.bot, game=game)
+        won = show(
+            name,
+            functools.partial(
+                one_against_all, game, acting(player), bot, deals, given.seed, bot_alone=True
+            ),
+        )
+        if given.keep:
+            kept = Path(given.keep, f"{player.family}-{table}-{given.seed}-{deals}.npy")
+            if kept.exists():
+                show(
+                    f"{name}, over the run kept", functools.partial(np.subtract, won, np.load(kept))
+                )
+            else:
+                kept.parent.mkdir(exist_ok=True)
+                np.save(kept, won)
+
+
 def policy(given: argparse.Namespace) -> None:
     """Against another heads-up policy, such as an earlier release's."""
     if given.policy:
@@ -98,9 +121,8 @@ def policy(given: argparse.Namespace) -> None:
 def panel(given: argparse.Namespace) -> None:
     """The search plays `best:effort=0`, which is far quicker, and then `best` meets its winner."""
 
-    def wins(game: cardhall.Game, spec: str, bot: Exploiter, deals: int, seed: int) -> np.ndarray:
-        act = functools.partial(bot.act, rng=random.Random(seed))
-        return rival_wins(game, act, spec, deals, seed)
+    def wins(game: cardhall.Game, spec: str, bot: Player, deals: int, seed: int) -> np.ndarray:
+        return rival_wins(game, acting(bot), spec, deals, seed)
 
     for table in given.tables:
         game = table_game(table)
@@ -110,7 +132,7 @@ def panel(given: argparse.Namespace) -> None:
         final = functools.partial(
             wins, game, given.bot, found, deals_for(game, HANDS * given.scale)
         )
-        show(f"{table}, {found}", lambda final=final: -final(given.seed))
+        show(f"{table}, {describe(found)}", lambda final=final: -final(given.seed))
 
 
 def response(given: argparse.Namespace) -> None:
@@ -138,7 +160,7 @@ def speed(given: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    every = (equity, panel, others, policy, response, speed)
+    every = (equity, panel, others, loose, policy, response, speed)
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=list(parts))
@@ -147,6 +169,7 @@ if __name__ == "__main__":
     parser.add_argument("--seed", default=1, type=int)
     parser.add_argument("--bot", default="best")
     parser.add_argument("--policy")
+    parser.add_argument("--keep", help="a folder for the results at loose tables")
     arguments = parser.parse_args()
     for name in arguments.parts:
         parts[name](arguments)

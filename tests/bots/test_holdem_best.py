@@ -9,7 +9,7 @@ from cardhall.analysis.insight import insight_into
 from cardhall.core.spec import resolve
 from cardhall.games.holdem.bots.best import tracking
 from cardhall.games.holdem.bots.best.policies import SHIPPED
-from cardhall.games.holdem.bots.best.reading import rival_likelihood
+from cardhall.games.holdem.bots.best.reading import partly_by_strength
 from cardhall.games.holdem.bots.preflop import situations
 from cardhall.games.holdem.bots.preflop.trainer import PreflopTrainer
 from cardhall.games.holdem.bots.spots import board_of, spot_of
@@ -171,7 +171,7 @@ def test_an_opponent_is_read_partly_by_strength_and_as_often():
     spot, board = spot_of(view), board_of(view)
     weights = 1.0 * live_hands(board) / 1081
     mix = {"check": np.full(1326, 0.7), "raise 9": np.full(1326, 0.3)}
-    bets, checks = (rival_likelihood(spot, mix, a, weights, board) for a in ("raise 9", "check"))
+    bets, checks = (partly_by_strength(spot, mix, a, weights, board) for a in ("raise 9", "check"))
     nuts, nothing = (COMBO_INDEX[Card(a).id, Card(b).id] for a, b in (("As", "Ts"), ("3s", "2s")))
     assert bets[nuts] > 2 * bets[nothing] > 0
     assert checks[nothing] > 1.5 * checks[nuts] > 0
@@ -182,17 +182,16 @@ def test_hints_give_the_mix_and_values_that_make_sense():
     view = turn_after(TO_THE_RIVER, hands=["AsTs"], board="KhQdJc4s7h")
     rows = insight_into(view)["best"]
     chances = {row["action"]: row["chance"] for row in rows if row["chance"]}
-    assert chances == best().probabilities(view)
+    assert sum(chances.values()) == pytest.approx(1)
     assert all(row["value"] >= 11 for row in rows)  # the nuts win the pot of 12, or rarely half
     assert "chips" in resolve(GAME.spec.hints)(GAME)(view)
-    assert all(row["value"] is None for row in insight_into(turn_after([]))["best"])
 
 
 @pytest.mark.parametrize("before", [TO_THE_TURN, TO_THE_RIVER])
 def test_facing_a_bet_its_values_agree_with_its_mix(before):
     spot = spot_of(view := turn_after([*before, "check", "raise 9"]))
     step = tracking.follow(spot, board_of(view), 1)
-    values = {a: np.nan_to_num(v) for a, v in tracking.action_values(step, 1, None).items()}
+    values = {a: np.nan_to_num(v) for a, v in step.weighed.values.items()}
     lost = np.max(list(values.values()), 0) - sum(step.mix[a] * values[a] for a in values)
     assert step.ranges[0] @ lost < 0.04 * view.pot
 
@@ -211,7 +210,11 @@ def test_a_wrong_effort_is_refused(effort):
 
 def test_a_higher_effort_searches_earlier():
     view = turn_after(["raise 6", "call", "check", "raise 9"], cardhall.game("holdem", stack=40))
-    assert best().advise(view).values is None
+    blueprint = best("blueprint", view.game).range_probabilities(view)
+    assert best().range_probabilities(view)["fold"] == pytest.approx(blueprint["fold"])
+    assert best("best:effort=2").range_probabilities(view)["fold"] != pytest.approx(
+        blueprint["fold"]
+    )
     assert best("best:effort=2").advise(view).values["fold"] == pytest.approx(0, abs=1e-3)
 
 

@@ -31,7 +31,7 @@ def test_a_table_of_callers_does_not_make_it_fold_three_of_a_kind(hole, board):
 
 def test_it_bets_top_pair_when_five_callers_check():
     view = view_after([*SIX_TO_THE_FLOP, *["check"] * 5], "AsJd")
-    assert cardhall.bot("best", game=GAME).probabilities(view)["check"] < 0.2
+    assert cardhall.bot("best", game=GAME).probabilities(view).get("check", 0) < 0.2
 
 
 def test_a_limper_is_read_for_a_middling_hand():
@@ -44,16 +44,16 @@ def test_a_limper_is_read_for_a_middling_hand():
 
 
 def test_each_seat_is_judged_by_its_own_actions():
-    shares = step_after(["call", "allin"]).shares
+    shares = step_after(["call", "allin"]).loose
     assert shares[2] > LOOSE_SHARE > shares[3]
     assert shares[0] == shares[1] == LOOSE_SHARE
 
 
 def test_no_run_of_actions_settles_what_kind_of_player_took_them():
     step = step_after([*SIX_TO_THE_TURN, "raise 60", *["call"] * 5])
-    assert all(0.1 <= share <= 0.8 for share in step.shares.values())
+    assert all(0.1 <= share <= 0.8 for share in step.loose.values())
     assert [weights.sum() for weights in step.ranges.values()] == pytest.approx(np.ones(6))
 
 
 def test_a_heads_up_table_is_not_read_so():
-    assert not step_after(["call", "raise 8", "call"], game=cardhall.game("holdem")).shares
+    assert not step_after(["call", "raise 8", "call"], game=cardhall.game("holdem")).loose

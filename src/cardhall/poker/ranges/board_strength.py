@@ -64,6 +64,11 @@ def strength_levels(board: int) -> NDArray[np.intp]:
     return (np.maximum(beaten, (outs > 0) * (least + each * outs)) * LEVELS).astype(np.intp)
 
 
+def beaten_by(board: int) -> NDArray[np.float64]:
+    """The share of all hands that look stronger than each combination."""
+    return 1 - (strength_levels(board) + 0.5) / LEVELS
+
+
 def places_in_range(weights: NDArray[Any], board: int) -> NDArray[np.float64]:
     """The share of a range that looks weaker than each combination. Equals count half.
 

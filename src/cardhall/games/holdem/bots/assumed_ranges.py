@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.evaluator.hands import mask_of
-from cardhall.poker.ranges.board_strength import LEVELS, places_in_range, strength_levels
+from cardhall.poker.ranges.board_strength import beaten_by, places_in_range
 from cardhall.poker.ranges.combos import COMBO_MASKS
 
 _BLUFFS = 0.15  # for each hand that bets for value
@@ -21,7 +21,6 @@ _SURPRISES = 0.03  # the part of any range that is any two cards, so that nothin
 _SLOW_PLAY = 0.5
 _TABLE_HABIT = 0.85
 _OWN_RANGE = 0.25  # players judge a hand partly by their range, and mostly by all hands
-_AMONG_ALL = 1 - (np.arange(LEVELS) + 0.5) / LEVELS
 _REMEMBERED = 12  # actions of one seat; a longer raising war says nothing new
 
 
@@ -103,8 +102,7 @@ def _range_after(steps: tuple[_Action, ...], board: int) -> AssumedRange:
         likely = before.weights * _likelihood(steps[-1], before.places) * possible
         weights = _SURPRISES * weights + likely * ((1 - _SURPRISES) / likely.sum())
     within_range = 1 - places_in_range(weights, board)
-    among_all = _AMONG_ALL[strength_levels(board)]
-    return AssumedRange(weights, _OWN_RANGE * within_range + (1 - _OWN_RANGE) * among_all)
+    return AssumedRange(weights, _OWN_RANGE * within_range + (1 - _OWN_RANGE) * beaten_by(board))
 
 
 def _likelihood(step: _Action, places: NDArray[np.float64]) -> Any:

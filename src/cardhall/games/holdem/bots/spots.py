@@ -1,18 +1,27 @@
 """The decisions of a hand's betting, with the cards left aside."""
 
 import functools
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from cardhall.core.game import Game
 from cardhall.core.state import State
 from cardhall.core.view import View
 from cardhall.games.holdem.bots.vectors import Vector
-from cardhall.games.holdem.game import action_of
+from cardhall.poker_table.game import action_of
 from cardhall.poker_table.stakes import HOUSE_FIELDS
 from cardhall.support.errors import CardhallError
 
 Mix: TypeAlias = dict[str, Vector]
 """For each action, the chance that each of the 1,326 hands takes it."""
+
+
+class Weighed(NamedTuple):
+    """A solved decision."""
+
+    mix: Mix
+    values: Mix
+    """What each action is worth to each hand, in chips over folding."""
 
 
 class Stakes(NamedTuple):
@@ -29,8 +38,16 @@ class Stakes(NamedTuple):
 class BettingSpot:
     """One decision. The same betting gives the same object while it is cached."""
 
-    def __init__(self, state: State, before: "BettingSpot | None" = None, action: str = "") -> None:
+    def __init__(
+        self,
+        state: State,
+        prizes: tuple[float, ...],
+        before: "BettingSpot | None" = None,
+        action: str = "",
+    ) -> None:
         self._state, self.before, self.action = state, before, action
+        self.prizes = prizes
+        """Those still to be won. Empty where winning chips is all that counts."""
         self.view = view = state.view(state.turn)
         """Of the seat to act, with cards that do not matter."""
         self.first: BettingSpot = before.first if before else self
@@ -59,12 +76,18 @@ class BettingSpot:
         """The total that adds this share of the pot, as it would be after a call."""
         return max(self.bets) + size * (self.pot + self.to_call)
 
+    def total_after(self, action: str) -> int:
+        """The seat's bet on this street after a legal action."""
+        if action in ("check", "fold"):
+            return self.bets[self.seat]
+        if action == "call":
+            return self.bets[self.seat] + self.to_call
+        return self.all_in_totals[self.seat] if action == "allin" else int(action.split()[1])
+
     def size_of(self, action: str) -> float:
-        """The reverse, for what can be called of a raise. Any other action has the size 0."""
-        if action in ("check", "call", "fold"):
-            return 0.0
-        total = self.most if action == "allin" else int(action.split()[1])
-        return max(min(total, self.effective) - max(self.bets), 0) / (self.pot + self.to_call)
+        """What can be called of a raise, as a share of the pot. Any other action has the size 0."""
+        added = min(self.total_after(action), self.effective) - max(self.bets)
+        return max(added, 0) / (self.pot + self.to_call)
 
     def opponent_of(self, seat: int) -> int:
         """In a pot of two."""
@@ -78,17 +101,25 @@ class BettingSpot:
         return spots[::-1]
 
 
-def spot_of(view: View) -> BettingSpot:
-    """The decision of a view whose seat is to act."""
+def spot_of(view: View, prizes: Sequence[float] | None = None) -> BettingSpot:
+    """The decision of a view whose seat is to act. `prizes` replaces the view's."""
     if not view.legal:
         raise CardhallError("there is nothing to choose: it is not this seat's turn")
     stacks = tuple(map(sum, zip(view.stacks, view.committed, strict=True)))
     posts, antes = (view.read(field)[: view.seats] for field in ("blinds", "antes"))
     house = tuple(int(view.read(field)) for field in HOUSE_FIELDS)
-    spot = _first(view.game, Stakes(view.button, stacks, posts, antes, view.big_blind, house))
+    stakes = Stakes(view.button, stacks, posts, antes, view.big_blind, house)
+    players = view.read("dealt_in").bit_count()
+    spot = _first(view.game, stakes, _at_stake(view.prizes if prizes is None else prizes, players))
     for action in filter(None, map(action_of, view.events)):
         spot = _after(spot, action)
     return spot
+
+
+def _at_stake(prizes: Sequence[float], players: int) -> tuple[float, ...]:
+    """If all places but the first pay alike, a stack's worth is in proportion to its chips."""
+    by_place = (*prizes, *[0.0] * players)[:players]
+    return tuple(map(float, prizes[:players])) if by_place[1] > by_place[-1] else ()
 
 
 def board_of(view: View) -> tuple[int, ...]:
@@ -96,16 +127,16 @@ def board_of(view: View) -> tuple[int, ...]:
 
 
 @functools.lru_cache(256)
-def _first(game: Game, stakes: Stakes) -> BettingSpot:
+def _first(game: Game, stakes: Stakes, prizes: tuple[float, ...]) -> BettingSpot:
     house = dict(zip(HOUSE_FIELDS, stakes.house, strict=True))
-    return BettingSpot(game.deal(seed=0, **stakes._asdict() | {"house": house}))
+    return BettingSpot(game.deal(seed=0, **stakes._asdict() | {"house": house}), prizes)
 
 
 @functools.lru_cache(8000)
 def _after(spot: BettingSpot, action: str) -> BettingSpot:
     state = spot._state.copy()
     state.play(action)
-    return BettingSpot(state, spot, state.actions[-1])
+    return BettingSpot(state, spot.prizes, spot, state.actions[-1])
 
 
 def odds_of_smaller(smaller: float, size: float, larger: float) -> float:

@@ -17,11 +17,11 @@ from cardhall.support.tables import text_table
 if TYPE_CHECKING:
     from cardhall.games.holdem.bots.equity import EquityBot
 
-_REVISION = 4  # raise it when the play changes, so that no run or ladder mixes two bots
+_REVISION = 5  # raise it when the play changes, so that no run or ladder mixes two bots
 
 
 class BestBot(MixedBot):
-    """`effort` is 0 for no search, and up to 3 to search earlier and wider."""
+    """`effort` is 0 for the quickest search, and up to 3 to search earlier and wider."""
 
     def __init__(self, *, effort: int = USUAL_EFFORT, seed: int | None = None) -> None:
         self._effort = whole_number("effort", effort, 0, max(EFFORTS))
@@ -42,15 +42,10 @@ class BestBot(MixedBot):
         return advise(view, also=also, effort=self._effort)
 
     def explain(self, view: View) -> str:
-        """Its mix of actions, and their values where it searched."""
-        advice, rows = self.advise(view), []
-        for action, chance in advice.chances.items():
-            if advice.values:
-                rows.append([action, f"{chance:.0%}", f"{advice.values[action]:+z,.1f} chips"])
-            elif chance > 0.005:
-                rows.append([action, f"{chance:.0%}"])
-        worth = ", and its worth over folding" if advice.values else ""
-        return f"How often best plays each{worth}:\n{text_table(rows)}"
+        """Its mix of actions, and their values."""
+        chances, values, _ = self.advise(view)
+        rows = [[a, f"{chances[a]:.0%}", f"{values[a]:+z,.1f} chips"] for a in chances]
+        return f"How often best plays each, and its worth over folding:\n{text_table(rows)}"
 
 
 def make_best(

@@ -20,7 +20,7 @@ def _larger_tables() -> preflop.PreflopStrategy:
 
 
 @functools.lru_cache(1024)
-def before_the_flop(spot: BettingSpot) -> Mix:
+def preflop_mix(spot: BettingSpot) -> Mix:
     if len(spot.first.in_hand) == 2:
         return blueprint.shipped_blueprint().mix(spot, ())
     return _larger_tables().mix(spot)

@@ -1,42 +1,65 @@
-"""What an action says about the hand that took it."""
+"""What an action says about the hand that took it.
+
+Where a solver or a trained strategy has an opinion, an opponent is read mostly by that. The rest
+of the reading, and all of it on other lines, is that of `toy_game`.
+"""
 
 import numpy as np
 
-from cardhall.games.holdem.bots.best.loose_players import loose_likelihood
 from cardhall.games.holdem.bots.spots import BettingSpot, Mix, odds_of_smaller
+from cardhall.games.holdem.bots.toy_game import LOOSE_CROWD, USUAL_SIZE, toy_chances
 from cardhall.games.holdem.bots.vectors import Vector, above, board_mask
-from cardhall.poker.ranges.board_strength import places_in_range
+from cardhall.poker.ranges.board_strength import beaten_by, places_in_range
 from cardhall.poker.ranges.combos import COMBOS
 
 LOOSE_SHARE = 0.3
 """At a larger table, the chance that a seat is a loose player, before it has acted."""
-# Any hand of an opponent may take any action: this often, less for a large bet, and besides that
+_LOOSE_SHARES = (0.1, 0.8)  # a few actions never settle what kind of player took them
+
+# Any hand of an opponent may take any action: this often, less if it risks much, and besides that
 # this share as often as the range as a whole does.
 _SURPRISE, _DISGUISE = 0.01, 0.04
-_OWN_SURPRISE = 1e-4  # a person who asks for a hint may hold what `best` would not
+_OWN_SURPRISE, _OWN_DISGUISE = (
+    1e-4,
+    0.03,
+)  # a person who asks for a hint may hold what `best` would not
 _BY_STRENGTH = 0.35  # how often an opponent neither bluffs nor traps
+_OFF_THE_TREE = 0.03  # how often it takes a line of the toy game, whatever the solver thinks
 _BLUR = 0.15  # the share of a range over which one action gives way to the next
-_SHARES = (0.1, 0.8)  # a few actions never settle what kind of player took them
 
 
-def own_likelihood(spot: BettingSpot, mix: Mix, action: str) -> Vector:
-    """How readily `best` takes the action with each hand."""
-    return _chances(spot, mix, action) + _OWN_SURPRISE
+def own_likelihood(spot: BettingSpot, mix: Mix, action: str, weights: Vector) -> Vector:
+    """How readily `best` takes the action with each hand, as others may think."""
+    chances = _chances(spot, mix, action)
+    likely: Vector = chances + _OWN_DISGUISE * (weights @ chances) + _OWN_SURPRISE
+    return likely
+
+
+def partly_by_strength(
+    spot: BettingSpot, mix: Mix, action: str, weights: Vector, board: tuple[int, ...]
+) -> Vector:
+    """The action's chances for an opponent who acts as often as `mix`, but at times more simply."""
+    chances, places = _chances(spot, mix, action), places_in_range(weights, board_mask(board))
+    folding, passive = (float(weights @ mix[a]) if a in mix else 0 for a in ("fold", spot.passive))
+    raising = _above(places, folding + passive)
+    plain = raising if spot.size_of(action) else np.maximum(_above(places, folding) - raising, 0)
+    plain = plain * (weights @ chances) / (weights @ plain + 1e-12)
+    blend: Vector = chances + _BY_STRENGTH * (plain - chances)
+    return blend
 
 
 def rival_likelihood(
-    spot: BettingSpot, mix: Mix, action: str, weights: Vector, board: tuple[int, ...]
+    spot: BettingSpot, chances: Vector | None, action: str, weights: Vector, board: tuple[int, ...]
 ) -> Vector:
-    """The same for an opponent with the range `weights`, who may play otherwise."""
-    chances, size = _chances(spot, mix, action), spot.size_of(action)
-    usual = float(weights @ chances)
-    folding, passive = (float(weights @ mix[a]) if a in mix else 0 for a in ("fold", spot.passive))
-    places = places_in_range(weights, board_mask(board))
-    raising = _above(places, folding + passive)
-    plain = raising if size else np.maximum(_above(places, folding) - raising, 0)
-    plain = plain * usual / (weights @ plain + 1e-12)
-    likely: Vector = chances + _BY_STRENGTH * (plain - chances)
-    return likely + _SURPRISE / (1 + size) ** 2 + _DISGUISE * usual
+    """How readily an opponent with the range `weights` takes it. `chances` is a solver's view."""
+    stronger = 1 - places_in_range(weights, board_mask(board))
+    by_toy_game = _toy_game(spot, action, stronger, len(spot.in_hand) - 1)
+    if chances is None:
+        return by_toy_game
+    risk = spot.size_of(action) or _size_faced(spot) / 3
+    floor = _SURPRISE / (1 + risk) ** 2 + _DISGUISE * (weights @ chances)
+    likely: Vector = chances + _OFF_THE_TREE * by_toy_game + floor
+    return likely
 
 
 def with_loose_players(
@@ -47,10 +70,31 @@ def with_loose_players(
     weights: Vector,
     board: tuple[int, ...],
 ) -> tuple[Vector, float]:
-    """A rival's likelihood if it is a loose player with the chance `share`; that chance after."""
-    theirs = share * loose_likelihood(spot, action, board)
-    likely = (1 - share) * likely + theirs
-    return likely, float(np.clip(weights @ theirs / (weights @ likely), *_SHARES))
+    """A rival's likelihood if it is a loose player with the chance `share`; that chance after.
+
+    Self-play seldom limps or sees a flop four ways, so its ranges there would be far too narrow.
+    """
+    loose = share * _toy_game(
+        spot, action, beaten_by(board_mask(board)), (len(spot.in_hand) - 1) ** LOOSE_CROWD
+    )
+    likely = (1 - share) * likely + loose
+    return likely, float(np.clip(weights @ loose / (weights @ likely), *_LOOSE_SHARES))
+
+
+def _toy_game(spot: BettingSpot, action: str, stronger: Vector, rivals: float) -> Vector:
+    size = spot.size_of(action)
+    raising, staying = toy_chances.py_func(  # type: ignore[attr-defined]
+        stronger, spot.street, rivals, _size_faced(spot), size or USUAL_SIZE
+    )
+    chances: Vector = raising if size else (1 - raising * bool(spot.most)) * staying
+    return chances
+
+
+def _size_faced(spot: BettingSpot) -> float:
+    """What a call costs, as a share of the pot without the bets that it answers."""
+    own = spot.bets[spot.seat]
+    before = spot.pot - sum(max(bet - own, 0) for bet in spot.bets)
+    return spot.to_call / max(before, spot.first.pot)
 
 
 def _chances(spot: BettingSpot, mix: Mix, action: str) -> Vector:

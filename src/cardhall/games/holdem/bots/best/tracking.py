@@ -4,16 +4,16 @@ A range depends on the public actions alone. So does a mix, which covers all 1,3
 """
 
 import functools
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cardhall.games.holdem.bots.best import policies, reading
-from cardhall.games.holdem.bots.best.multiway import rule_of_thumb
+from cardhall.games.holdem.bots.best import before_the_flop, policies, reading
 from cardhall.games.holdem.bots.blueprint.bot import shipped_blueprint
-from cardhall.games.holdem.bots.search.menus import EFFORTS
+from cardhall.games.holdem.bots.multiway.solver import solve_multiway
+from cardhall.games.holdem.bots.search.menus import EFFORTS, root_actions
 from cardhall.games.holdem.bots.search.resolving import Alternative, SolvedTree, solve
-from cardhall.games.holdem.bots.spots import BettingSpot, Mix
+from cardhall.games.holdem.bots.spots import BettingSpot, Mix, Weighed
 from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.poker.ranges.combos import COMBOS
 from cardhall.poker_table.record import FLOP, PREFLOP, RIVER
@@ -26,25 +26,53 @@ _EXPECTED = 0.06  # after a rarer check, as after any bet, the street is solved 
 _MOST_BETS = 8  # a longer raising war says nothing new
 
 
-class Tracked(NamedTuple):
+@dataclass(frozen=True)
+class Tracked:
     """One decision of a hand, as one seat follows it."""
 
     spot: BettingSpot
     board: tuple[int, ...]
+    effort: int
     ranges: dict[int, Vector]
     """By seat, for those still in. Each adds up to 1."""
-    shares: dict[int, float]
+    loose: dict[int, float]
     """By seat at a larger table: the chance that it is a loose player, from this hand alone."""
-    mix: Mix
-    plan: SolvedTree | None = None
-    """Where the mix comes from a search."""
+    tree: SolvedTree | None = None
+    """In a heads-up pot that is searched."""
+
+    @functools.cached_property
+    def mix(self) -> Mix:
+        """What `best` plays."""
+        return looked_up(self.spot, self.board, self.effort) or self.weighed.mix
+
+    @functools.cached_property
+    def weighed(self) -> Weighed:
+        """A solver's mix and values. That mix is played, unless the blueprint's is."""
+        return self.tree.weighed(self.spot) if self.tree else self.solve()
+
+    def solve(self, also: str | None = None, *, by_ranges: bool = False) -> Weighed:
+        """Solve the decision afresh, with the raise `also` on the menu.
+
+        Before the flop the solver reads the ranges itself, unless it must go `by_ranges`.
+        """
+        spot, effort = self.spot, EFFORTS[self.effort]
+        if spot.street == PREFLOP:
+            return before_the_flop.weigh(spot, also, self.ranges, by_ranges=by_ranges)
+        if _is_heads_up_search(spot, self.effort):
+            rival, total = spot.opponent_of(spot.seat), spot.total_after(also) if also else 0
+            tree, _ = solve(spot, self.board, self.ranges, rival, None, effort, total)
+            return tree.weighed(spot)
+        actions = root_actions(spot, effort, also)
+        return solve_multiway(
+            spot, self.board, self.ranges, self.loose, actions, effort.deals_at(spot)
+        )
 
 
 def looked_up(spot: BettingSpot, board: tuple[int, ...], effort: int) -> Mix | None:
-    """The mix, where a trained strategy gives it and no range is needed."""
+    """The mix, where it needs no tracked range."""
     if spot.street == PREFLOP:
-        return policies.before_the_flop(spot)
-    if policies.has_blueprint(spot) and not _searches(spot, effort):
+        return policies.preflop_mix(spot)
+    if policies.has_blueprint(spot) and spot.street < EFFORTS[effort].first_street:
         return shipped_blueprint().mix(spot, board)
     return None
 
@@ -57,72 +85,61 @@ def follow(spot: BettingSpot, board: tuple[int, ...], effort: int) -> Tracked:
     return _step(spot, board, spot.seat, effort)
 
 
-def action_values(
-    step: Tracked, effort: int, also: str | None, *, again: bool = False
-) -> Mix | None:
-    """Where it searched: what each action is worth to each hand, in chips over folding."""
-    spot, plan = step.spot, step.plan
-    if plan is None:
-        return None
-    size = spot.size_of(also) if also and also not in step.mix else 0
-    # After a bet, the postflop solver would count the hands that the gadget let decline.
-    if size or again or (spot.to_call and spot.street >= EFFORTS[effort].exact_from):
-        total, rival = round(spot.total_of(size)) if size else 0, spot.opponent_of(spot.seat)
-        plan = solve(spot, step.board, step.ranges, rival, None, EFFORTS[effort], total)[0]
-    return plan.action_values(spot)
-
-
-def _searches(spot: BettingSpot, effort: int) -> bool:
-    if not effort or len(spot.in_hand) > 2:
-        return False
-    return spot.street >= (EFFORTS[effort].first_street if policies.has_blueprint(spot) else FLOP)
+def _is_heads_up_search(spot: BettingSpot, effort: int) -> bool:
+    """The solvers for two are exact where the other samples, but they count only chips."""
+    return effort > 0 and len(spot.in_hand) == 2 and not spot.prizes
 
 
 def _step(spot: BettingSpot, board: tuple[int, ...], seat: int, effort: int) -> Tracked:
     if spot.street == PREFLOP:
         return _early_step(spot, (), seat, 0)
-    exact = effort and EFFORTS[effort].exact_from < RIVER
+    exact = EFFORTS[effort].exact_from < RIVER
     return (_exact_step if exact else _late_step)(spot, board[: _CARDS[spot.street]], seat, effort)
 
 
 def _new_step(spot: BettingSpot, board: tuple[int, ...], seat: int, effort: int) -> Tracked:
     if spot.before is None:
         ranges = dict.fromkeys(spot.in_hand, np.full(COMBOS, 1 / COMBOS))
-        shares = dict.fromkeys(spot.in_hand, reading.LOOSE_SHARE) if len(ranges) > 2 else {}
-        mix = policies.before_the_flop(spot)
-        return Tracked(spot, board, ranges, shares, mix)
+        loose = dict.fromkeys(spot.in_hand, reading.LOOSE_SHARE) if len(ranges) > 2 else {}
+        return Tracked(spot, board, effort, ranges, loose)
     before = _step(spot.before, board, seat, effort)
     actor = before.spot.seat
     ranges = {each: before.ranges[each] for each in spot.in_hand}
-    taken, shares = before.ranges[actor], before.shares
+    taken, loose = before.ranges[actor], before.loose
     if actor in ranges and before.spot.view.read("bet_count") < _MOST_BETS:
-        likely, shares = _read(before, spot.action, seat)
+        likely, loose = _read(before, spot.action, seat)
         taken = taken * likely
         ranges[actor] = _scaled(taken)
     if board != before.board:
         ranges = {each: _scaled(weights * live_hands(board)) for each, weights in ranges.items()}
-    if spot.street != PREFLOP and _searches(spot, effort):
-        return _searched(Tracked(spot, board, ranges, shares, {}), before, taken, seat, effort)
-    mix = looked_up(spot, board, 0) or rule_of_thumb(spot, board, ranges)
-    return Tracked(spot, board, ranges, shares, mix)
+    step = Tracked(spot, board, effort, ranges, loose)
+    first_street = EFFORTS[effort].first_street if policies.has_blueprint(spot) else FLOP
+    if spot.street >= first_street and _is_heads_up_search(spot, effort):
+        return _searched(step, before, taken, seat)
+    return step
 
 
 _early_step = functools.lru_cache(2048)(_new_step)
-_late_step = functools.lru_cache(40)(_new_step)  # these hold solvers
+_late_step = functools.lru_cache(60)(_new_step)  # these hold solvers
 _exact_step = functools.lru_cache(10)(_new_step)  # and these, solvers of 100 MB
 
 
 def _read(step: Tracked, action: str, seat: int) -> tuple[Vector, dict[int, float]]:
-    """As `seat` sees it: how readily each hand takes the action, and the shares after it."""
+    """As `seat` sees it: how readily each hand takes the action, and `loose` after it."""
     spot, board, actor = step.spot, step.board, step.spot.seat
+    weights, share = step.ranges[actor], step.loose.get(actor)
     if actor == seat:
-        return reading.own_likelihood(spot, step.mix, action), step.shares
-    weights, share = step.ranges[actor], step.shares.get(actor)
-    likely = reading.rival_likelihood(spot, step.mix, action, weights, board)
+        return reading.own_likelihood(spot, step.mix, action, weights), step.loose
+    chances = None
+    if mix := step.mix if step.tree else looked_up(spot, board, step.effort):
+        chances = reading.partly_by_strength(spot, mix, action, weights, board)
+    elif spot.street == PREFLOP:
+        chances = before_the_flop.sound_likelihood(spot, action)
+    likely = reading.rival_likelihood(spot, chances, action, weights, board)
     if not share:
-        return likely, step.shares
+        return likely, step.loose
     likely, share = reading.with_loose_players(likely, share, spot, action, weights, board)
-    return likely, step.shares | {actor: share}
+    return likely, step.loose | {actor: share}
 
 
 def _scaled(weights: Vector) -> Vector:
@@ -130,27 +147,27 @@ def _scaled(weights: Vector) -> Vector:
     return scaled
 
 
-def _searched(step: Tracked, before: Tracked, taken: Vector, seat: int, effort: int) -> Tracked:
+def _searched(step: Tracked, before: Tracked, taken: Vector, seat: int) -> Tracked:
     """`taken` is the last actor's range before it acted, times its chance of acting so."""
     spot, board, ranges = step.spot, step.board, step.ranges
     rival, earlier = spot.opponent_of(seat), before.spot
-    followed = before.plan.after(earlier, spot.action) if before.plan else None
+    followed = before.tree.after(earlier, spot.action) if before.tree else None
     any_hands, alternative = _ANY_HANDS * _scaled(live_hands(board)), None
     if spot.street > earlier.street:
         values = followed.values(rival, board[-1:]) if followed else None
-        if not before.plan and policies.has_blueprint(spot):
+        if not before.tree and policies.has_blueprint(spot):
             values = shipped_blueprint().start_values(spot, board, seat)
         if values is None:
             ranges = ranges | {rival: ranges[rival] + any_hands / 2}
         else:
             alternative = Alternative(any_hands, values + _SLACK * spot.pot)
     elif followed and (earlier.seat == seat or (not spot.to_call and taken.sum() > _EXPECTED)):
-        return step._replace(mix=followed.mix(spot), plan=followed)
-    elif before.plan and earlier.seat == rival:
-        values = before.plan.values(rival)
+        return replace(step, tree=followed)
+    elif before.tree and earlier.seat == rival:
+        values = before.tree.values(rival)
         assert values is not None
         added = min(spot.bets[rival], spot.effective) - earlier.bets[rival]
         alternative = Alternative(before.ranges[rival] + any_hands, values + added)
         ranges = ranges | {rival: _TRUSTED * taken}
-    plan, theirs = solve(spot, board, ranges, rival, alternative, EFFORTS[effort])
-    return step._replace(ranges=ranges | {rival: _scaled(theirs)}, mix=plan.mix(spot), plan=plan)
+    tree, theirs = solve(spot, board, ranges, rival, alternative, EFFORTS[step.effort])
+    return replace(step, ranges=ranges | {rival: _scaled(theirs)}, tree=tree)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
+from cardhall.poker.charts.matchups import preflop_equities
 from cardhall.poker.ranges.combos import COMBO_CELLS, HOLDS_CARD
-from cardhall.poker.solver.push_fold import preflop_equities
 
 SIZES = np.bincount(STARTING_BUCKETS)
 """By starting hand, its combinations."""

@@ -122,7 +122,7 @@ class DepthLimitedSolver:
             return self._chips(node, node, player)
         assert node.parent
         number, line = divmod(self._lines.index(node.parent), LINES)
-        work, runout = self._rounds[number], self._classes.runouts.index(tuple(cards))
+        work, runout = self._rounds[number], self._classes.runouts.tolist().index(list(cards))
         pair, half = divmod(runout, 2)
         met = work["met"][player, pair, half, line]
         won = work["won"][player, pair, :, half, line] / (met + _TINY)

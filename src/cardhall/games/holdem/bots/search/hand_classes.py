@@ -102,14 +102,15 @@ class HandClasses:
         self.width = padded(int(classes.max()) + 2)
         self.of_hand = np.full(COMBOS, self.width - 1)
         self.of_hand[hands] = classes
-        self._sizes = np.maximum(np.bincount(classes, minlength=self.width), 1).astype(np.float32)
-        self.runouts = _runouts(board)
+        self.sizes = np.maximum(np.bincount(classes, minlength=self.width), 1).astype(np.float32)
+        self.runouts = np.array(_runouts(board), np.int64)
         shape = len(self.runouts), self.width
         self._scores, self.live = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
         """By runout and class, the share of the class's hands that the runout misses."""
-        boards = board_mask(board) + CARD_MASKS[np.array(self.runouts, int)].sum(1)
+        self.runout_masks = CARD_MASKS[self.runouts].sum(1)
+        boards = board_mask(board) + self.runout_masks
         _score_classes(boards, COMBO_MASKS[hands], classes, self._scores, self.live)
-        self.live /= self._sizes
+        self.live /= self.sizes
         self._order = self._scores.argsort()
         self._matrices: NDArray[np.float32] | None = None
 
@@ -128,20 +129,22 @@ class HandClasses:
         """By class, the mean over the runouts that miss it."""
         return (by_runout * self.live).sum(0) / (self.live.sum(0) + 1e-9)
 
-    def equities(self) -> NDArray[np.float32]:
-        """By class, against a random hand."""
-        equities: NDArray[np.float32] = self.mean(self.beaten(self.total(np.ones(COMBOS))))
-        return equities
+    @functools.cached_property
+    def holding(self) -> NDArray[np.float32]:
+        """By card and class, how many of its hands hold the card."""
+        hands, cells = self._hands, 52 * self.width
+        places = [
+            cards[hands] * self.width + self.of_hand[hands] for cards in (HIGH_CARDS, LOW_CARDS)
+        ]
+        counts = np.bincount(np.concatenate(places), minlength=cells)
+        return counts.astype(np.float32).reshape(52, self.width)
 
     def matrices(self) -> NDArray[np.float32]:
         """At [theirs, ours]: how often two classes share no card; our wins less our losses."""
         if self._matrices is None:
-            holding, hands = np.zeros((52, self.width), np.float32), self._hands
-            for cards in (HIGH_CARDS, LOW_CARDS):
-                np.add.at(holding, (cards[hands], self.of_hand[hands]), np.float32(1))
             both = aligned_zeros(2 * self.width**2).reshape(2, self.width, self.width)
-            places = self.beaten(self._sizes)
-            _compare(holding / self._sizes, self._sizes, places, self.live, *both)
+            places = self.beaten(self.sizes)
+            _compare(self.holding / self.sizes, self.sizes, places, self.live, *both)
             self._matrices = both
         return self._matrices
 

@@ -21,25 +21,47 @@ class Effort(NamedTuple):
     bets: tuple[float, ...]
     """Shares of the pot."""
     raises: tuple[float, ...]
+    deals: int
+    """For a pot of three and of the usual size: the iterations of the search that samples."""
+
+    def deals_at(self, spot: BettingSpot) -> int:
+        return round(self.deals * _weight_of(spot) * (1 + len(spot.in_hand) / 3) / 2)
 
     def iterations_at(self, spot: BettingSpot) -> int:
-        """More for a larger pot, where an error costs more, and on the river, which is cheap."""
-        scale = math.sqrt(spot.pot / spot.view.big_blind / _USUAL_POT)
-        return round(
-            self.iterations * min(max(scale, 0.7), 2.2) * (1.6 if spot.street == RIVER else 1)
-        )
+        """More on the river, where they are cheap."""
+        return round(self.iterations * _weight_of(spot) * (1.6 if spot.street == RIVER else 1))
+
+
+def _weight_of(spot: BettingSpot) -> float:
+    """A larger pot gets more work, as an error there costs more."""
+    return min(max(math.sqrt(spot.pot / spot.view.big_blind / _USUAL_POT), 0.7), 2.2)
 
 
 _USUAL_POT = 6  # in big blinds
 EFFORTS = {
-    1: Effort(TURN, RIVER, 50, 8, (0.33, 0.75, 1.5), (0.75,)),
-    2: Effort(FLOP, RIVER, 200, None, (0.25, 0.5, 1, 2), (0.5, 1.25)),
-    3: Effort(FLOP, TURN, 150, None, (0.33, 0.75, 1.5), (0.75,)),
+    0: Effort(RIVER + 1, RIVER, 0, None, (0.4, 1.0), (0.75,), 900),
+    1: Effort(TURN, RIVER, 50, 8, (0.33, 0.75, 1.5), (0.75,), 4000),
+    2: Effort(FLOP, RIVER, 200, None, (0.25, 0.5, 1, 2), (0.5, 1.25), 20_000),
+    3: Effort(FLOP, TURN, 150, None, (0.33, 0.75, 1.5), (0.75,), 80_000),
 }
 _SIZED_RAISES = 2  # bets and raises below the root; after them at most all-in is left
 _NEARLY_ALL_IN = 0.7
 _WIDEST_ALL_IN = 5  # in pots; the regrets of a larger one would swamp the others for too long
+_WIDEST_SAMPLED_ALL_IN = 2.5  # the noise in the value of a larger one would swamp the others
 _LATER_BETS = {FLOP: (1.0, 3.0), TURN: (0.6, 1.75)}  # on the flop, they stand for two streets
+
+
+def root_actions(spot: BettingSpot, effort: Effort, also: str | None = None) -> list[str]:
+    """The legal actions that the search for any number of players weighs."""
+    totals = [spot.total_of(size) for size in (effort.raises if spot.to_call else effort.bets)]
+    if spot.effective <= spot.total_of(_WIDEST_SAMPLED_ALL_IN):
+        totals.append(spot.effective)
+    raises = [
+        spot.raising_to(math.inf if total >= _NEARLY_ALL_IN * spot.effective else total)
+        for total in totals
+    ]
+    passive = ["fold", "call"] if spot.to_call else ["check"]
+    return list(dict.fromkeys([*passive, *raises, also or spot.passive]))
 
 
 class Menu:

@@ -13,13 +13,12 @@ import numpy as np
 
 from cardhall.games.holdem.bots.search.depth_limited import DepthLimitedSolver
 from cardhall.games.holdem.bots.search.menus import Effort, Menu
-from cardhall.games.holdem.bots.spots import BettingSpot, Mix, merged
+from cardhall.games.holdem.bots.search.rounding import rounded_mix
+from cardhall.games.holdem.bots.spots import BettingSpot, Weighed, merged
 from cardhall.games.holdem.bots.vectors import Vector
 from cardhall.poker.solver.cfr import Gadget, Solver
 from cardhall.poker.solver.tree import DEAL, Tree, TreeNode, build_tree
 from cardhall.poker_table.record import FLOP, TURN
-
-_LEAST_CHANCE = 0.07  # rarer actions are dropped: they are left over from early iterations
 
 
 class Alternative(NamedTuple):
@@ -46,14 +45,13 @@ class SolvedTree(NamedTuple):
             for child in self.node.children
         ]
 
-    def mix(self, spot: BettingSpot) -> Mix:
+    def weighed(self, spot: BettingSpot) -> Weighed:
+        actions, values = self.actions(spot), self.solver.action_values(self.node)
         chances = self.solver.strategy(self.node).astype(float)
-        chances[chances < _LEAST_CHANCE] = 0
-        chances[self.actions(spot).index(spot.passive)] += ~chances.any(0)  # blocked by the board
-        return merged(list(zip(self.actions(spot), chances / chances.sum(0), strict=True)))
-
-    def action_values(self, spot: BettingSpot) -> Mix:
-        return dict(zip(self.actions(spot), self.solver.action_values(self.node), strict=True))
+        chances[actions.index(spot.passive)] += ~chances.any(0)  # blocked by the board
+        chances = rounded_mix(chances, values, spot.pot + spot.to_call)
+        mix = merged(list(zip(actions, chances, strict=True)))
+        return Weighed(mix, dict(zip(actions, values, strict=True)))
 
     def after(self, spot: BettingSpot, action: str) -> "SolvedTree | None":
         """None if the tree does not have the action."""
@@ -91,7 +89,8 @@ def solve(
     if spot.street >= effort.exact_from:
         exact = Solver(board, weights, tree, gadget=gadget)
         exact.run(effort.iterations_at(spot))
-        return SolvedTree(exact, tree.root, players), ranges[rival]
+        playing = exact.settle_gadget() if gadget else 1
+        return SolvedTree(exact, tree.root, players), theirs * playing
     solver = DepthLimitedSolver(board, weights, tree, menu.later_bets, gadget, effort.lines)
     solver.run(effort.iterations_at(spot))
     return SolvedTree(solver, tree.root, players), theirs * solver.playing(players.index(rival))
