@@ -31,7 +31,7 @@ SIGNS = np.repeat(np.float32([1, -1]), UNITS // 2)
 
 
 @compiled
-def add_gradient(sheet, slopes, count, gradient, pulls):
+def add_gradient(scratch, slopes, count, gradient, pulls):
     """`pulls` is scratch for the gradient of the hidden layer: a move's, and that of them all."""
     gradient, pulls = borrowed(gradient), borrowed(pulls)
     pulls[1] = 0
@@ -43,15 +43,15 @@ def add_gradient(sheet, slopes, count, gradient, pulls):
                 continue
             for unit in range(pulls.shape[1]):
                 pull = np.float32(slopes[index]) * SIGNS[unit]
-                pulls[0, unit] = pull if sheet.hidden[index, unit] > 0 else np.float32(0)
+                pulls[0, unit] = pull if scratch.hidden[index, unit] > 0 else np.float32(0)
                 pulls[1, unit] += pulls[0, unit]
-        for feature in range(sheet.sizes[part]):
-            row = sheet.rows[part, feature]
-            sum_rows(gradient, sheet.rows[part, feature:], 1, pulls[is_position], gradient[row])
+        for feature in range(scratch.sizes[part]):
+            row = scratch.rows[part, feature]
+            sum_rows(gradient, scratch.rows[part, feature:], 1, pulls[is_position], gradient[row])
 
 
 @compiled
-def learn(template, number, share, worth, focus, network, sheet, scratch, gradient, deals, rng):
+def learn(template, number, share, worth, focus, network, scratch, spare, gradient, deals, rng):
     """Play a hand, and add to the gradient."""
     state, ahead = engine.blank_like(template), engine.blank_like(template)
     gains, pulls = np.empty(net.MAX_MOVES), np.empty((2, UNITS), np.float32)
@@ -59,22 +59,22 @@ def learn(template, number, share, worth, focus, network, sheet, scratch, gradie
     engine.shuffle_deal(state, deals, number)
     engine.begin(state)
     while state.turn != OVER:
-        best, count = net.score_moves(state, network, sheet), state.move_count
+        best, count = net.score_moves(state, network, scratch), state.move_count
         if count > 1 and uniform(rng) < share * min(1, 5 / count):  # long menus are costly
-            net.fill_chances(sheet, count, best, focus)
+            net.fill_chances(scratch, count, best, focus)
             mean = 0.0
             for index in range(count):
-                payoff = net.play_out(state, state.moves[index], ahead, network, scratch)
-                gains[index] = payoff - worth * sheet.scores[index]
-                mean += sheet.chances[index] * gains[index]
+                payoff = net.play_out(state, state.moves[index], ahead, network, spare)
+                gains[index] = payoff - worth * scratch.scores[index]
+                mean += scratch.chances[index] * gains[index]
             for index in range(count):
-                slope = sheet.chances[index] * (gains[index] - mean)
+                slope = scratch.chances[index] * (gains[index] - mean)
                 gains[index] = slope if abs(slope) > worth / 100 else 0
-            add_gradient(sheet, gains, count, gradient, pulls)
-        net.fill_chances(sheet, count, best, 1.0)
+            add_gradient(scratch, gains, count, gradient, pulls)
+        net.fill_chances(scratch, count, best, 1.0)
         index, lot = 0, uniform(rng)
-        while index < count - 1 and lot > sheet.chances[index]:
-            lot -= sheet.chances[index]
+        while index < count - 1 and lot > scratch.chances[index]:
+            lot -= scratch.chances[index]
             index += 1
         engine.apply(state, state.moves[index])
 
@@ -101,7 +101,7 @@ def train(name, steps, resume):
     player = importlib.import_module(f"cardhall.games.{name}.bots.best").PLAYER
     hands, share, variants = PLANS[name]
     templates = [kind(**options).template for options in variants]
-    sheets = [net.new_sheet(player.describe, kind.rules) for _ in range(2)]
+    scratches = [net.new_scratch(player.describe, kind.rules) for _ in range(2)]
     network, labels = net.aligned(net.NETWORK), (steps, "training", int(resume))
     weights = network["weights"]
     weights[:] = np.random.default_rng(0).normal(0, 0.05, weights.shape)
@@ -116,7 +116,7 @@ def train(name, steps, resume):
         settings = (share, player.score_worth * (1 + 2 * early), 0.6 - 0.3 * early)
         for number in range(step * hands, (step + 1) * hands):
             template = templates[number // 4 % len(templates)]
-            learn(template, number, *settings, network, *sheets, gradient, *streams)
+            learn(template, number, *settings, network, *scratches, gradient, *streams)
         adam(weights, gradient, first, second, step + 1, RATE * min(left, (step + 1) / 100))
         if step % max(steps // 5, 1) == 0:
             print(f"step {step:,}: {time.process_time():.0f} CPU seconds", flush=True)

@@ -88,12 +88,12 @@ def test_a_network_scores_a_true_hand_as_it_does_the_view_of_it(name, options):
     for seed in range(30):
         state = game.deal(seed=seed)
         while not state.over:
-            view, sheets = state.view(state.turn), []
+            view, scratchs = state.view(state.turn), []
             for position in (state.copy().record, view.position()):
-                sheets.append(network.new_sheet(player.describe, game.rules))
-                network.score_moves(position, weights, sheets[-1])
-            assert sheets[0].tobytes() == sheets[1].tobytes()
-            assert all(sheets[0]["scores"][: len(view.legal)]) or len(view.legal) == 1
+                scratchs.append(network.new_scratch(player.describe, game.rules))
+                network.score_moves(position, weights, scratchs[-1])
+            assert scratchs[0].tobytes() == scratchs[1].tobytes()
+            assert all(scratchs[0]["scores"][: len(view.legal)]) or len(view.legal) == 1
             state.play(rng.choice(view.legal))
 
 

@@ -41,7 +41,7 @@ _WEIGHING = np.dtype(
     [
         ("rewind", np.int64),
         ("sharpness", np.float64),
-        ("whim", np.float64),
+        ("random_share", np.float64),
         ("drawn", np.int64),
         ("total", np.float64),  # of the weights so far
     ],
@@ -56,12 +56,12 @@ class Player:
     network: Path
     describe: Callable[[Record, Record], int]
     rewind: Callable[[Record, Record], int]
-    """Winds a world back to before `sheet.actions`, fills in any hidden, and counts them."""
+    """Winds a world back to before `scratch.actions`, fills in any hidden, and counts them."""
     score_worth: float
     """The payoff that one unit of the network's score stands for."""
     sharpness: float
     """How closely other seats are taken to follow the network: see `fill_chances`."""
-    whim: float
+    random_share: float
     """The share of their moves that are taken to be random."""
 
 
@@ -76,21 +76,21 @@ class MoveValue(NamedTuple):
 
 @compiled
 def _weight(
-    past: Record, viewer: int, least: float, network: Record, sheet: Record, weighing: Record
+    past: Record, viewer: int, least: float, network: Record, scratch: Record, weighing: Record
 ) -> float:
     """The chance that the other seats would act as they did, or 0 once that is under `least`."""
     chance = 1.0
-    for step in range(call_by_address(weighing.rewind, past, sheet)):
+    for step in range(call_by_address(weighing.rewind, past, scratch)):
         if past.turn != viewer:
-            best, count = net.score_moves(past, network, sheet), past.move_count
-            net.fill_chances(sheet, count, best, weighing.sharpness)
+            best, count = net.score_moves(past, network, scratch), past.move_count
+            net.fill_chances(scratch, count, best, weighing.sharpness)
             usual = 0.0
             for index in range(count):
-                usual += sheet.chances[index] * (past.moves[index] == sheet.actions[step])
-            chance *= (1 - weighing.whim) * usual + weighing.whim / count
+                usual += scratch.chances[index] * (past.moves[index] == scratch.actions[step])
+            chance *= (1 - weighing.random_share) * usual + weighing.random_share / count
             if chance < least:
                 return 0.0
-        engine.apply(past, sheet.actions[step])
+        engine.apply(past, scratch.actions[step])
     return chance
 
 
@@ -100,7 +100,7 @@ def _draw_worlds(
     worlds: NDArray[Any],
     weights: Floats,
     network: Record,
-    sheet: Record,
+    scratch: Record,
     weighing: Record,
     rng: Record,
 ) -> int:
@@ -114,7 +114,7 @@ def _draw_worlds(
         engine.resample(worlds[kept], position.turn, rng)
         engine.copy_position(worlds[kept], past)
         enough = min(_LIGHT * weighing.total / max(weighing.drawn, 1), 1.0)
-        weight = _weight(past, position.turn, uniform(rng) * enough, network, sheet, weighing)
+        weight = _weight(past, position.turn, uniform(rng) * enough, network, scratch, weighing)
         weighing.drawn += 1
         if weight:
             weights[kept] = max(weight, enough)
@@ -127,7 +127,7 @@ def _draw_worlds(
 
 @compiled
 def _play_outs(
-    worlds: NDArray[Any], lines: NDArray[np.int64], out: Floats, network: Record, sheet: Record
+    worlds: NDArray[Any], lines: NDArray[np.int64], out: Floats, network: Record, scratch: Record
 ) -> None:
     start, state = engine.blank_like(worlds[0]), engine.blank_like(worlds[0])
     last = lines.shape[1] - 1
@@ -136,7 +136,7 @@ def _play_outs(
             engine.copy_position(worlds[row], start)
             for step in range(last):
                 engine.apply(start, lines[index, step])
-            out[row, index] = net.play_out(start, lines[index, last], state, network, sheet)
+            out[row, index] = net.play_out(start, lines[index, last], state, network, scratch)
 
 
 @compiled
@@ -173,13 +173,15 @@ class Lookahead:
         self._player, self._open_cards, self._worth = player, open_cards, worth
         self._position, self._network = view.position(), net.load_network(player.network)
         self._rng = stream(seed, "best", hashlib.blake2b(bytes(view)).hexdigest())
-        self._sheet = sheet = net.new_sheet(player.describe, game.rules)
-        sheet["actions"][: len(actions)], sheet["action_count"] = actions, len(actions)
-        rewind = net.sheet_function(player.rewind, game.rules)
-        self._weighing = np.array([(rewind, player.sharpness, player.whim, 0, 0)], _WEIGHING)[0]
-        net.score_moves(self._position, self._network, sheet)
+        self._scratch = scratch = net.new_scratch(player.describe, game.rules)
+        scratch["actions"][: len(actions)], scratch["action_count"] = actions, len(actions)
+        rewind = net.scratch_function(player.rewind, game.rules)
+        self._weighing = np.array(
+            [(rewind, player.sharpness, player.random_share, 0, 0)], _WEIGHING
+        )[0]
+        net.score_moves(self._position, self._network, scratch)
         self.moves = self._position["moves"][: self._position["move_count"]].copy()
-        self.priors = player.score_worth * sheet["scores"][: len(self.moves)].astype(float)
+        self.priors = player.score_worth * scratch["scores"][: len(self.moves)].astype(float)
         """What the network alone makes of each move. Only the gaps mean anything."""
 
     def outcomes(self, size: int, moves: NDArray[np.int64]) -> tuple[Floats, Floats]:
@@ -187,7 +189,7 @@ class Lookahead:
 
         Without the solver, a move may be a row of actions that the seat takes one after another.
         """
-        game, scorer = self._game, (self._network, self._sheet)
+        game, scorer = self._game, (self._network, self._scratch)
         worlds, weights = np.empty(size, game.layout.dtype), np.empty(size)
         kept = _draw_worlds(self._position, worlds, weights, *scorer, self._weighing, self._rng)
         payoffs = np.empty((kept, len(moves)))

@@ -1,6 +1,6 @@
 """A small network that scores a seat's moves at a glance, as a model of a good player.
 
-A game's `describe(state, sheet)` notes features of the position, and of each move on the menu,
+A game's `describe(state, scratch)` notes features of the position, and of each move on the menu,
 from what the seat to act can see, and returns the number of moves. A feature is a number from 0 to
 15, which picks a row of weights. The rows of the position and of a move add up to one hidden layer,
 and that gives the move's score. benchmarks/train_networks.py fits the weights by self-play.
@@ -24,10 +24,10 @@ GROUPS, FEATURES, VALUES = 12, 16, 16
 """Each kind of position or move is a group, with weights of its own for up to 16 features."""
 MAX_MOVES, MAX_ACTIONS = 13, 64
 POSITION = MAX_MOVES
-"""The part of a sheet that describes the position. Each move's is its index on the menu."""
+"""The part that describes the position. Each move's part is its index on the menu."""
 
 NETWORK = np.dtype([("weights", np.float32, (GROUPS * FEATURES * VALUES, UNITS))], align=True)
-SHEET = np.dtype(
+SCRATCH = np.dtype(
     [
         ("hidden", np.float32, (MAX_MOVES + 1, UNITS)),  # by part
         ("zeros", np.float32, UNITS),
@@ -41,7 +41,7 @@ SHEET = np.dtype(
     ],
     align=True,
 )
-SHEET_TYPE = numba.from_dtype(SHEET)
+SCRATCH_TYPE = numba.from_dtype(SCRATCH)
 _CACHE_LINE = 64
 
 
@@ -60,64 +60,66 @@ def load_network(path: Path) -> Record:
 
 
 @functools.cache
-def sheet_function(function: Any, rules: Rules) -> int:
-    """The address of a game's `function(state, sheet)`."""
-    return address_of(function, rules.record_type, SHEET_TYPE)
+def scratch_function(function: Any, rules: Rules) -> int:
+    """The address of a game's `function(state, scratch)`."""
+    return address_of(function, rules.record_type, SCRATCH_TYPE)
 
 
-def new_sheet(describe: Any, rules: Rules) -> Record:
+def new_scratch(describe: Any, rules: Rules) -> Record:
     """The scratch space that one thread needs to score moves."""
-    sheet = aligned(SHEET)
-    sheet["describe"] = sheet_function(describe, rules)
-    return sheet
+    scratch = aligned(SCRATCH)
+    scratch["describe"] = scratch_function(describe, rules)
+    return scratch
 
 
 @compiled(forceinline=True)
-def note(sheet: Record, part: int, group: int, features: tuple[int, ...]) -> None:
+def note(scratch: Record, part: int, group: int, features: tuple[int, ...]) -> None:
     """Describe a move or the position. A feature above 15 counts as 15."""
-    sheet.sizes[part] = len(features)
+    scratch.sizes[part] = len(features)
     for index, value in enumerate(features):
-        sheet.rows[part, index] = (group * FEATURES + index) * VALUES + (min(value, 15) & 15)
+        scratch.rows[part, index] = (group * FEATURES + index) * VALUES + (min(value, 15) & 15)
 
 
 @compiled
-def _score(network: Record, sheet: Record, count: int) -> int:
-    shared, weights, best = sheet.hidden[POSITION], network.weights, 0
-    sum_rows(weights, sheet.rows[POSITION], sheet.sizes[POSITION], sheet.zeros, shared)
+def _score(network: Record, scratch: Record, count: int) -> int:
+    shared, weights, best = scratch.hidden[POSITION], network.weights, 0
+    sum_rows(weights, scratch.rows[POSITION], scratch.sizes[POSITION], scratch.zeros, shared)
     for index in range(count):
-        rows, hidden = sheet.rows[index], sheet.hidden[index]
-        sheet.scores[index] = sum_rows(weights, rows, sheet.sizes[index], shared, hidden)
-        best = index if sheet.scores[index] > sheet.scores[best] else best
+        rows, hidden = scratch.rows[index], scratch.hidden[index]
+        scratch.scores[index] = sum_rows(weights, rows, scratch.sizes[index], shared, hidden)
+        best = index if scratch.scores[index] > scratch.scores[best] else best
     return best
 
 
 @compiled
-def score_moves(state: Record, network: Record, sheet: Record) -> int:
-    """Fill the menu and `sheet.scores`, and return the index of the best move."""
+def score_moves(state: Record, network: Record, scratch: Record) -> int:
+    """Fill the menu and `scratch.scores`, and return the index of the best move."""
     count = engine.list_moves(state)
     if count == 1:
-        sheet.scores[0] = 0
+        scratch.scores[0] = 0
         return 0
-    return _score(network, sheet, call_by_address(sheet.describe, state, sheet))
+    return _score(network, scratch, call_by_address(scratch.describe, state, scratch))
 
 
 @compiled
-def fill_chances(sheet: Record, count: int, best: int, sharpness: float) -> None:
-    """Fill `sheet.chances` for a player who is e times as likely to play a move 1/sharpness up."""
+def fill_chances(scratch: Record, count: int, best: int, sharpness: float) -> None:
+    """Fill `chances` for a player who is e times as likely to play a move 1/sharpness up."""
     total = 0.0
     for index in range(count):
-        sheet.chances[index] = math.exp(sharpness * (sheet.scores[index] - sheet.scores[best]))
-        total += sheet.chances[index]
+        scratch.chances[index] = math.exp(
+            sharpness * (scratch.scores[index] - scratch.scores[best])
+        )
+        total += scratch.chances[index]
     for index in range(count):
-        sheet.chances[index] /= total
+        scratch.chances[index] /= total
 
 
 @compiled
-def play_out(world: Record, action: int, state: Record, network: Record, sheet: Record) -> float:
+def play_out(world: Record, action: int, state: Record, network: Record, scratch: Record) -> float:
     """The mover's payoff after an action, if the network then plays every seat, in `state`."""
     engine.copy_position(world, state)
     while True:
         engine.apply(state, action)
         if state.turn == OVER:
             return float(state.payoffs[world.turn])
-        action = state.moves[score_moves(state, network, sheet)]
+        action = state.moves[score_moves(state, network, scratch)]

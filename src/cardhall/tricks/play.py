@@ -1,4 +1,7 @@
-"""Trick play on any record that has `trick_fields`: following suit, trumps, takers and voids."""
+"""Trick play on any record that has `trick_fields`: following suit, trumps, takers and voids.
+
+`lay_card` and `take_trick` need only the fields that they name, and so suit other decks too.
+"""
 
 import numpy as np
 
@@ -8,7 +11,7 @@ from cardhall.core.compiled.engine import blank_like
 from cardhall.core.compiled.layout import Field, own, public
 from cardhall.core.compiled.rules import NOBODY, announce, whisper
 from cardhall.core.events import EventKind
-from cardhall.jit.bits import count_bits
+from cardhall.jit.bits import count_bits, has_bit
 from cardhall.jit.compiler import Record, compiled, widen
 from cardhall.tricks.dealing import PLACES, deal
 from cardhall.tricks.sets import draw_cards, following, suit_cards
@@ -69,10 +72,36 @@ def playable(state: Record) -> int:
 
 
 @compiled(forceinline=True)
-def beats(card: int, top: int, trumps: int) -> bool:
-    """Whether a card takes a trick from `top`: by rank within a suit, or by trumping it."""
-    higher = suit_cards(top) & -2 << top
-    return (higher | trumps & ~suit_cards(top)) >> card & 1 == 1
+def beaters_of(top: int, trumps: int) -> int:
+    """The cards that take a trick from `top`: by rank within its suit, or by trumping it."""
+    return suit_cards(top) & -2 << top | trumps & ~suit_cards(top)
+
+
+@compiled(forceinline=True)
+def lay_card(state: Record, seat: int, card: int, followers: int, beaters: int) -> None:
+    """Add a card to the trick, in any game's numbering and order of the cards.
+
+    The game supplies two sets: the cards of this one's suit, and those that beat `top_card`.
+    """
+    led = widen(state.led)
+    state.played[seat] |= 1 << card
+    state.plays[_unsigned(state.play_count)] = card
+    state.play_count += 1
+    state.voids[seat] |= led & ~followers
+    # Products stand in for branches, which random play would mispredict.
+    on_top = (led == 0) | has_bit(beaters, card)
+    state.led = led | followers * (led == 0)
+    state.top_card += (card - state.top_card) * on_top
+    state.top_seat += (seat - state.top_seat) * on_top
+
+
+@compiled(forceinline=True)
+def take_trick(state: Record) -> int:
+    """Give the trick and the lead to the seat that is on top, and return that seat."""
+    taker = widen(_unsigned(state.top_seat))
+    state.tricks[taker] += 1
+    state.turn, state.led = taker, 0
+    return taker
 
 
 @compiled(forceinline=True)
@@ -81,27 +110,19 @@ def play_card(state: Record, card: int) -> int:
 
     Returns the seat that takes the trick and leads next, or NOBODY while the trick goes on.
     """
-    seat, bit, suit, led = widen(_unsigned(state.turn)), 1 << card, suit_cards(card), state.led
-    state.hand[seat] ^= bit
+    seat = widen(_unsigned(state.turn))
+    state.hand[seat] ^= 1 << card
     state.hand_sizes[seat] -= 1
-    state.played[seat] |= bit
-    state.trick |= bit
-    state.plays[_unsigned(state.play_count)] = card
-    state.play_count += 1
-    state.voids[seat] |= led & ~suit
-    state.led = led | suit & -(led == 0)
-    on_top = (led == 0) | beats(card, widen(state.top_card), state.trumps)
-    state.top_card += (card - state.top_card) * on_top
-    state.top_seat += (seat - state.top_seat) * on_top
+    state.trick |= 1 << card
+    lay_card(state, seat, card, suit_cards(card), beaters_of(widen(state.top_card), state.trumps))
     announce(state, PLAYS, seat, card)
     if count_bits(state.trick) < state.seats:
         state.turn = (seat + 1) * (seat + 1 < state.seats)
         return NOBODY
-    taker = widen(_unsigned(state.top_seat))
+    taker = take_trick(state)
     announce(state, TAKES, taker, 0)
-    state.tricks[taker] += 1
     state.taken[taker] |= state.trick
-    state.turn, state.led, state.trick = taker, 0, 0
+    state.trick = 0
     return taker
 
 

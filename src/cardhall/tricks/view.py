@@ -1,7 +1,7 @@
 """What a seat sees of a game that has `trick_fields`."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from cardhall.core.card_sets import cards_in
 from cardhall.core.cards import CARDS, SUIT_NAMES, SUITS, Card, cards_text
@@ -24,7 +24,76 @@ class Play(NamedTuple):
     card: Card
 
 
-class TrickView(View):
+class PlaysView(View):
+    """The tricks of any game whose rules call `lay_card` and `take_trick`."""
+
+    __slots__ = ()
+    _deck: ClassVar[Sequence[Card]] = CARDS  # by the game's own numbers
+
+    @property
+    def _trick_size(self) -> int:
+        return self.seats
+
+    def _plays(self, start: int, end: int) -> tuple[Play, ...]:
+        cards, deck = self.read("plays")[max(start, 0) : end], self._deck
+        played = list(enumerate(self.read("played"))) if cards else []
+        return tuple(
+            [Play(seat, deck[card]) for card in cards for seat, its in played if its >> card & 1]
+        )
+
+    @property
+    def _trick_start(self) -> int:
+        return sum(self.tricks) * self._trick_size
+
+    @property
+    def trick(self) -> tuple[Play, ...]:
+        """The seats and cards of the trick in play, from its lead."""
+        return self._plays(self._trick_start, self.read("play_count"))
+
+    @property
+    def winning(self) -> int | None:
+        """The seat whose card is best so far in this trick."""
+        return self.read("top_seat") if self.read("led") else None
+
+    @property
+    def last_trick(self) -> tuple[Play, ...]:
+        """The trick before this one."""
+        end = self._trick_start
+        return self._plays(end - self._trick_size, end)
+
+    @property
+    def last_taker(self) -> int | None:
+        """The seat that took the last trick."""
+        if not any(self.tricks):
+            return None
+        return self.trick[0].seat if self.read("led") else self.read("top_seat")
+
+    @property
+    def tricks(self) -> tuple[int, ...]:
+        """How many tricks each seat has taken."""
+        return tuple(self.read("tricks")[: self.game.seats])
+
+    def rows(self, names: Sequence[str] | None) -> dict[str, str]:
+        """The lines of `describe` that come before the trick and the hand, by their labels."""
+        return {}
+
+    def _hand_text(self) -> str:
+        return cards_text(self.hand)
+
+    def describe(self, names: Sequence[str] | None = None) -> str:
+        rows = self.rows(names)
+        if self.trick:
+            rows["Table"] = ", ".join(
+                f"{seat_name(seat, names)} {card}{' (winning)' if seat == self.winning else ''}"
+                for seat, card in self.trick
+            )
+        if self.hand:
+            rows["Hand"] = self._hand_text()
+        width = max(map(len, rows), default=0) + 2
+        return "\n".join(f"{label:{width}}{text}" for label, text in rows.items())
+
+
+class TrickView(PlaysView):
     """A view with the trick in play, the last one, and what each seat has taken.
 
     A public array of `max_seats` entries is taken to be by seat, and a field `dealer` to be a seat.
@@ -51,55 +120,15 @@ class TrickView(View):
         cards = cards_in(self.read(field))
         return cards[0].suit if cards else None
 
-    def _plays(self, start: int, end: int) -> tuple[Play, ...]:
-        played = self.read("played")
-        return tuple(
-            Play(seat, CARDS[card])
-            for card in self.read("plays")[max(start, 0) : end]
-            for seat in range(self.seats)
-            if played[seat] >> card & 1
-        )
-
-    @property
-    def _trick_start(self) -> int:
-        return sum(self.tricks) * self.seats
-
     @property
     def trump(self) -> str | None:
         """The trump suit, `c`, `d`, `h` or `s`, if there is one."""
         return self._suit("trumps")
 
     @property
-    def trick(self) -> tuple[Play, ...]:
-        """The seats and cards of the trick in play, from its lead."""
-        return self._plays(self._trick_start, self.read("play_count"))
-
-    @property
     def led(self) -> str | None:
         """The suit to follow."""
         return self._suit("led")
-
-    @property
-    def winning(self) -> int | None:
-        """The seat whose card is best so far in this trick."""
-        return self.read("top_seat") if self.read("led") else None
-
-    @property
-    def last_trick(self) -> tuple[Play, ...]:
-        """The trick before this one."""
-        return self._plays(self._trick_start - self.seats, self._trick_start)
-
-    @property
-    def last_taker(self) -> int | None:
-        """The seat that took the last trick."""
-        if not any(self.tricks):
-            return None
-        return self.trick[0].seat if self.read("led") else self.read("top_seat")
-
-    @property
-    def tricks(self) -> tuple[int, ...]:
-        """How many tricks each seat has taken."""
-        return tuple(self.read("tricks")[: self.seats])
 
     @property
     def hand_sizes(self) -> tuple[int, ...]:
@@ -130,7 +159,6 @@ class TrickView(View):
         return ", ".join(f"{seat_name(s, names)} {field_text(values[s])}" for s in seats)
 
     def rows(self, names: Sequence[str] | None) -> dict[str, str]:
-        """The lines of `describe` that come before the trick and the hand, by their labels."""
         rows = {"Trump": SUIT_NAMES[SUITS.index(self.trump)]} if self.trump else {}
         for name in self.field_names():
             if name == "dealer":
@@ -140,15 +168,3 @@ class TrickView(View):
                 label = name.replace("_", " ").capitalize()
                 rows[label] = self.by_seat(value, names) if seated else field_text(value)
         return rows
-
-    def describe(self, names: Sequence[str] | None = None) -> str:
-        rows = self.rows(names)
-        if self.trick:
-            rows["Table"] = ", ".join(
-                f"{seat_name(seat, names)} {card}{' (winning)' * (seat == self.winning)}"
-                for seat, card in self.trick
-            )
-        if self.hand:
-            rows["Hand"] = cards_text(self.hand)
-        width = max(map(len, rows), default=0) + 2
-        return "\n".join(f"{label:{width}}{text}" for label, text in rows.items())

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cardhall.core.compiled.layout import hidden, own, public
-from cardhall.games.euchre.deck import DECK_SIZE, SWAPS
+from cardhall.games.euchre.deck import DECK_SIZE
 
 SEATS, HAND_SIZE, KITTY_SIZE = 4, 5, 3
 NO_SEAT = -1
@@ -16,7 +16,6 @@ SWAPPING, ORDERING, NAMING, DISCARDING, DECLARING, PLAYING, FINISHED = range(len
 PASS, ORDER, TOGETHER, ALONE, KEEP, TRUMP = range(DECK_SIZE, DECK_SIZE + 6)
 DISCARD = TRUMP + 4
 SWAP = DISCARD + DECK_SIZE
-ACTION_COUNT = SWAP + len(SWAPS)
 
 (
     IS_DEALT,

@@ -1,10 +1,11 @@
-"""The play of the cards, and the score."""
+"""What euchre adds to trick play: seats that sit out, reneges and the score."""
 
 from cardhall.core.compiled.rules import OVER, announce
 from cardhall.games.euchre import record as r
 from cardhall.games.euchre.deck import ALL_CARDS, BEATERS, FOLLOWERS
 from cardhall.jit.bits import has_bit
 from cardhall.jit.compiler import Record, compiled, widen
+from cardhall.tricks.play import lay_card, take_trick
 from cardhall.tricks.sets import following
 
 
@@ -45,26 +46,16 @@ def start_play(state: Record) -> None:
 
 @compiled(forceinline=True)
 def play_card(state: Record, card: int) -> None:
-    seat, bit, suit = widen(state.turn), 1 << card, FOLLOWERS[state.trump, card]
-    led = widen(state.led)
-    state.hands[seat] ^= bit
-    state.played[seat] |= bit
-    state.plays[state.play_count] = card
-    state.play_count += 1
-    # Playing a suit also clears a void in it, which a renege can have faked.
-    state.voids[seat] = (state.voids[seat] | led) & ~suit
-    on_top = (led == 0) | (BEATERS[state.trump, state.top_card] & bit != 0)
-    state.top_card += (card - state.top_card) * on_top
-    state.top_seat += (seat - state.top_seat) * on_top
-    state.led = led | suit & -(led == 0)
+    seat, suit = widen(state.turn), FOLLOWERS[state.trump, card]
+    state.hands[seat] ^= 1 << card
+    lay_card(state, seat, card, suit, BEATERS[state.trump, state.top_card])
+    state.voids[seat] &= ~suit  # a renege can have faked a void in it
     announce(state, r.PLAYS, seat, card)
     state.to_play -= 1
     state.turn = state.next_seat[seat]
     if state.to_play == 0:
-        taker = widen(state.top_seat)
-        announce(state, r.TAKES, taker, 0)
-        state.tricks[taker] += 1
-        state.turn, state.led, state.to_play = taker, 0, state.trick_size
+        announce(state, r.TAKES, take_trick(state), 0)
+        state.to_play = state.trick_size
         if state.play_count == r.HAND_SIZE * state.trick_size:
             _finish(state)
 

@@ -5,11 +5,10 @@ from typing import Any
 
 from cardhall.core.cards import SUIT_NAMES, SUITS, Card, Cards, cards_text, parse_cards
 from cardhall.core.events import seat_name
-from cardhall.core.view import View
 from cardhall.games.euchre import record as r
 from cardhall.games.euchre.deck import DECK, NO_TRUMP, SUIT_CARDS, SUIT_OF, cards_in, number_of
 from cardhall.games.euchre.rules import RULES
-from cardhall.tricks.view import Play
+from cardhall.tricks.view import PlaysView
 
 TEAMS = ((0, 2), (1, 3))
 _READ = RULES.layout.readers
@@ -23,7 +22,7 @@ def _seat_field(field: str, doc: str) -> Any:
     return property(seat, doc=doc)
 
 
-class EuchreView(View):
+class EuchreView(PlaysView):
     """What one seat knows of a euchre hand."""
 
     __slots__ = ()
@@ -32,6 +31,7 @@ class EuchreView(View):
         *("sitting_out", "trick", "led", "winning", "following", "last_trick", "last_taker"),
         *("tricks", "hand_sizes", "discard", "teams", "score", "target", "result"),
     )
+    _deck = DECK
     teams = TEAMS
     """The seats of each team."""
 
@@ -89,23 +89,9 @@ class EuchreView(View):
         """The seats whose partners play alone."""
         return tuple(sorted(seat ^ 2 for seat in self.alone))
 
-    def _plays(self, start: int, end: int) -> tuple[Play, ...]:
-        played = self.read("played")
-        return tuple(
-            Play(seat, DECK[card])
-            for card in self.read("plays")[max(start, 0) : end]
-            for seat in range(r.SEATS)
-            if played[seat] >> card & 1
-        )
-
     @property
-    def _trick_start(self) -> int:
-        return sum(self.tricks) * int(self.read("trick_size"))
-
-    @property
-    def trick(self) -> tuple[Play, ...]:
-        """The seats and cards of the trick in play, from its lead."""
-        return self._plays(self._trick_start, self.read("play_count"))
+    def _trick_size(self) -> int:
+        return int(self.read("trick_size"))
 
     @property
     def led(self) -> str | None:
@@ -113,31 +99,9 @@ class EuchreView(View):
         return self.suit_of(self.trick[0].card) if self.read("led") else None
 
     @property
-    def winning(self) -> int | None:
-        """The seat whose card is best so far in this trick."""
-        return self.read("top_seat") if self.read("led") else None
-
-    @property
     def following(self) -> tuple[str, ...]:
         """On this seat's turn to play, the cards that are no renege."""
         return self.game.menu(self._data) if self.phase == "play" else ()
-
-    @property
-    def last_trick(self) -> tuple[Play, ...]:
-        """The trick before this one, as `(seat, card)` pairs."""
-        return self._plays(self._trick_start - self.read("trick_size"), self._trick_start)
-
-    @property
-    def last_taker(self) -> int | None:
-        """The seat that took the last trick, if there was one."""
-        if not any(self.tricks):
-            return None
-        return self.trick[0].seat if self.read("led") else self.read("top_seat")
-
-    @property
-    def tricks(self) -> tuple[int, ...]:
-        """How many each seat has taken."""
-        return tuple(self.read("tricks"))
 
     @property
     def hand_sizes(self) -> tuple[int, ...]:
@@ -177,7 +141,7 @@ class EuchreView(View):
             reason = "euchre" if team != self.maker % 2 else "made" if points == 1 else "march"
         return {"team": team, "points": points, "reason": reason}
 
-    def describe(self, names: Sequence[str] | None = None) -> str:
+    def rows(self, names: Sequence[str] | None) -> dict[str, str]:
         def by_team(counts: Sequence[int]) -> str:
             teams = (" & ".join(seat_name(seat, names) for seat in team) for team in TEAMS)
             return ", ".join(f"{team}: {count}" for team, count in zip(teams, counts, strict=True))
@@ -191,16 +155,10 @@ class EuchreView(View):
             rows["Trump"] = "; ".join([made, *loners])
         if self.read("trick_size"):
             rows["Tricks"] = by_team([sum(self.tricks[team::2]) for team in range(2)])
-        if self.trick:
-            rows["Table"] = ", ".join(
-                f"{seat_name(seat, names)} {card}{' (winning)' * (seat == self.winning)}"
-                for seat, card in self.trick
-            )
-        if self.hand:
-            rows["Hand"] = cards_text(self.hand) + " (sitting out)" * (
-                self.seat in self.sitting_out
-            )
-        return "\n".join(f"{label:8}{text}" for label, text in rows.items())
+        return rows
+
+    def _hand_text(self) -> str:
+        return cards_text(self.hand) + (" (sitting out)" if self.seat in self.sitting_out else "")
 
 
 class PenalizingView(EuchreView):

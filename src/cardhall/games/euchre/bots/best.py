@@ -24,18 +24,18 @@ _ANY_DISCARD = ACTIONS[r.DISCARD]
 
 
 @compiled
-def _rewind(state: Record, sheet: Record) -> int:
+def _rewind(state: Record, scratch: Record) -> int:
     """Back to the first bid, after any farmer's swap."""
-    for step in range(sheet.action_count):
-        if sheet.actions[step] >= r.DISCARD:
-            sheet.actions[step] = r.DISCARD + lowest_bit(widen(state.discarded[state.dealer]))
+    for step in range(scratch.action_count):
+        if scratch.actions[step] >= r.DISCARD:
+            scratch.actions[step] = r.DISCARD + lowest_bit(widen(state.discarded[state.dealer]))
     for seat in range(r.SEATS):
         held = state.hands[seat] | state.played[seat] | state.discarded[seat]
         state.hands[seat] = held & ~(1 << state.upcard)
         state.played[seat] = state.discarded[seat] = state.voids[seat] = state.tricks[seat] = 0
     state.led = state.play_count = state.trick_size = state.picked_up = state.loners = 0
     start_bidding(state)
-    return widen(sheet.action_count)
+    return widen(scratch.action_count)
 
 
 PLAYER = Player(
@@ -44,7 +44,7 @@ PLAYER = Player(
     rewind=_rewind,
     score_worth=0.03,
     sharpness=0.6,
-    whim=0.04,
+    random_share=0.04,
 )
 
 

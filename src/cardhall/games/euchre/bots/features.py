@@ -52,11 +52,11 @@ def _second_suit(hand: int, turned: int) -> int:
 
 
 @compiled
-def _describe_bids(state: Record, sheet: Record, seat: int) -> None:
+def _describe_bids(state: Record, scratch: Record, seat: int) -> None:
     """Each bid is described by the hand that it would play with, under its trump."""
     turned, rank = divmod(widen(state.upcard), RANK_COUNT)
     place = seat - state.dealer & 3
-    note(sheet, POSITION, _BIDDING, (place + 4 * state.stick_the_dealer,))
+    note(scratch, POSITION, _BIDDING, (place + 4 * state.stick_the_dealer,))
     for index in range(state.move_count):
         action, hand, trump = state.moves[index], widen(state.hands[seat]), widen(state.trump)
         if action == r.ORDER:
@@ -71,7 +71,7 @@ def _describe_bids(state: Record, sheet: Record, seat: int) -> None:
         elif state.phase == r.DISCARDING:
             group, hand = _DISCARD, hand ^ 1 << action - r.DISCARD
         else:
-            note(sheet, index, _DECLINE, (widen(state.phase),))
+            note(scratch, index, _DECLINE, (widen(state.phase),))
             continue
         trumps, bowers = hand >> RANK_COUNT * trump & 63, hand & _JACKS & SUIT_CARDS[trump, trump]
         # In "cdhs", suits of one colour add up to 3.
@@ -91,7 +91,7 @@ def _describe_bids(state: Record, sheet: Record, seat: int) -> None:
             (seat - state.maker & 3) + 4 * (state.loners != 0) if state.maker >= 0 else 8,
             (one == 0) + (other == 0) + (hand & SUIT_CARDS[trump, 3 - trump] == 0),
         )
-        note(sheet, index, group, features)
+        note(scratch, index, group, features)
 
 
 @compiled(forceinline=True)
@@ -105,7 +105,7 @@ def _lacking(state: Record, seat: int, cards: int) -> int:
 
 
 @compiled
-def _describe_cards(state: Record, sheet: Record, seat: int) -> None:
+def _describe_cards(state: Record, scratch: Record, seat: int) -> None:
     trump, hand, led = widen(state.trump), widen(state.hands[seat]), widen(state.led)
     out, trumps = still_out(state, seat, hand), SUIT_CARDS[trump, trump]
     winners = suits = 0
@@ -137,7 +137,7 @@ def _describe_cards(state: Record, sheet: Record, seat: int) -> None:
         _lacking(state, seat, out & led),
         count_bits(out & led),
     )
-    note(sheet, POSITION, _FOLLOWING if led else _LEADING, features)
+    note(scratch, POSITION, _FOLLOWING if led else _LEADING, features)
     for index in range(state.move_count):
         card = state.moves[index]
         suit, is_trump = FOLLOWERS[trump, card], has_bit(trumps, card)
@@ -157,13 +157,13 @@ def _describe_cards(state: Record, sheet: Record, seat: int) -> None:
             + 8 * is_trump,
             count_bits(out & suit) + 8 * (state.played[seat ^ 2] & suit != 0),
         )
-        note(sheet, index, _FOLLOW if led else _LEAD, about_card)
+        note(scratch, index, _FOLLOW if led else _LEAD, about_card)
 
 
 @compiled
-def describe(state: Record, sheet: Record) -> int:
+def describe(state: Record, scratch: Record) -> int:
     if state.phase == r.PLAYING:
-        _describe_cards(state, sheet, widen(state.turn))
+        _describe_cards(state, scratch, widen(state.turn))
     else:
-        _describe_bids(state, sheet, widen(state.turn))
+        _describe_bids(state, scratch, widen(state.turn))
     return widen(state.move_count)

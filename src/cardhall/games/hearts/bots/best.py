@@ -16,7 +16,7 @@ _OPEN_TRICKS = 3  # the solver joins in for so many last tricks
 
 
 @compiled
-def _rewind(state: Record, sheet: Record) -> int:
+def _rewind(state: Record, scratch: Record) -> int:
     """Back to the first lead."""
     for seat in range(r.SEATS):
         state.hand[seat] |= state.played[seat]
@@ -25,7 +25,7 @@ def _rewind(state: Record, sheet: Record) -> int:
         state.tricks[seat] = state.points[seat] = 0
     state.led = state.trick = state.play_count = state.broken = 0
     start_play(state)
-    return widen(sheet.action_count)
+    return widen(scratch.action_count)
 
 
 PLAYER = Player(
@@ -34,7 +34,7 @@ PLAYER = Player(
     rewind=_rewind,
     score_worth=0.15,
     sharpness=0.5,
-    whim=0.1,
+    random_share=0.1,
 )
 
 

@@ -44,7 +44,7 @@ def _where(state: Record, card: int, hand: int, out: int) -> int:
 
 
 @compiled
-def _describe_pass(state: Record, sheet: Record, hand: int, out: int) -> None:
+def _describe_pass(state: Record, scratch: Record, hand: int, out: int) -> None:
     clubs, diamonds = count_bits(hand & CLUBS), count_bits(hand & DIAMONDS)
     passed, hearts = state.passed[state.turn], hand & HEARTS
     features = (
@@ -59,12 +59,12 @@ def _describe_pass(state: Record, sheet: Record, hand: int, out: int) -> None:
         count_bits(hand & _UP_TO_FIVE),
         (passed & HEARTS != 0) + 2 * _where(state, r.JACK, hand, out) * state.jack_of_diamonds,
     )
-    note(sheet, POSITION, _PASSING, features)
+    note(scratch, POSITION, _PASSING, features)
 
 
 @compiled
 def _describe_play(
-    state: Record, sheet: Record, group: int, hand: int, out: int, later: int
+    state: Record, scratch: Record, group: int, hand: int, out: int, later: int
 ) -> None:
     seat, trick = widen(state.turn), state.trick
     takers = taker = taken = 0  # of points: while one seat has them all, it may shoot the moon
@@ -100,7 +100,7 @@ def _describe_play(
         voids + 4 * (later & state.led & _above(1 << state.top_card) != 0),
         count_bits(hand) - exits - winners,
     )
-    note(sheet, POSITION, group, features)
+    note(scratch, POSITION, group, features)
 
 
 @compiled(forceinline=True)
@@ -116,7 +116,7 @@ def _kind(state: Record, bit: int, live: int) -> int:
 
 
 @compiled
-def describe(state: Record, sheet: Record) -> int:
+def describe(state: Record, scratch: Record) -> int:
     seat, out = widen(state.turn), still_out(state)
     hand, given = state.hand[seat], state.passed[seat] & out
     # What the seats yet to play to this trick may hold; by suit, how many of them have none, and
@@ -130,10 +130,10 @@ def describe(state: Record, sheet: Record) -> int:
                 lacking = lacking + (1 << 4 * suit) | (cards & r.QUEEN != 0) << 4 * suit + 2
     if state.to_pass:
         group = _PASSING
-        _describe_pass(state, sheet, hand, out)
+        _describe_pass(state, scratch, hand, out)
     else:
         group = _FOLLOWING if hand & state.led else _DISCARDING if state.led else _LEADING
-        _describe_play(state, sheet, group, hand, out, later)
+        _describe_play(state, scratch, group, hand, out, later)
     for index in range(state.move_count):
         card = state.moves[index] - r.PASS * (group == _PASSING)
         bit, suit = 1 << card, suit_cards(card)
@@ -153,5 +153,5 @@ def describe(state: Record, sheet: Record) -> int:
             + 4 * (given & suit & under != 0)
             + 8 * (given & suit > bit),
         )
-        note(sheet, index, group + _MOVES, features)
+        note(scratch, index, group + _MOVES, features)
     return widen(state.move_count)
