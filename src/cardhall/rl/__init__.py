@@ -1,6 +1,6 @@
 """Environments for reinforcement learning. All but `vector_env` need the `rl` extra."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from cardhall.bots.interface import BotLike
@@ -25,7 +25,6 @@ def env(
     game: str | Game,
     *,
     forgive: bool = False,
-    bets: Iterable[float] | None = None,
     render_mode: str | None = None,
     **options: Any,
 ) -> "TableEnv":
@@ -36,7 +35,7 @@ def env(
     need("pettingzoo", extra="rl")
     from cardhall.rl.aec import TableEnv
 
-    return TableEnv(encoding(game, bets=bets, **options), render_mode, forgive)
+    return TableEnv(encoding(game, **options), render_mode, forgive)
 
 
 def gym_env(
@@ -45,7 +44,6 @@ def gym_env(
     *,
     seat: int | None = None,
     forgive: bool = False,
-    bets: Iterable[float] | None = None,
     render_mode: str | None = None,
     **options: Any,
 ) -> "SeatEnv":
@@ -57,7 +55,7 @@ def gym_env(
     need("gymnasium", extra="rl")
     from cardhall.rl.single import SeatEnv
 
-    return SeatEnv(encoding(game, bets=bets, **options), bots, seat, forgive, render_mode)
+    return SeatEnv(encoding(game, **options), bots, seat, forgive, render_mode)
 
 
 def gym_vector_env(

@@ -1,24 +1,22 @@
 """A trained function as a bot."""
 
-import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from cardhall.core.game import Game
 from cardhall.core.view import View
-from cardhall.rl.encodings import VERSION, Encoding, Mask, Observation
+from cardhall.rl.encodings import VERSION, Encoding, Mask, Observation, encoder_options
 from cardhall.support.errors import CardhallError, quoted
-
-_encoding = functools.lru_cache(64)(Encoding)
 
 
 def bot(
     policy: Callable[[Observation, Mask], Any],
     *,
     name: str | None = None,
-    bets: Iterable[float] | None = None,
     version: int = VERSION,
+    **options: Any,
 ) -> "AgentBot":
-    """A bot from `policy(observation, mask) -> index`, with the `bets` that it learned with.
+    """A bot from `policy(observation, mask) -> index`, with the encoder's options that it had.
 
     Give the `version` of the observations that it learned from, to be refused if they change.
     """
@@ -29,17 +27,20 @@ def bot(
             f"this policy is for version {quoted(version)} of the observations, "
             f"and this Cardhall has version {VERSION}"
         )
-    return AgentBot(policy, name or getattr(policy, "__name__", "agent"), bets)
+    return AgentBot(policy, name or getattr(policy, "__name__", "agent"), options)
 
 
 class AgentBot:
     def __init__(
-        self, policy: Callable[[Observation, Mask], Any], name: str, bets: Iterable[float] | None
+        self, policy: Callable[[Observation, Mask], Any], name: str, options: Mapping[str, Any]
     ) -> None:
         self.policy, self.name = policy, name
-        self.bets = tuple(bets) if isinstance(bets, Iterable) else bets
+        self.options = encoder_options(options)
+        self._encodings: dict[Game, Encoding] = {}
 
     def act(self, view: View) -> str:
-        code = _encoding(view.game, self.bets)
+        code = self._encodings.get(view.game)
+        if code is None:
+            code = self._encodings[view.game] = Encoding(view.game, self.options)
         observation, mask, codes = code.encode_with_codes(view)
         return code.text_of(codes, self.policy(observation, mask))

@@ -4,14 +4,14 @@ import functools
 import inspect
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from cardhall.core.catalog import as_game
+from cardhall.core.catalog import as_game, game_type
 from cardhall.core.compiled import engine
 from cardhall.core.compiled.rules import may_see
 from cardhall.core.game import Game
@@ -19,7 +19,7 @@ from cardhall.core.spec import resolve
 from cardhall.core.view import View
 from cardhall.jit.compiler import Record, compiled, entry_point
 from cardhall.rl.encoder import MASKED, Encoder, Ints
-from cardhall.support.errors import CardhallError, IllegalAction, quoted
+from cardhall.support.errors import CardhallError, IllegalAction, quoted, unknown
 
 VERSION = 1
 """Goes up when any game's observation or action indexes change."""
@@ -28,20 +28,40 @@ Observation = NDArray[np.float32]
 Mask = NDArray[np.int8]
 
 
-def encoding(
-    game: str | Game, /, *, bets: Iterable[float] | None = None, **options: Any
-) -> "Encoding":
-    """How a game's views become numbers. `bets` are hold'em's raises, as shares of the pot."""
-    return Encoding(as_game(game, **options), bets)
+def encoding(game: str | Game, /, **options: Any) -> "Encoding":
+    """How a game's views become numbers. Beside the game's options, it takes its encoder's own.
+
+    >>> encoding("holdem", seats=3, bets=[1]).actions
+    ('fold', 'call', 'min raise', 'raise 100% pot', 'max raise')
+    """
+    kind = type(game) if isinstance(game, Game) else game_type(game)
+    own = {name: options.pop(name) for name in _option_names(kind) if name in options}
+    return Encoding(as_game(game, **options), own)
+
+
+def _option_names(kind: type[Game]) -> list[str]:
+    return list(inspect.signature(resolve(kind.spec.encoder)).parameters)[1:]
+
+
+def encoder_options(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that are not None, in a form that can be read again."""
+    return {
+        name: tuple(value) if isinstance(value, Iterator) else value
+        for name, value in given.items()
+        if value is not None
+    }
 
 
 class Encoding:
     version = VERSION
 
-    def __init__(self, game: Game, bets: Iterable[float] | None) -> None:
-        self.game = game
-        self._bets = bets = tuple(bets) if isinstance(bets, Iterator) else bets
-        self._encoder = encoder = _encoder(game, bets)
+    def __init__(self, game: Game, options: Mapping[str, Any]) -> None:
+        self.game, self._options = game, encoder_options(options)
+        names = _option_names(type(game))
+        if strange := self._options.keys() - names:
+            raise unknown(f"{game.name} encoder option", min(strange), names)
+        encoder: Encoder = resolve(game.spec.encoder)(game, **self._options)
+        self._encoder = encoder
         self.actions = tuple(encoder.actions)
         """What each index means."""
         self.parts = dict(encoder.parts)
@@ -119,16 +139,7 @@ class Encoding:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Encoding, (self.game, self._bets)
-
-
-def _encoder(game: Game, bets: Iterable[float] | None) -> Encoder:
-    make: Callable[..., Encoder] = resolve(game.spec.encoder)
-    if bets is None:
-        return make(game)
-    if "bets" not in inspect.signature(make).parameters:
-        raise CardhallError(f"bets is an option for holdem, not for {game.name}")
-    return make(game, bets)
+        return Encoding, (self.game, self._options)
 
 
 @compiled(forceinline=True)

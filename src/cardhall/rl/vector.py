@@ -1,7 +1,7 @@
 """The batched environment. It needs only NumPy."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numba
@@ -43,7 +43,6 @@ def vector_env(
     seed: int | None = None,
     bots: Mapping[int, BotLike] | None = None,
     rotate: bool = False,
-    bets: Iterable[float] | None = None,
     **options: Any,
 ) -> "VectorEnv":
     """`n` tables that step together. `bots` leaves seats to compiled bots: `{1: "random"}`.
@@ -56,7 +55,7 @@ def vector_env(
     >>> env.step([0, 0]).reward[:, 0]
     array([1., 1.], dtype=float32)
     """
-    return VectorEnv(encoding(game, bets=bets, **options), n, seed, bots or {}, rotate)
+    return VectorEnv(encoding(game, **options), n, seed, bots or {}, rotate)
 
 
 class VectorEnv:
