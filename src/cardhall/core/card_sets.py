@@ -22,7 +22,11 @@ def card_set(cards: Cards) -> int:
 
 @functools.lru_cache(8192)
 def cards_in(cards: int) -> tuple[Card, ...]:
-    """The cards of a set, by suit and from the top. Also the `decode` of an event with a set."""
+    """The cards of a set, by suit and from the top. Also the `decode` of an event with a set.
+
+    >>> cards_in(card_set("2s Qs Jd"))
+    (Jd, Qs, 2s)
+    """
     return tuple([card for card in _AS_HELD if cards >> card.id & 1])
 
 

@@ -21,7 +21,11 @@ _GAP = re.compile(r"[\s,\[\]]*")
 
 
 class Card:
-    """One of the 52 cards: `Card("As")`, or `Card(51)` by its id, which is rank * 4 + suit."""
+    """One of the 52 cards: `Card("As")`, or `Card(51)` by its id, which is rank * 4 + suit.
+
+    >>> Card("10♦"), Card("Td").suit, Card("Td") < Card("Jc")
+    (Td, 'd', True)
+    """
 
     __slots__ = ("_id",)
     _id: int
@@ -83,7 +87,11 @@ def plain_suits(text: str) -> str:
 
 
 def parse_cards(cards: Cards) -> tuple[Card, ...]:
-    """Read `"AsKd"`, `"a♠, 10d"` or a list of cards. A repeated card is refused."""
+    """Read `"AsKd"`, `"a♠, 10d"` or a list of cards. A repeated card is refused.
+
+    >>> parse_cards("a♠, 10d")
+    (As, Td)
+    """
     if isinstance(cards, str):
         return _parse_short(cards) if len(cards) <= 4 else _distinct(_scan(cards))
     if isinstance(cards, Card):

@@ -46,7 +46,11 @@ def bridge_for(scheme: str, game: Game | None = None) -> Bridge:
 
 
 def game(name: str, /, **options: Any) -> Game:
-    """A game with its options: `game("holdem", seats=6)`, or `game("mygame.py")`."""
+    """A game with its options: `game("holdem", seats=6)`, or `game("mygame.py")`.
+
+    >>> game("holdem", seats=6, blinds="5/10")
+    game('holdem', seats=6, blinds=(5, 10))
+    """
     return game_type(name)(**options)
 
 

@@ -31,7 +31,13 @@ _MAX_REMEMBERED = 4096
 
 
 class Game:
-    """A game subclasses this, sets the class attributes and overrides the hooks that it needs."""
+    """A game subclasses this, sets the class attributes and overrides the hooks that it needs.
+
+    >>> game = cardhall.game("kuhn")
+    >>> state = game.deal(seed=1)
+    >>> game.replay(state.setup, ["bet", "fold"]).payoffs
+    (1, -1)
+    """
 
     rules: ClassVar[Rules]
     """The compiled functions that deal and play a hand."""

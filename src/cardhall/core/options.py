@@ -26,7 +26,11 @@ class Option:
 
 @dataclass(frozen=True)
 class Number(Option):
-    """An option that is a whole number from `low` to `high`."""
+    """An option that is a whole number from `low` to `high`.
+
+    >>> Number(2, "How many play.", 2, 10).read("seats", "6")
+    6
+    """
 
     low: int
     high: int
@@ -86,7 +90,11 @@ class Choice(Option):
 
 @dataclass(frozen=True)
 class Flag(Option):
-    """An option that is on or off."""
+    """An option that is on or off.
+
+    >>> Flag(False, "Whether jokers are in.").read("jokers", "on")
+    True
+    """
 
     def read(self, name: str, value: Any) -> Any:
         word = _squeezed(str(value))

@@ -18,7 +18,13 @@ _blank = object.__new__
 
 
 class State:
-    """A hand in play, with every card. Bots are given its views, and never the state itself."""
+    """A hand in play, with every card. Bots are given its views, and never the state itself.
+
+    >>> state = cardhall.game("kuhn").deal(seed=1)
+    >>> state.play("bet")
+    >>> state.turn, state.over, state.actions
+    (1, False, ('bet',))
+    """
 
     __slots__ = ("_calls", "_dealt", "_log", "_played", "_record", "game", "over", "turn")
     turn: int | None

@@ -20,6 +20,11 @@ class Table:
 
     This base plays on for ever and adds up payoffs. A game's own table overrides `next_setup`,
     and `winners` if its play has an end.
+
+    >>> table = cardhall.game("holdem").table(seed=1)
+    >>> table.deal().play("fold")
+    >>> table.hands, table.totals, table.places
+    (1, (1, -1), (1, 2))
     """
 
     accepts: ClassVar[Mapping[str, Option]] = {}

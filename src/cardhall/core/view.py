@@ -41,6 +41,10 @@ class View:
 
     So is `players`: by seat, an anonymous id that stays with a bot for as long as the viewer's own
     memory lasts.
+
+    >>> state = cardhall.game("holdem").deal(hands=["As Kd", "7c 2h"])
+    >>> state.view(0).hand, state.view(0).legal, state.view(None).hand
+    ((As, Kd), (), ())
     """
 
     __slots__ = ("_data", "_players", "game", "seat")

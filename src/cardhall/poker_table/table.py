@@ -42,7 +42,6 @@ class Schedule(Option):
 class PokerTable(Table):
     """Hand after hand of a poker game.
 
-    >>> import cardhall
     >>> table = cardhall.game("holdem", seats=3).table(prizes=[65, 35], double_every=10)
     >>> view = table.deal().view(0)
     >>> view.prizes, view.hand_number, view.next_blinds

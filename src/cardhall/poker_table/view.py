@@ -74,7 +74,6 @@ def _by_seat(field: str, doc: str) -> Any:
 class PokerView(View):
     """What one seat knows of a poker hand. Amounts are in chips.
 
-    >>> import cardhall
     >>> view = cardhall.game("holdem").replay({}, ["raise 6"]).view(0)
     >>> view.street, view.pot, view.to_call, view.min_raise
     ('preflop', 8, 4, 10)

@@ -14,7 +14,6 @@ Ranges: TypeAlias = "str | poker.Range | Mapping[int, str | poker.Range]"
 class HoldemView(PokerView):
     """What one seat knows of a hold'em hand.
 
-    >>> import cardhall
     >>> cardhall.game("holdem").deal(hands=["Kh Ah"]).view(0).hand_class
     'AKs'
     """
