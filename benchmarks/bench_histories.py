@@ -21,7 +21,7 @@ from bench_reports import measure
 from harness import Row, at_least, at_most, compare, rate, report
 
 from cardhall import CardhallError
-from cardhall.records.loading import load_hands
+from cardhall.records.api import load_hands
 
 ROOT = Path(__file__).resolve().parents[1]
 PLURIBUS = ROOT.parent / "shared" / "hands" / "pluribus.phhs"

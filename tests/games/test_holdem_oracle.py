@@ -4,10 +4,10 @@ import random
 import warnings
 
 import pytest
+from phh_writer import phh_text
 from support import needs
 
 import cardhall
-from cardhall.poker_histories.phh.write import phh_text
 from cardhall.records.reading import read_text
 
 

@@ -3,12 +3,12 @@
 import random
 
 import pytest
+from phh_writer import phh_text
 from short_omaha import ShortOmaha, made_hand
 from stars_writer import stars_text
 
 import cardhall
 from cardhall import CardhallError, poker
-from cardhall.poker_histories.phh.write import phh_text
 
 GAME = ShortOmaha(seats=3, betting="pot-limit", stack=(40, 200, 90), blinds=(2, 4))
 NAMES = ("Ann", "Bo", "Cy")

@@ -14,7 +14,7 @@ import cardhall
 from cardhall import CardhallError
 from cardhall.cli.main import app
 from cardhall.net.server.site import uploads
-from cardhall.records.loading import load_hands
+from cardhall.records.api import load_hands
 from cardhall.records.steps import stepped
 
 SAMPLES = ROOT / "tests" / "samples"
@@ -173,7 +173,7 @@ def test_a_runs_hands_from_python(run):
 def test_the_browser_is_given_a_zips_hands_with_their_real_results():
     content = zipped({name: sample(name) for name in ("rake.txt", "run-twice.txt")})
     raked, twice = (
-        stepped(uploads.Hand(**json.loads(json.dumps(entry))).played(), 2)
+        stepped(uploads.UploadedHand(**json.loads(json.dumps(entry))).played(), 2)
         for entry in uploads.read_batch(content, 1)["hands"]
     )
     assert raked["steps"][-1]["view"]["payoffs"] == [-50, -1700, 1595]

@@ -14,7 +14,6 @@ from cardhall.poker_table.game import PokerGame
 from cardhall.poker_table.record import STREETS
 from cardhall.records.details import RecordDetails
 from cardhall.records.hand import RecordedHand
-from cardhall.records.replay import Replay
 from cardhall.records.tables import Columns, Row
 from cardhall.support.errors import CardhallError
 
@@ -59,40 +58,38 @@ class PokerDetails(RecordDetails):
         board = hand.as_known(" ".join(map(str, view.board)))
         return view.street, board, view.pot, view.to_call, view.stacks[view.seat]
 
-    def summary(self, played: Replay) -> dict[str, Any]:
-        hand = played.hand
-        return {"rake": hand.in_units(hand.rake), "finishing_stacks": _finishing_stacks(played)}
+    def summary(self, hand: RecordedHand, end: State) -> dict[str, Any]:
+        return {"rake": hand.in_units(hand.rake), "finishing_stacks": _finishing_stacks(hand, end)}
 
-    def remarks(self, played: Replay) -> list[str]:
-        hand = played.hand
+    def remarks(self, hand: RecordedHand) -> list[str]:
         boards = hand.notes.get("further_boards")
         lines = [f"Run again: {board}" for board in boards] if isinstance(boards, list) else []
         if hand.rake:
             lines.append(f"Rake: {_money(hand, hand.rake)}")
-        if outside := sum(hand.adjustments or ()) + hand.rake * bool(hand.adjustments):
+        if hand.adjustments and (outside := sum(hand.adjustments) + hand.rake):
             lines.append(f"Cash-outs and bonuses, in all: {_money(hand, outside)}")
         return lines
 
-    def is_recorded(self, event: Event, played: Replay) -> bool:
+    def is_recorded(self, event: Event, hand: RecordedHand, end: State) -> bool:
         """With adjustments the engine's winnings are not the real ones, which the result gives."""
         if event.kind == "win":
-            return played.decided and not any(played.hand.adjustments or ())
+            return hand.decided and end.over and not any(hand.adjustments or ())
         if event.kind in STREETS:
-            return not played.hand.unknown_cards.issuperset(map(str, event.value))
+            return not hand.unknown_cards.issuperset(map(str, event.value))
         return True
 
-    def keep_to_the_record(self, view: dict[str, Any], played: Replay) -> None:
-        hand = played.hand
+    def keep_to_the_record(self, view: dict[str, Any], hand: RecordedHand, end: State) -> None:
         view["showdown"] = [
             made
             for made in view["showdown"]
             if hand.unknown_cards.isdisjoint(view["board"] + view["shown"][made["seat"]])
         ]
         if view["over"]:
-            real = played.payoffs or [-paid for paid in view["committed"]]
+            payoffs = hand.payoffs_after(end)
+            real = payoffs or [-paid for paid in view["committed"]]
             parts = zip(view["stacks"], view["payoffs"], real, strict=True)
             view["stacks"] = [stack - ours + theirs for stack, ours, theirs in parts]
-            view["payoffs"] = list(played.payoffs or [0] * view["seats"])
+            view["payoffs"] = list(payoffs or [0] * view["seats"])
         unlimited = hand.unlimited_stacks
         view["stacks"] = [None if s in unlimited else n for s, n in enumerate(view["stacks"])]
 
@@ -115,11 +112,11 @@ def _money(hand: RecordedHand, chips: float) -> str:
     return f"{chips / hand.chips_per_unit:,.{len(str(hand.chips_per_unit)) - 1}f}"
 
 
-def _finishing_stacks(played: Replay) -> list[float | None] | None:
-    hand, payoffs = played.hand, played.payoffs
+def _finishing_stacks(hand: RecordedHand, end: State) -> list[float | None] | None:
+    payoffs = hand.payoffs_after(end)
     if payoffs is None or len(hand.unlimited_stacks) == hand.game.seats:
         return None
-    parts = zip(played.state.read("stacks"), played.state.payoffs, payoffs, strict=False)
+    parts = zip(end.read("stacks"), end.payoffs, payoffs, strict=False)
     return [
         None if seat in hand.unlimited_stacks else hand.in_units(stack - ours + real)
         for seat, (stack, ours, real) in enumerate(parts)

@@ -1,21 +1,22 @@
 """What a game adds to a replayed or exported hand. `GameSpec.records` names the class."""
 
 import functools
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from cardhall.core.events import Event
 from cardhall.core.game import Game
 from cardhall.core.spec import Part, resolve
+from cardhall.core.state import State
 from cardhall.core.view import View
 from cardhall.records.hand import RecordedHand
 from cardhall.records.tables import Columns, Row
 
-if TYPE_CHECKING:
-    from cardhall.records.replay import Replay
-
 
 class RecordDetails:
-    """The default adds nothing. Each `_row` method gives the values of its `_columns`."""
+    """The default adds nothing. Each `_row` method gives the values of its `_columns`.
+
+    `end` is the hand's state after its last action.
+    """
 
     hand_columns: ClassVar[Columns] = {}
     seat_columns: ClassVar[Columns] = {}
@@ -30,19 +31,19 @@ class RecordDetails:
     def decision_row(self, hand: RecordedHand, view: View) -> Row:
         return ()
 
-    def summary(self, played: "Replay") -> dict[str, Any]:
+    def summary(self, hand: RecordedHand, end: State) -> dict[str, Any]:
         """More keys for `cardhall replay --json`."""
         return {}
 
-    def remarks(self, played: "Replay") -> list[str]:
+    def remarks(self, hand: RecordedHand) -> list[str]:
         """Lines to show between a hand's events and its result."""
         return []
 
-    def is_recorded(self, event: Event, played: "Replay") -> bool:
+    def is_recorded(self, event: Event, hand: RecordedHand, end: State) -> bool:
         """False for an event of the replay that the record does not bear out."""
         return True
 
-    def keep_to_the_record(self, view: dict[str, Any], played: "Replay") -> None:
+    def keep_to_the_record(self, view: dict[str, Any], hand: RecordedHand, end: State) -> None:
         """In a view's JSON, undo what the engine made of cards and stacks that merely stand in."""
 
 

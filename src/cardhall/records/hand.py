@@ -28,7 +28,13 @@ class Decision(NamedTuple):
 
 @dataclass(slots=True)  # a frozen one takes five times as long to make
 class RecordedHand:
-    """One hand as its record gives it. Amounts are in the engine's chips."""
+    """One hand as its record gives it. Amounts are in the engine's chips.
+
+    >>> game = cardhall.game("holdem")
+    >>> hand = RecordedHand(1, game, ("Ann", "Bo"), {"hands": ["AsKs"]}, ("allin", "fold"), None)
+    >>> [(each.step, each.view.to_call, each.action) for each in hand.decisions(0)]
+    [(1, 198, 'fold')]
+    """
 
     number: int
     """Its number in its file."""
@@ -104,7 +110,7 @@ class RecordedHand:
         """Whether a replay gives the recorded result. Some records split an odd chip in half."""
         if self.payoffs is None or not self.decided:
             return True
-        found = self.payoffs_after(state)
+        found = self._adjusted(state)
         if state.over and self.payoffs == found:
             return True
         return state.over and all(
@@ -112,7 +118,11 @@ class RecordedHand:
             for theirs, ours in zip(self.payoffs, found, strict=True)
         )
 
-    def payoffs_after(self, state: State) -> tuple[float, ...]:
+    def payoffs_after(self, end: State) -> tuple[float, ...] | None:
+        """What each seat really won or lost, in chips. None if the record does not decide it."""
+        return self._adjusted(end) if self.decided and end.over else None
+
+    def _adjusted(self, state: State) -> tuple[float, ...]:
         """A replay's payoffs, with the record's rake and other adjustments."""
         if self.adjustments is None:
             return state.payoffs

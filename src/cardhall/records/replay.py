@@ -47,8 +47,7 @@ class Replay:
 
     @property
     def payoffs(self) -> tuple[float, ...] | None:
-        """What each seat really won or lost, in chips. None if the record does not decide it."""
-        return self.hand.payoffs_after(self.state) if self.decided else None
+        return self.hand.payoffs_after(self.state)
 
     def _money(self, chips: Any) -> list[float]:
         return list(map(self.hand.in_units, chips))
@@ -64,7 +63,7 @@ class Replay:
             "players": list(hand.players),
             "actions": list(hand.actions),
             "payoffs": None if payoffs is None else self._money(payoffs),
-            **details_of(hand.game).summary(self),
+            **details_of(hand.game).summary(hand, self.state),
         }
 
     def story(self) -> list[str]:
@@ -74,7 +73,7 @@ class Replay:
         labels = [f"{key} {hand.notes[key]}" for key in _LABELS if key in hand.notes]
         lines = [printable(" · ".join([f"Hand {hand.number}", hand.game.name, *labels]))]
         lines += [f"  {event.say(names)}" for event in self.told(self.state.events)]
-        lines += [f"  {printable(line)}" for line in details_of(hand.game).remarks(self)]
+        lines += [f"  {printable(line)}" for line in details_of(hand.game).remarks(hand)]
         faults = hand.notes.get("faults")
         for fault in faults if isinstance(faults, list) else ():
             lines.append(f"  Fault: {_fault_text(fault, names)}")
@@ -86,7 +85,7 @@ class Replay:
     def told(self, events: Iterable[Event]) -> list[Event]:
         """The events that the record bears out, as it gives them."""
         keeps = details_of(self.hand.game).is_recorded
-        return [self.as_recorded(event) for event in events if keeps(event, self)]
+        return [self.as_recorded(event) for event in events if keeps(event, self.hand, self.state)]
 
     def as_recorded(self, event: Event) -> Event:
         """The event in the record's money, and without the cards that merely stand in."""

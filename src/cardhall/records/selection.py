@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cardhall.core.game import Game
 from cardhall.records.hand import BadHand, RecordedHand
-from cardhall.records.reader import HandReader
+from cardhall.records.many_files import HandReader
 from cardhall.records.replay import Replay, replay
 from cardhall.records.tally import Tally
 from cardhall.support.errors import CardhallError, printable, unknown

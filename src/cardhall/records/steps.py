@@ -35,7 +35,7 @@ def stepped(
         view = state.view(seat)
         shown = view.to_dict()
         step = {"view": shown, "seen": len(shown.pop("events"))}
-        details.keep_to_the_record(shown, played)
+        details.keep_to_the_record(shown, hand, played.state)
         if face_up:
             step["hands"] = [jsonable(state.view(each).hand) for each in seats]
         if names:
@@ -48,7 +48,7 @@ def stepped(
         "seat": seat,
         "chips_per_unit": hand.chips_per_unit,
         "note": played.problem or undecided,
-        "remarks": details.remarks(played),
+        "remarks": details.remarks(hand),
         "known_seats": list(filter(hand.knows_cards, seats)),
         "events": _without(hand.unknown_cards, events),
         "steps": _without(hand.unknown_cards, steps),

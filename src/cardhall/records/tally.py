@@ -9,7 +9,11 @@ from cardhall.records.hand import Cause
 
 @dataclass
 class Tally:
-    """The counts so far. `str` gives them as a sentence."""
+    """The counts so far. `str` gives them as a sentence.
+
+    >>> Tally(verified=3, refused=Counter([Cause.CUT_SHORT])).hands
+    4
+    """
 
     verified: int = 0
     """Hands whose actions are legal and whose result agrees with them."""

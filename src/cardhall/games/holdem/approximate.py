@@ -18,7 +18,7 @@ _KNOWN_EVENTS = (DEALT, TURNS_FLOP, TURNS_FLOP + 1, TURNS_FLOP + 2)
 
 
 @dataclass(frozen=True)
-class Spot:
+class StatedPosition:
     hand: tuple[Card, ...]
     board: tuple[Card, ...]
     seats: int
@@ -45,7 +45,7 @@ class ApproximateHoldem(Holdem):
     def retell(self, view: View, world: Record) -> tuple[dict[str, Any], Iterable[str]] | None:
         return None
 
-    def state_at(self, spot: Spot) -> State:
+    def state_at(self, spot: StatedPosition) -> State:
         """Seat 0 is to act. Any bet is the last seat's, and the rest of the pot is everyone's."""
         checked_down = self.deal(seed=0, hands=[spot.hand], board=spot.board)
         while checked_down.view(0).board != spot.board:
@@ -55,7 +55,7 @@ class ApproximateHoldem(Holdem):
         events = np.frombuffer(checked_down.view(0).history(), np.int64).reshape(-1, 2)
         return State(self, record, events[np.isin(events[:, 0] & 0xFF, _KNOWN_EVENTS)].tobytes())
 
-    def _put_chips(self, record: Record, spot: Spot) -> None:
+    def _put_chips(self, record: Record, spot: StatedPosition) -> None:
         seats, bettor = self.seats, self.seats - 1
         pot = max(spot.pot, spot.to_call or seats)  # bots divide by it
         share, odd = divmod(pot - spot.to_call, seats)

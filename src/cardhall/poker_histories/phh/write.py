@@ -1,24 +1,16 @@
 """Writing poker hands as PHH."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from cardhall.core.cards import cards_text
 from cardhall.core.events import Event
-from cardhall.core.state import State
 from cardhall.poker_table import stakes
 from cardhall.poker_table.game import PokerGame
 from cardhall.poker_table.record import STREETS
-from cardhall.records.hand import RecordedHand
 from cardhall.records.replay import Replay
 from cardhall.support.errors import CardhallError
-
-
-def phh_text(state: State, players: Sequence[str]) -> str:
-    """The fields of a hand of which every card is known."""
-    hand = RecordedHand(1, state.game, tuple(players), {}, state.actions, None)
-    return write_phh(Replay(hand, state), None)
 
 
 def write_phh(played: Replay, title: int | None) -> str:

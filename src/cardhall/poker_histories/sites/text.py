@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from cardhall.poker_histories.sites.layout import Layout, Statement
-from cardhall.poker_histories.sites.layouts import LAYOUTS
+from cardhall.poker_histories.sites.formats import TEXT_FORMATS
 from cardhall.poker_histories.sites.notation import read_amount, read_game
+from cardhall.poker_histories.sites.text_format import Statement, TextFormat
 from cardhall.poker_histories.sites.transcript import Transcript
 from cardhall.records.hand import Cause, WrongHand
 from cardhall.support.errors import quoted
@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # telling a file's format loads no game
 MAX_LINE_CHARACTERS = 400
 MAX_HAND_LINES = 1000
 
-HAND_START = re.compile("|".join(f"({layout.start})" for layout in LAYOUTS), re.IGNORECASE)
+HAND_START = re.compile("|".join(f"({form.start})" for form in TEXT_FORMATS), re.IGNORECASE)
 _BUTTON = re.compile(
     r"Seat #?(\d\d?) is the (?:button|(?:dead )?dealer)|Button: seat (\d\d?)", re.IGNORECASE
 )
@@ -38,7 +38,7 @@ _TOO_LONG = f"a hand has at most {MAX_HAND_LINES:,} lines of {MAX_LINE_CHARACTER
 class Passage(NamedTuple):
     """The lines from one hand's first to the next hand's."""
 
-    layout: Layout
+    form: TextFormat
     line_number: int
     lines: list[str]
 
@@ -49,7 +49,7 @@ def read_text_hands(
     """Each hand, with the number of its first line."""
     for passage in _passages(lines):
         try:
-            transcript, headless = _transcribe(passage.layout, passage.lines, games)
+            transcript, headless = _transcribe(passage.form, passage.lines, games)
         except WrongHand as error:
             yield passage.line_number, error
             continue
@@ -68,7 +68,7 @@ def _passages(lines: Iterable[str]) -> Iterator[Passage]:
                 if passage:
                     yield passage
                 site = HAND_START.match(batch[begin]).lastindex  # type: ignore[union-attr]
-                passage = Passage(LAYOUTS[(site or 1) - 1], passed + begin + 1, [])
+                passage = Passage(TEXT_FORMATS[(site or 1) - 1], passed + begin + 1, [])
             if passage and len(passage.lines) <= _MAX_PASSAGE_LINES:
                 passage.lines.extend(batch[begin:end])
         passed += len(batch)
@@ -94,11 +94,11 @@ def tidy_lines(text: str) -> list[str]:
     return [line[:MAX_LINE_CHARACTERS] + _CUT * (len(line) > MAX_LINE_CHARACTERS) for line in lines]
 
 
-def _transcribe(layout: Layout, lines: list[str], games: "PokerGames") -> tuple[Transcript, bool]:
+def _transcribe(form: TextFormat, lines: list[str], games: "PokerGames") -> tuple[Transcript, bool]:
     """The hand, and whether the remains of another follow it."""
-    hand, first = _read_table(layout, lines, games)
-    stacks, after_name, match_player = hand.stacks, layout.after_name, layout.match_player
-    match_idle = layout.match_idle
+    hand, first = _read_table(form, lines, games)
+    stacks, after_name, match_player = hand.stacks, form.after_name, form.match_player
+    match_idle = form.match_idle
     strange = None  # a line with a number that is not understood, unless the hand ended above it
     for at in range(first, len(lines)):
         if not (line := lines[at]):
@@ -107,7 +107,7 @@ def _transcribe(layout: Layout, lines: list[str], games: "PokerGames") -> tuple[
         if not (name in stacks and (statement := match_player(line[len(name) :]))):
             if match_idle(line):
                 continue
-            name, statement = _statement(layout, hand, line)
+            name, statement = _statement(form, hand, line)
         if statement:
             action, fields = statement
             if action is None:
@@ -117,7 +117,7 @@ def _transcribe(layout: Layout, lines: list[str], games: "PokerGames") -> tuple[
             if strange:
                 raise _not_understood(strange)
             action(hand, name, **fields) if name else action(hand, **fields)
-        elif seat := layout.match_seat(line):
+        elif seat := form.match_seat(line):
             if hand.in_summary or hand.collected:
                 return hand, True
             _seat(hand, seat)
@@ -133,19 +133,19 @@ def _transcribe(layout: Layout, lines: list[str], games: "PokerGames") -> tuple[
     return hand, False
 
 
-def _statement(layout: Layout, hand: Transcript, line: str) -> tuple[str, Statement | None]:
+def _statement(form: TextFormat, hand: Transcript, line: str) -> tuple[str, Statement | None]:
     """The seated player with whose name a line starts, if any, and what the line says."""
     longest = ""
     if line.startswith(tuple(hand.stacks)):
         names = sorted(filter(line.startswith, hand.stacks), key=len, reverse=True)
         for name in names:
-            if statement := layout.match_player(line[len(name) :]):
+            if statement := form.match_player(line[len(name) :]):
                 return name, statement
-        if layout.has_chat and any(line.startswith(": ", len(name)) for name in names):
+        if form.has_chat and any(line.startswith(": ", len(name)) for name in names):
             return "", (None, {})
         longest = names[0]
-    match_table = layout.match_summary if hand.in_summary else layout.match_table
-    statement = match_table(line) or layout.match_stranger(line)
+    match_table = form.match_summary if hand.in_summary else form.match_table
+    statement = match_table(line) or form.match_stranger(line)
     return "" if statement else longest, statement
 
 
@@ -155,18 +155,18 @@ def _not_understood(line: str) -> WrongHand:
     return WrongHand(f"the line {quoted(line, 120)} is not understood", Cause.UNREADABLE)
 
 
-def _read_table(layout: Layout, lines: list[str], games: "PokerGames") -> tuple[Transcript, int]:
+def _read_table(form: TextFormat, lines: list[str], games: "PokerGames") -> tuple[Transcript, int]:
     """The hand as far as its seats, and the place of the next line."""
-    hand, match_seat = None, layout.match_seat
+    hand, match_seat = None, form.match_seat
     for at, line in enumerate(lines):
         if seat := match_seat(line):
-            hand = hand or _read_header(layout, "\n".join(lines[:at]), games)
+            hand = hand or _read_header(form, "\n".join(lines[:at]), games)
             _seat(hand, seat)
         elif hand:
             return hand, at
     if hand:
         return hand, len(lines)
-    _read_header(layout, "\n".join(lines[:20]), games)  # another game is named, even without seats
+    _read_header(form, "\n".join(lines[:20]), games)  # another game is named, even without seats
     raise WrongHand("it lists no seats", Cause.CUT_SHORT)
 
 
@@ -176,36 +176,36 @@ def _seat(hand: Transcript, found: re.Match[str]) -> None:
         hand.seat(int(number), name, read_amount(stack), any(out))
 
 
-def _read_header(layout: Layout, header: str, games: "PokerGames") -> Transcript:
-    hand_id = layout.find_id(header)
-    settings = _settings(layout, _SERIAL.sub("0", header), games)  # type: ignore[arg-type]
+def _read_header(form: TextFormat, header: str, games: "PokerGames") -> Transcript:
+    hand_id = form.find_id(header)
+    settings = _settings(form, _SERIAL.sub("0", header), games)  # type: ignore[arg-type]
     site, kind, betting, tournament, button = settings
     return Transcript(
         site,
         hand_id[1] if hand_id else "",
-        layout.conventions,
+        form.conventions,
         kind,
         betting,
         header,
         tournament,
-        not layout.has_end,
+        not form.has_end,
         button,
     )
 
 
 @functools.lru_cache(1024)
 def _settings(
-    layout: Layout, header: str, games: "PokerGames"
+    form: TextFormat, header: str, games: "PokerGames"
 ) -> tuple[str, type["PokerGame"], str, bool, int | None]:
     """Without its numbers and times, a header is that of many hands."""
     if _CUT in header:
         raise WrongHand(_TOO_LONG, Cause.UNREADABLE)
     lines = filter(None, header.split("\n"))
-    title = next((line for line in lines if re.match(layout.title, line, re.IGNORECASE)), "")
+    title = next((line for line in lines if re.match(form.title, line, re.IGNORECASE)), "")
     button = _BUTTON.search(header)
     return (
-        "GGPoker" if title.lower().startswith("poker hand") else layout.site,
-        *read_game(title, games, layout.usual_betting),
+        "GGPoker" if title.lower().startswith("poker hand") else form.site,
+        *read_game(title, games, form.usual_betting),
         bool(_TOURNAMENT.search(header)),
         int(button[1] or button[2]) if button else None,
     )

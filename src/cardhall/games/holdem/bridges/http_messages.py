@@ -5,7 +5,7 @@ from typing import Any
 
 from cardhall.core.cards import Card, parse_cards, refuse_repeats
 from cardhall.core.compiled.rules import MAX_SEATS
-from cardhall.games.holdem.approximate import Spot
+from cardhall.games.holdem.approximate import StatedPosition
 from cardhall.games.holdem.view import HoldemView
 from cardhall.poker_table.record import MAX_CHIPS
 from cardhall.support.errors import CardhallError, quoted, whole_number
@@ -72,7 +72,7 @@ def _cards(request: dict[str, Any], key: str, sizes: tuple[int, ...]) -> tuple[C
     return parse_cards([f"{rank}{suit}" for suit, rank in pairs])
 
 
-def read_decision(request: object) -> Spot:
+def read_decision(request: object) -> StatedPosition:
     if not isinstance(request, dict):
         raise CardhallError(f"a request is a JSON object, not {quoted(request)}")
     hand, board = _cards(request, "hand", (2,)), _cards(request, "table", _BOARD_SIZES)
@@ -87,4 +87,6 @@ def read_decision(request: object) -> Spot:
     if not isinstance(rivals, list):
         raise CardhallError(f"active_players must be a list, not {quoted(rivals)}")
     seats = min(max(2, len(rivals) + 1), MAX_SEATS)
-    return Spot(hand, board, seats, pot, cost, stack, most_raise=limit if can_raise else 0)
+    return StatedPosition(
+        hand, board, seats, pot, cost, stack, most_raise=limit if can_raise else 0
+    )

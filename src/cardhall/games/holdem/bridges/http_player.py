@@ -16,18 +16,20 @@ from cardhall.bots.interface import Bot, BotLike
 from cardhall.bots.loading.entry import Entry
 from cardhall.bots.turns import Fault, take_turn
 from cardhall.core.cards import parse_cards
-from cardhall.games.holdem.approximate import ApproximateHoldem, Spot
+from cardhall.games.holdem.approximate import ApproximateHoldem, StatedPosition
 from cardhall.games.holdem.bridges.http_messages import SHOWDOWN_PATH, read_decision
 from cardhall.support.errors import CardhallError
 
 MAX_REQUEST_BYTES = 16_384
 _USUAL_GAME = {"betting": "spread", "stack": 500, "blinds": (5, 10), "limit": 20}
 _TRIALS = (
-    Spot(parse_cards("AsKd"), (), 2, pot=15, to_call=5, stack=495, most_raise=20),
-    Spot(
+    StatedPosition(parse_cards("AsKd"), (), 2, pot=15, to_call=5, stack=495, most_raise=20),
+    StatedPosition(
         parse_cards("7s7d"), parse_cards("2c9hQs"), 3, pot=30, to_call=0, stack=490, most_raise=20
     ),
-    Spot(parse_cards("Js4d"), parse_cards("2c9hQs4h8d"), 2, 90, to_call=9, stack=9, most_raise=0),
+    StatedPosition(
+        parse_cards("Js4d"), parse_cards("2c9hQs4h8d"), 2, 90, to_call=9, stack=9, most_raise=0
+    ),
 )
 _log = logging.getLogger("cardhall.http")
 
@@ -74,7 +76,7 @@ class PlayerApplication:
             self._bots[key] = self._entry.make(game, self._seed)
         return self._bots[key]
 
-    def _decide(self, spot: Spot) -> tuple[int, Fault | None]:
+    def _decide(self, spot: StatedPosition) -> tuple[int, Fault | None]:
         """The chips to add."""
         game = _game(spot.seats)
         state = game.state_at(spot)

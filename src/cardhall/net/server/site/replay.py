@@ -9,7 +9,7 @@ from cardhall.analysis.review import decisions
 from cardhall.net.server.api import Token, finished_hand
 from cardhall.net.server.lobby import Lobby
 from cardhall.net.server.refusal import Refusal
-from cardhall.net.server.site.uploads import Hand, read_batch
+from cardhall.net.server.site.uploads import UploadedHand, read_batch
 from cardhall.net.server.site.work_queue import WorkQueue, checkpoint
 from cardhall.records.hand import RecordedHand
 from cardhall.records.steps import stepped
@@ -19,7 +19,7 @@ _FILE = {"requestBody": {"required": True, "content": {"application/octet-stream
 
 
 class Viewing(BaseModel):
-    hand: Hand
+    hand: UploadedHand
     seat: int | str | None = Field(default=None, description="A number, or a player's name.")
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, FiniteFloat
 from cardhall.core.catalog import described_game, game_description
 from cardhall.net.server.site.work_queue import checkpoint
 from cardhall.records.hand import BadHand, RecordedHand
-from cardhall.records.reader import read_content
+from cardhall.records.many_files import read_content
 from cardhall.records.replay import Replay, replay
 from cardhall.support.errors import CardhallError, printable
 
@@ -20,7 +20,7 @@ BATCH = 200
 _LONGEST_NAME = 100
 
 
-class Hand(BaseModel):
+class UploadedHand(BaseModel):
     """One of the hands that `POST /api/hands` answers with, sent back as it came."""
 
     number: int

@@ -1,10 +1,10 @@
 """The lines of sites that have closed: Full Tilt, Ongame and Absolute."""
 
-from cardhall.poker_histories.sites.layout import Layout
-from cardhall.poker_histories.sites.layouts.common import MOVES, STREETS, SUMMARY, WHICH_POT
+from cardhall.poker_histories.sites.formats.common import MOVES, STREETS, SUMMARY, WHICH_POT
+from cardhall.poker_histories.sites.text_format import TextFormat
 from cardhall.poker_histories.sites.transcript import Transcript as T
 
-FULL_TILT = Layout(
+FULL_TILT = TextFormat(
     "Full Tilt",
     start=r"Full ?Tilt ?Poker Game #\d",
     hand_id=r"#(\d+)",
@@ -33,7 +33,7 @@ FULL_TILT = Layout(
     summary_lines=SUMMARY,
 )
 
-ONGAME = Layout(
+ONGAME = TextFormat(
     "Ongame",
     start=r"\*{5} History for hand ",
     hand_id=r"hand (\S+)",
@@ -61,7 +61,7 @@ ONGAME = Layout(
 )
 
 _NOTE = r"(?: \((?:Preselection|Timeout)\))?"
-ABSOLUTE = Layout(
+ABSOLUTE = TextFormat(
     "Absolute",
     start=r"Stage #\w",
     hand_id=r"#(\w+)",

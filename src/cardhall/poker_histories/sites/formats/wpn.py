@@ -1,11 +1,11 @@
 """The Winning Poker Network's lines, in its present layout and its earlier one."""
 
-from cardhall.poker_histories.sites.layout import Layout
-from cardhall.poker_histories.sites.layouts.common import MOVES, STREETS, SUMMARY, WHICH_POT
+from cardhall.poker_histories.sites.formats.common import MOVES, STREETS, SUMMARY, WHICH_POT
+from cardhall.poker_histories.sites.text_format import TextFormat
 from cardhall.poker_histories.sites.transcript import Conventions
 from cardhall.poker_histories.sites.transcript import Transcript as T
 
-WPN = Layout(
+WPN = TextFormat(
     "WPN",
     start=r"(?:Game )?Hand #\d+ - .* \d+/\d+/\d+ ",
     hand_id=r"#(\d+)",
@@ -28,7 +28,7 @@ WPN = Layout(
     summary_lines=SUMMARY,
 )
 
-WPN_CLASSIC = Layout(
+WPN_CLASSIC = TextFormat(
     "WPN",
     start=r"Game started at: ",
     hand_id=r"Game ID: (\d+)",

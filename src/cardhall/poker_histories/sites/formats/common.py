@@ -1,6 +1,6 @@
 """Lines that several sites share."""
 
-from cardhall.poker_histories.sites.layout import Lines
+from cardhall.poker_histories.sites.text_format import Lines
 from cardhall.poker_histories.sites.transcript import Transcript as T
 
 ALL_IN = r"(?:,? and is all[ -]in| \[all in\]|,? and (?P<cap>is capped|has reached the .+ cap))?"

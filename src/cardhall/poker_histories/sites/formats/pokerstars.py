@@ -1,10 +1,10 @@
 """The lines of PokerStars, GGPoker and the brands that share their layout."""
 
-from cardhall.poker_histories.sites.layout import Layout
-from cardhall.poker_histories.sites.layouts.common import ALL_IN, STREETS, SUMMARY, WHICH_POT
+from cardhall.poker_histories.sites.formats.common import ALL_IN, STREETS, SUMMARY, WHICH_POT
+from cardhall.poker_histories.sites.text_format import TextFormat
 from cardhall.poker_histories.sites.transcript import Transcript as T
 
-POKERSTARS = Layout(
+POKERSTARS = TextFormat(
     "PokerStars",
     start=r"(?:Poker(?:Stars|Master|Bros)?|PPPoker|Full Tilt(?! Poker)|Run It Once Poker)"
     r"(?: [a-z]+){0,2} (?:Hand|Game) #\w",

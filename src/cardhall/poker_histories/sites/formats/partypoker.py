@@ -1,6 +1,6 @@
 """The lines of partypoker and of 888poker, which are much alike."""
 
-from cardhall.poker_histories.sites.layout import Layout, Lines
+from cardhall.poker_histories.sites.text_format import Lines, TextFormat
 from cardhall.poker_histories.sites.transcript import Conventions
 from cardhall.poker_histories.sites.transcript import Transcript as T
 
@@ -23,7 +23,7 @@ _BRACKETED_MOVES: Lines = {
     r" (?:does not show cards\.|did not show his hand)": T.mucks,
 }
 
-PARTYPOKER = Layout(
+PARTYPOKER = TextFormat(
     "partypoker",
     start=r"\*{5} Hand History for Game \w",
     hand_id=r"Game (\w+)",
@@ -57,7 +57,7 @@ PARTYPOKER = Layout(
     },
 )
 
-POKER_888 = Layout(
+POKER_888 = TextFormat(
     "888poker",
     start=r"\*{5} \S.{0,40} Hand History for Game \d",
     hand_id=r"Game (\d+)",

@@ -1,11 +1,11 @@
 """Winamax's lines."""
 
-from cardhall.poker_histories.sites.layout import Layout
-from cardhall.poker_histories.sites.layouts.common import MOVES, STREETS, SUMMARY, WHICH_POT
+from cardhall.poker_histories.sites.formats.common import MOVES, STREETS, SUMMARY, WHICH_POT
+from cardhall.poker_histories.sites.text_format import TextFormat
 from cardhall.poker_histories.sites.transcript import Conventions
 from cardhall.poker_histories.sites.transcript import Transcript as T
 
-WINAMAX = Layout(
+WINAMAX = TextFormat(
     "Winamax",
     start=r"Winamax Poker - ",
     hand_id=r"HandId: #([\d-]+)",

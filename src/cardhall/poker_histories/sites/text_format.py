@@ -55,7 +55,7 @@ def _matcher(lines: Lines, before: str = "") -> Callable[[str], Statement | None
 
 
 @dataclass(eq=False)
-class Layout:
+class TextFormat:
     """The text format of one site, or of several that share it."""
 
     site: str
