@@ -62,7 +62,11 @@ def act(view):
 
 @dataclass(frozen=True, kw_only=True)
 class GameSpec:
-    """Set `spec = GameSpec(...)` on a game's class to replace any of these parts."""
+    """Set `spec = GameSpec(...)` on a game's class to replace any of these parts.
+
+    >>> GameSpec(bots={"bold": BuiltInBot("mybots:Bold", "Always bets.")}).starter_rival
+    'ismcts'
+    """
 
     winnings: str = ""
     """What the game's `unit` counts, in words, if its first part does not say: `big blinds`."""
