@@ -24,19 +24,20 @@ RETURNED = re.findall(r"autoclass:: ([\w.]+)", REFERENCE)
 # A public class's members are all public but for these, which only Cardhall's own packages use.
 INTERNAL = {
     "Game": "deal_from events_in menu new_menu payoffs_in read_action unpack",
-    "View": "buffer field_names pack position read",
+    "View": "buffer field_names pack position read spot_bytes",
     "State": "read record",
     "Table": "whole_game_options",
     "Flag": "read",
     "Number": "read",
     "TrickView": "by_seat rows",
+    "PlaysView": "rows",
     "Option": "read",
     "Estimate": "holds",
     "Confirmation": "in_words",
     "Summary": "add",
     "Review": "add",
     "TableResult": "of",
-    "RecordedHand": "adjustments agrees_with as_known checked cut_short decided identity "
+    "RecordedHand": "adjustments agrees_with as_known checked cut_short decided header identity "
     "payoffs_after unlimited_stacks",
 }
 

@@ -19,7 +19,7 @@ _HOMES = {
     "bot": "bots.loading.entry",
     "game": "core.catalog",
     "join": "net.client.remote_seat",
-    "load_hands": "records.loading",
+    "load_hands": "records.api",
     "leaks": "analysis.leaks.study",
     "backup": "net.server.backup",
     "check_bot": "analysis.bot_checks",
@@ -70,7 +70,7 @@ if TYPE_CHECKING:
     from cardhall.games.holdem.bridges.http_player import wsgi_app
     from cardhall.net.client.remote_seat import join
     from cardhall.net.server.backup import backup
-    from cardhall.records.loading import load_hands
+    from cardhall.records.api import load_hands
     from cardhall.support.errors import CardhallError, IllegalAction
 else:
 
