@@ -116,6 +116,14 @@ def test_a_slow_bot_is_loaded_once_and_plays_as_if_loaded_each_time(monkeypatch,
 
 
 @linux_only
+def test_a_slow_helper_may_lie_anywhere_on_the_path(impatient):
+    path = "import pathlib, sys\nsys.path.append(str(pathlib.Path(__file__).parents[1]))\n"
+    write({"me/bot.py": path + "import far\nact = lambda view: 'call'", "far.py": SLOW})
+    play()
+    assert len(Path("loads").read_text()) == 3
+
+
+@linux_only
 @pytest.mark.parametrize("way", AS_IT_LOADS)
 def test_a_slow_bot_that_draws_as_it_loads_is_loaded_each_time(impatient, capfd, way):
     write_bot({way: AS_IT_LOADS[way]}, SLOW)

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import importlib.util
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from cardhall.bots.loading.dependencies import python_files
 from cardhall.bots.loading.entry import Entry
-from cardhall.bots.loading.outline import outline, parse
+from cardhall.bots.loading.outline import is_installed, is_standard, outline, parse
 from cardhall.support.errors import CardhallError
 from cardhall.support.user_code import read_source, short_path
 
@@ -27,21 +28,37 @@ class Seeding(NamedTuple):
 
 
 class Survey:
+    """Of a file or a module. Of any other bot, it finds nothing."""
+
     def __init__(self, entry: Entry) -> None:
         self.sources: dict[Path, str] = {}
         for path in python_files(entry):
             with contextlib.suppress(CardhallError):  # loading the bot will report it
                 self.sources[path] = read_source(path)
-        self.has_helpers = len(self.sources) > (entry.source is not None)
         self.seedings = [each for pair in self.sources.items() for each in _seedings(*pair)]
         outlines = [*map(outline, self.sources.values())]
         words = {word for each in outlines for word in each.words}
         self.has_breakpoint = not words.isdisjoint({"breakpoint", "set_trace"})
+        imported = {name for each in outlines for name in each.packages}
+        is_module = entry.spec is not None and entry.spec.kind == "module"
+        self.has_helpers = is_module or len(self.sources) > 1 or not all(map(_is_library, imported))
         own = {part.removesuffix(".py") for path in self.sources for part in path.parts}
-        libraries = {name for each in outlines for name in each.packages} - own - _NEVER_DRAW
+        may_draw = bool(imported - own - _NEVER_DRAW) or not self.sources
         seeds_globals = any(each.call.endswith("seed") for each in self.seedings)
-        self.needs_own_globals = seeds_globals or (self.has_helpers and bool(libraries))
+        self.needs_own_globals = seeds_globals or (self.has_helpers and may_draw)
         """It would spoil another bot's numbers, or it draws and may move to a process apart."""
+
+
+def _is_library(name: str) -> bool:
+    """Not so for what lies elsewhere on the path, or is installed for editing."""
+    if is_standard(name):
+        return True
+    with contextlib.suppress(ImportError, ValueError):
+        if spec := importlib.util.find_spec(name):
+            return is_installed(
+                spec.origin or next(iter(spec.submodule_search_locations or ()), "")
+            )
+    return False
 
 
 def _seedings(path: Path, source: str) -> Iterator[Seeding]:
