@@ -164,6 +164,36 @@ def test_no_hiding_place_carries_a_deal_to_another_seat(organiser, kind):
     assert organiser.play(folder, ["b.py", "call"], kind, **settings)["b"]["incidents"] == []
 
 
+def test_a_bot_finds_its_data_in_the_page_cache_and_cannot_drop_it(organiser):
+    source = """
+        import mmap, os
+        def act(view):
+            with open(os.path.join(os.path.dirname(__file__), "data")) as file:
+                with mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as pages:
+                    pages[0], pages.madvise(21)  # MADV_PAGEOUT
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            return "fold"
+    """
+    folder, size = organiser.write({"me/bot.py": source}), 2**24
+
+    def cached_after(**settings):
+        with (folder / "me" / "data").open("w+b", buffering=0) as file:
+            file.write(bytes(size)), os.fsync(file.fileno())
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            assert organiser.play(folder, ["me", "raise"], **settings)["me"]["incidents"] == []
+            with contextlib.suppress(BlockingIOError):
+                return os.preadv(file.fileno(), [bytearray(size)], 0, os.RWF_NOWAIT)
+        return 0
+
+    try:
+        is_observable = cached_after(sandbox=False, isolate=True) < size
+    except OSError:
+        is_observable = False
+    if not is_observable:
+        pytest.skip("this file system does not show or drop cached pages")
+    assert cached_after() == size
+
+
 HOGS = {
     "hoard = b'x' * 400_000_000": "more than 300 MB of memory",
     "[subprocess.Popen(['sleep', '60']) for _ in range(20)]": "more than 16 processes",

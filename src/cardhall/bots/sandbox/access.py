@@ -36,6 +36,8 @@ class Access:
     """Files, and folders with all that is in them."""
     listable: tuple[str, ...]
     """Folders of which only the names can be read."""
+    own: tuple[str, ...]
+    """Those of `readable` that it brought."""
     command: tuple[str, ...] = ()
     """Empty for a Python bot."""
 
@@ -67,7 +69,8 @@ def access_for(entry: Entry, entries: set[str], out_of_reach: Iterable[Path]) ->
             root, {path for path in hidden - own if path.startswith(f"{root}/")}, readable, listable
         )
     folder = entry.folder or (files[0].parent if files else entry.place)
-    return Access(str(folder), tuple(readable), tuple(listable), tuple(command))
+    brought = [path for path in readable if any(map(Path(path).is_relative_to, own))]
+    return Access(str(folder), tuple(readable), tuple(listable), tuple(brought), tuple(command))
 
 
 def _real(path: str | Path) -> str:

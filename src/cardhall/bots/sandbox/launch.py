@@ -26,12 +26,14 @@ from cardhall.jit.cache import cache_folder
 from cardhall.support.errors import quoted
 
 _LENGTH_BYTES = 4
+_MAX_CACHED_BYTES = 2**30
 
 
 def start_confined(
     access: Access, memory: int, pickled_game: bytes | None = None, source: str | None = None
 ) -> Child:
     """A host for a Python bot with this source, or else the program of `access`."""
+    _fill_page_cache(access.own)
     needs = warm_up.needs_of(access, source) if pickled_game else frozenset[str]()
     # PyTorch would count towards the memory of bots that do not use it.
     forker = POOL.forker(("sandbox", "torch" in needs), _environment())
@@ -47,6 +49,20 @@ def start_confined(
     orders = pickle.dumps((access, scratch))
     child.pipes.send(len(orders).to_bytes(_LENGTH_BYTES) + orders)
     return child
+
+
+@functools.lru_cache(1024)
+def _fill_page_cache(paths: tuple[str, ...]) -> None:
+    """Read a bot's files, so that it cannot signal to itself by which parts it reads first."""
+    room = _MAX_CACHED_BYTES
+    inside = [
+        Path(root, name) for top in paths for root, _, names in os.walk(top) for name in names
+    ]
+    for path in (*map(Path, paths), *inside):
+        if path.is_file() and not path.is_symlink():
+            with contextlib.suppress(OSError), path.open("rb") as file:
+                while room > 0 and (part := file.read(2**20)):
+                    room -= len(part)
 
 
 def with_advice(reason: str) -> str:

@@ -15,11 +15,11 @@ from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg
 
 _FILES = """
     access chdir close close_range copy_file_range creat dup dup2 dup3 faccessat faccessat2
-    fadvise64 fchdir fdatasync fstat fstatfs fsync ftruncate getcwd getdents getdents64 link linkat
-    lseek lstat mkdir mkdirat newfstatat pipe pipe2 pread64 preadv preadv2 pwrite64 pwritev pwritev2
+    fchdir fdatasync fstat fstatfs fsync ftruncate getcwd getdents getdents64 link linkat
+    lseek lstat mkdir mkdirat newfstatat pipe pipe2 pread64 preadv pwrite64 pwritev
     read readlink readlinkat readv rename renameat renameat2 rmdir sendfile stat statfs statx umask
     unlink unlinkat write writev"""
-_MEMORY = "brk get_mempolicy madvise membarrier mprotect mremap msync munmap"
+_MEMORY = "brk get_mempolicy membarrier mprotect mremap msync munmap"
 _WAITING = """
     clock_nanosleep epoll_create epoll_create1 epoll_ctl epoll_pwait epoll_pwait2 epoll_wait eventfd
     eventfd2 nanosleep pause poll ppoll pselect6 sched_yield select wait4 waitid"""
@@ -33,13 +33,16 @@ _ITSELF = """
     sched_get_priority_max sched_get_priority_min sched_getaffinity set_robust_list set_tid_address
     sigaltstack signalfd4 sysinfo uname vfork"""
 _SOCKET_PAIRS = "getpeername getsockname getsockopt recvfrom recvmsg sendto shutdown"
-# Libraries fall back from these when they seem not to exist. A filter cannot read their arguments.
-_ABSENT = "clone3 fallocate io_uring_setup memfd_create openat2 pidfd_open"
+# Libraries fall back from these when they seem not to exist. A filter cannot read the arguments
+# of some, and the flags of the last two can probe or empty the page cache.
+_ABSENT = "clone3 fallocate io_uring_setup memfd_create openat2 pidfd_open preadv2 pwritev2"
 
 _INT = 0xFFFFFFFF
 _NAMESPACES_OR_PARENT = 0x7E028000  # flags of clone
 _FUTEX_PRIVATE, _FUTEX_OPERATIONS, _FUTEX_WAITS = 128, 14, (0, 9)
 _UNIX, _STREAM, _SOCKET_TYPE = 1, 1, 0xF
+# Advice about a process's own memory, and that which would push a file out of the page cache.
+_ADVICE, _EVICTING_ADVICE = (0, 1, 2, 3, 4, 8, *range(10, 20), 22, 23), (20, 21)
 # DUPFD, GETFD, SETFD, GETFL, SETFL, DUPFD_CLOEXEC. SETOWN would let it signal others.
 _FCNTL = (0, 1, 2, 3, 4, 1030)
 _LOCKS = (5, 6, 7, 36, 37, 38)
@@ -70,6 +73,10 @@ def prepare() -> Any:
     for name, place, values in (("fcntl", 1, _FCNTL), ("ioctl", 1, _IOCTL), ("prctl", 0, _PRCTL)):
         for value in values:
             add(ALLOW, name, _is(place, value))
+    # A bot that could drop its file's pages from the cache could write its cards in them.
+    add(ERRNO(0), "fadvise64")
+    for value in (*_ADVICE, *_EVICTING_ADVICE):
+        add(ALLOW if value in _ADVICE else ERRNO(0), "madvise", _is(2, value))
     # A lock seems to succeed, as SQLite needs, but cannot carry a message to a partner.
     add(ERRNO(0), "flock")
     for value in _LOCKS:
