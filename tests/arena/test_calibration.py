@@ -1,18 +1,19 @@
 """Intervals cover the truth and wrong winners are rare, also when big pots are rare.
 
 Each pair's deals are really played once. A trial then draws its deals from those, whose mean is
-thus the exact truth, and has the real accumulators judge them. CALIBRATION=25 runs 25 times as
-many trials on 25 times as many deals, and `-s` prints the figures.
+thus the exact truth, and has the real accumulators judge them. The slow version has more cases, on
+more deals; `-s` prints the figures.
 """
 
+import contextlib
 import dataclasses
 import functools
 import itertools
 import math
-import os
 
 import numpy as np
 import pytest
+from coverage_trials import assert_covers, quick_and_slow
 
 import cardhall
 from cardhall.arena import planning
@@ -21,13 +22,13 @@ from cardhall.arena.outcome import BotStats, Outcome
 from cardhall.arena.plan import Block
 from cardhall.arena.results.match_accumulator import MatchAccumulator
 from cardhall.arena.results.tournament_accumulator import TournamentAccumulator
+from cardhall.arena.settings import RunSettings
 from cardhall.arena.stats.intervals import Moments, Sample, student_t
 from cardhall.arena.stats.sequential import SequentialTest
 from cardhall.bots.loading.entry import Entry
 from cardhall.report.stored import Run
 
-SCALE = int(os.environ.get("CALIBRATION", 1))
-TRIALS, SIZES = 40 * SCALE, (20, 100, 1000)
+TRIALS, SIZES = 40, (20, 200, 1000)
 
 
 def shove(view):
@@ -56,20 +57,13 @@ CASES = {
 }
 
 
-def chosen(always, rest):
-    """The long run takes them all."""
-    return [*always, *(rest if SCALE > 1 else ())]
-
-
-def plan_of(case, *, adjust=False, duplicate=True):
+def plan_of(case, full=False, *, adjust=False, duplicate=True):
     name, bots, options = CASES[case]
     kind = "match" if len(bots) == 2 else "tournament"
     game, entries = cardhall.game(name, **options), [*map(Entry, bots)]
-    settings = dict.fromkeys(["games", "block", "clock"]) | {"restarts": 0, "seed": 1}
-    settings |= {"adjust": adjust, "duplicate": duplicate, "isolate": False, "log": False}
-    deals = (100 if adjust else 2000) * SCALE
-    plan = planning.make_plan(kind, game, {}, entries, deals=deals, **settings)
-    return dataclasses.replace(plan, block_size=deals)
+    deals = (100 if adjust else 2000) * (25 if full else 1)
+    settings = RunSettings(deals=deals, block=deals, seed=1, adjust=adjust, duplicate=duplicate)
+    return planning.plan_run(kind, game, {}, entries, settings)
 
 
 @functools.cache
@@ -86,7 +80,8 @@ def population(case, **how):
 
 def trial(case, deals, rng, test=None, **how):
     plan, played = population(case, **how)
-    plan = dataclasses.replace(plan, deals=deals, block_size=100, test=test)
+    block = planning.shortened(100, min(deals, 1000), 25) if plan.may_remember else 5000
+    plan = dataclasses.replace(plan, deals=deals, block_size=block, test=test)
     accumulator = (MatchAccumulator if plan.kind == "match" else TournamentAccumulator)(plan)
     for number in range(plan.blocks):
         rows = rng.integers(len(played[0, 1][0]), size=len(plan.deals_in(Block(number, ()))))
@@ -107,38 +102,46 @@ def truth(case, **how):
     }
 
 
-def assert_covers(label, hits):
-    print(f"\n{label}: {np.mean(hits):.1%}", end="")
-    noise = 2 * (0.93 * 0.07 / len(hits)) ** 0.5 if SCALE == 1 else 0  # of a short run's few trials
-    assert np.mean(hits) >= 0.93 - noise, label
+@pytest.mark.parametrize("deals", SIZES)
+@quick_and_slow("case", ["ordinary", "aces", "kings", "waiting field"], CASES)
+def test_matches_tournaments_and_their_reports_cover_the_truth(case, full, deals):
+    rng, true, winners = np.random.default_rng(deals), truth(case, full=full), []
+
+    def covers(number):
+        """Each bot in turn: its interval, and one of the bands of its curve in a report."""
+        result, name = trial(case, deals, rng, full=full), [*true][number % len(true)]
+        words = result._verdict[0].split()
+        winners.append(words[0] if words[1] in ("beats", "wins.") else None)
+        (bot,) = (bot for bot in Run.model_validate(result._stored()).bots if bot.name == name)
+        *_, low, high = bot.history[rng.integers(len(bot.history))]
+        return bot.low <= true[name] <= bot.high, low <= true[name] <= high
+
+    assert_covers(f"{case}, {deals} deals", covers, full=full)
+    wrong = [name not in (None, max(true, key=true.get)) for name in winners]
+    assert np.mean(wrong) <= 0.05
 
 
 @pytest.mark.parametrize("deals", SIZES)
-@pytest.mark.parametrize(
-    "case", CASES if SCALE > 1 else ["ordinary", "aces", "kings", "waiting field"]
-)
-def test_matches_tournaments_and_their_reports_cover_the_truth(case, deals):
-    rng, true = np.random.default_rng(deals), truth(case)
-    results = [trial(case, deals, rng) for _ in range(TRIALS)]
-    for name, mean in true.items():
-        bots = [bot for result in results for bot in result.bots if bot.name == name]
-        assert_covers(f"{case}, {deals} deals, {name}", [bot.holds(mean) for bot in bots])
-    stored = [Run.model_validate(result._stored()).bots for result in results]
-    bots = [min(bots, key=lambda bot: bot.name) for bots in stored]
-    bands = [[low <= true[bot.name] <= high for *_, low, high in bot.history] for bot in bots]
-    assert_covers(f"{case}, {deals} deals, a report's bands", np.mean(bands, axis=1))
-    headlines = [result._verdict[0].split() for result in results]
-    winners = [words[0] for words in headlines if words[1] in ("beats", "wins.")]
-    assert sum(name != max(true, key=true.get) for name in winners) <= 0.05 * TRIALS
-
-
-@pytest.mark.parametrize("deals", SIZES)
-@pytest.mark.parametrize("case", chosen(["kings"], ["ordinary", "aces"]))
+@quick_and_slow("case", ["kings"], ["kings", "ordinary", "aces"])
 @pytest.mark.parametrize("how", [{"adjust": True}, {"duplicate": False}], ids=str)
-def test_adjusted_and_independent_deals_cover_the_truth(how, case, deals):
-    rng, (mean, _) = np.random.default_rng(deals), truth(case, **how).values()
-    bots = [trial(case, deals, rng, **how).bots[0] for _ in range(TRIALS // 2)]
-    assert_covers(f"{case}, {deals} deals, {how}", [(b.adjusted or b).holds(mean) for b in bots])
+def test_adjusted_and_independent_deals_cover_the_truth(how, case, full, deals):
+    rng, (mean, _) = np.random.default_rng(deals), truth(case, full=full, **how).values()
+
+    def covers(number):
+        bot = trial(case, deals, rng, full=full, **how).bots[0]
+        return (bot.adjusted or bot).holds(mean)
+
+    assert_covers(f"{case}, {deals} deals, {how}", covers, full=full)
+
+
+@pytest.mark.parametrize("full", [False, True])
+def test_the_trials_fail_at_a_coverage_of_90_percent_and_pass_at_95(full):
+    rng, passed = np.random.default_rng(1), {0.9: 0, 0.95: 0}
+    for rate, _ in itertools.product(passed, range(40)):
+        with contextlib.suppress(AssertionError):
+            assert_covers("", lambda _, rate=rate: rng.random() < rate, full=full)
+            passed[rate] += 1
+    assert passed[0.9] <= 1 and passed[0.95] == 40
 
 
 @pytest.mark.parametrize("deals", SIZES)
@@ -169,14 +172,15 @@ def test_an_ordinary_interval_grows_by_at_most_a_tenth(case):
     assert students < bot.high - bot.low <= 1.1 * students
 
 
-@pytest.mark.parametrize("case", ["aces", "kings"])
-def test_until_decided_seldom_names_the_wrong_winner(case):
-    rng, (mean, _) = np.random.default_rng(3), truth(case).values()
-    results = [trial(case, 3000, rng, SequentialTest(5, 0.05)) for _ in range(TRIALS // 2)]
-    wrong = np.mean([result.decision == ("better" if mean < 0 else "worse") for result in results])
-    print(f"\n{case}: {wrong:.1%} wrong winners", end="")
-    assert wrong <= 0.05
-    assert_covers(f"{case}, until decided", [result.bots[0].holds(mean) for result in results])
+@quick_and_slow("case", ["aces", "kings"], ["aces", "kings"])
+def test_until_decided_seldom_names_the_wrong_winner(case, full):
+    rng, (mean, _) = np.random.default_rng(3), truth(case, full=full).values()
+
+    def covers(number):
+        result = trial(case, 3000, rng, SequentialTest(5, 0.05), full=full)
+        return result.bots[0].holds(mean), result.decision != ("better" if mean < 0 else "worse")
+
+    assert_covers(f"{case}, until decided", covers, full=full)
 
 
 def deals_to_decide(scores, bounds, rng, most):
@@ -198,12 +202,12 @@ def test_no_winner_is_found_between_equals(case):
 
 
 @pytest.mark.parametrize("lead", [10, 50, 200])
-@pytest.mark.parametrize("case", chosen(["ordinary"], ["wild"]))
-def test_an_ordinary_lead_takes_at_most_twice_the_deals_of_a_test_without_bounds(case, lead):
-    scores = population(case)[1][0, 1][0][:, 0]
+@quick_and_slow("case", ["ordinary"], ["ordinary", "wild"])
+def test_an_ordinary_lead_takes_at_most_twice_the_deals_of_a_test_without_bounds(case, full, lead):
+    scores, trials = population(case, full=full)[1][0, 1][0][:, 0], 250 if full else 10
     scores, rng = scores - scores.mean() + lead, np.random.default_rng(5)
     bounded, unbounded = (
-        np.mean([deals_to_decide(scores, bounds, rng, 10**7)[0] for _ in range(TRIALS // 4)])
+        np.mean([deals_to_decide(scores, bounds, rng, 10**7)[0] for _ in range(trials)])
         for bounds in ((-10_000, 10_000), None)
     )
     print(f"\n{case}, a lead of {lead}: {bounded:,.0f} deals against {unbounded:,.0f}", end="")

@@ -27,6 +27,7 @@ def describe(plan: Plan) -> dict[str, Any]:
     game = plan.game
     # Earlier releases lack these keys, and `difference` reads a missing key as null.
     later = {"sandbox": plan.sandbox, "memory": plan.memory, "time bank": plan.time_bank}
+    later["independent starts"] = bool(plan.may_remember)
     if plan.opponents:
         later |= {"against": plan.opponents, "confirm": plan.confirm, "field": plan.field}
     description = {
@@ -84,6 +85,12 @@ def difference(then: Mapping[str, Any], now: Mapping[str, Any]) -> str | None:
     if then.pop("game code", None):  # a digest that took in Cardhall's own source
         _log.warning("An earlier Cardhall started this run, so the game's code cannot be compared.")
         then["game source"] = now.get("game source")
+    if now.get("independent starts") and "independent starts" not in then:
+        _log.warning(
+            "An earlier Cardhall started this run, and may have given a bot the same random "
+            "numbers in each block. If a bot draws any, trust only a new run."
+        )
+        then["independent starts"] = True
     for key in {**now, **then}:
         old, value = then.get(key), now.get(key)
         if old == value:
