@@ -8,7 +8,7 @@ from typing import Any
 
 from cardhall.arena.outcome import BotStats, Outcome
 from cardhall.arena.results.handouts import file_stem
-from cardhall.arena.results.rounds import Lineup
+from cardhall.arena.results.rounds import Group
 from cardhall.bots.lineup import distinct_names
 from cardhall.bots.loading.entry import Entry
 from cardhall.contest.folder import ContestFolder, Version
@@ -19,6 +19,7 @@ from cardhall.contest.ladder.field import Competitor, entrant, house_bots, plan_
 from cardhall.contest.ladder.meetings import Forfeit, Meeting, play_meetings
 from cardhall.contest.starting import refresh_kit
 from cardhall.support.errors import printable
+from cardhall.support.tables import text_table
 
 _LEAST_DEALS = 100
 
@@ -58,9 +59,10 @@ class ContestCheck:
         return {"ok": self.ok, "entries": entries, "unused": [u._asdict() for u in self.unused]}
 
     def __str__(self) -> str:
-        width, lines = max((len(each.entry) for each in self.entries), default=0), []
-        for each in self.entries:
-            lines.append(f"{'ok  ' if each.ok else 'FAIL'}  {each.entry:<{width}}  {each.summary}")
+        rows = [["ok" if each.ok else "FAIL", each.entry, each.summary] for each in self.entries]
+        table, lines = text_table(rows, left=3, gap=2) if rows else "", []
+        for each, line in zip(self.entries, table.splitlines(), strict=True):
+            lines.append(line)
             for fault in each._stats.incidents if self._detailed else ():
                 lines.append(f"\n    {fault.kind}: {fault.reason}\n{fault.details()}\n")
         lines += [f"Not used: {file}, as {reason}" for file, reason in self.unused]
@@ -81,6 +83,10 @@ def check(
 
     The deals are not the contest's. With `paths`, each of those is tried as a submission instead,
     and nothing is added.
+
+    >>> cup = cardhall.contest.new("checking", game="kuhn", deals=2)
+    >>> check(cup, cup / "starter-kit" / "bot.py", sandbox=False).ok
+    True
     """
     contest, lister, given = ContestFolder(folder), Lister(), existing(paths)
     house_bots(contest.settings, contest.game, contest.path)  # refuses a wrong name early
@@ -114,7 +120,7 @@ class _Trials:
         self._labels = labels
         self.checks: dict[str, EntryCheck] = {}
 
-    def keep_meeting(self, pair: Lineup, meeting: Meeting, hands: bytes) -> None:
+    def keep_meeting(self, pair: Group, meeting: Meeting, hands: bytes) -> None:
         label, stats = self._labels[pair[0]], Outcome.from_dict(meeting.outcome).stats[0]
         summary = f"{stats.decisions:,} moves; the slowest took {1000 * stats.slowest:,.1f} ms"
         if faults := sum(stats.faults.values()):

@@ -40,6 +40,11 @@ def run(
 
     A `final` plays everyone again. `retry` gives the bots that forfeited another go. With a `seed`,
     the same commands give the same results in a copy of the folder, whose secret is mixed in.
+
+    >>> cup = cardhall.contest.new("running", deals=10, house=["raise", "fold"])
+    >>> result = run(cup, sandbox=False)
+    >>> result.bots[0].name, result.bots[0].mean, result.provisional
+    ('raise (house)', 75.0, True)
     """
     contest, start = ContestFolder(folder), time.monotonic()
     settings, entries, roster = contest.settings, contest.entries(), roster_of(contest.path)

@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -31,7 +30,7 @@ def _setting(default: Any, meaning: str, example: Any = None) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class ContestSettings:
     """How a contest is played. The meanings are the comments of the file."""
 
     title: str = _setting("Contest", "The heading of the public page.")
@@ -64,15 +63,15 @@ class Settings:
         return catalog.game(str(folder / self.game) if own else self.game, **self.options)
 
 
-def checked(given: Mapping[str, Any]) -> Settings:
+def checked(given: Mapping[str, Any]) -> ContestSettings:
     """Settings from keywords, where None stands for the default."""
-    names, values = [each.name for each in dataclasses.fields(Settings)], {}
+    names, values = [each.name for each in dataclasses.fields(ContestSettings)], {}
     for key, value in given.items():
         if key not in names:
             raise unknown("setting", key, names)
         if value is not None:
             values[key] = _checked_value(key, value)
-    return Settings(**values)
+    return ContestSettings(**values)
 
 
 def _checked_value(key: str, value: Any) -> Any:
@@ -100,7 +99,7 @@ def _checked_value(key: str, value: Any) -> Any:
     return printable(" ".join(value.split()) if key == "title" else value.strip())
 
 
-def read_settings(folder: Path) -> tuple[Settings, Game]:
+def read_settings(folder: Path) -> tuple[ContestSettings, Game]:
     path = folder / FILE_NAME
     if not path.is_file():
         raise CardhallError(
@@ -131,7 +130,7 @@ def read_settings(folder: Path) -> tuple[Settings, Game]:
         raise CardhallError(printable(f"{path}: {' '.join(str(error).split())}")) from None
 
 
-def settings_text(settings: Settings, game: Game, heading: str) -> str:
+def settings_text(settings: ContestSettings, game: Game, heading: str) -> str:
     """The file, with every option of the game spelt out."""
 
     def lines() -> Iterator[str]:
@@ -148,6 +147,7 @@ def settings_text(settings: Settings, game: Game, heading: str) -> str:
 
 
 def _line(key: str, value: Any, example: Any) -> str:
-    # These values are written alike in TOML and JSON.
-    text = json.dumps(example if value is None else value, ensure_ascii=False)
-    return f"{'# ' * (value is None)}{key} = {text}"
+    """A setting that has no value is shown by an example, as a comment."""
+    written = rtoml.dumps({"value": example if value is None else value}).strip()
+    line = written.replace("value", key, 1)
+    return f"# {line}" if value is None else line

@@ -74,7 +74,11 @@ def new(
     house: Sequence[str] = (),
     pseudonyms: bool = False,
 ) -> Path:
-    """Make a contest's folder, with its settings in contest.toml and a starter kit to hand out."""
+    """Make a contest's folder, with its settings in contest.toml and a starter kit to hand out.
+
+    >>> sorted(path.name for path in (new("cup", game="kuhn") / "starter-kit").iterdir())
+    ['RULES.md', 'bot.py', 'contest.toml']
+    """
     path = Path(folder)
     if (path / FILE_NAME).exists():
         raise CardhallError(f"{printable(str(path))} holds a contest already")

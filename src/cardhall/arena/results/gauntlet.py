@@ -40,7 +40,12 @@ class Confirmation:
 
 @dataclass(frozen=True, repr=False)
 class GauntletResult(TournamentResult):
-    """`bots` are those on trial, and `pairings` has each one's result against each opponent."""
+    """`bots` are those on trial, and `pairings` has each one's result against each opponent.
+
+    >>> result = cardhall.tournament("holdem", ["fold", "raise"], against=["a=fold"], seed=1)
+    >>> result.gains["raise"].mean, result.confirmation.bot
+    (75.0, 'raise')
+    """
 
     differences: Mapping[tuple[str, str], Comparison] = field(default_factory=dict)
     """The first bot's result less the second's, paired deal by deal."""

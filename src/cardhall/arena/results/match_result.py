@@ -8,7 +8,13 @@ from cardhall.arena.stats.sequential import Decision
 
 @dataclass(frozen=True, repr=False)
 class MatchResult(RunResult):
-    """Each bot's result, in the order in which they were given."""
+    """Each bot's result, in the order in which they were given.
+
+    >>> print(cardhall.match("holdem", ["raise", "fold"], seed=1))
+    holdem · 100 bb · seed 1 · 1,000 deals from both seats · ...
+    raise beats fold by 75.0 bb/100 (95% interval 44.9 to 105)
+    ...
+    """
 
     decision: Decision | None = field(default=None)
     """What a sequential test found the first bot to be: better, worse or level."""

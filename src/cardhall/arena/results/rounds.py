@@ -11,15 +11,15 @@ from cardhall.arena.outcome import Outcome
 from cardhall.arena.plan import Block, Plan
 from cardhall.arena.stats.intervals import Batches, Floats
 
-Lineup: TypeAlias = tuple[int, ...]
+Group: TypeAlias = tuple[int, ...]
 """The entries that meet: a pair, or one entry and a field."""
 
 _GOLDEN = 0.6180339887
 
 
-def in_playing_order(lineups: Iterable[Lineup]) -> list[Lineup]:
+def in_playing_order(groups: Iterable[Group]) -> list[Group]:
     """Along a Z-order curve, so that neighbouring meetings share bots, whose processes are warm."""
-    return sorted(lineups, key=lambda each: 2 * int(f"{each[0]:b}", 4) + int(f"{each[1]:b}", 4))
+    return sorted(groups, key=lambda each: 2 * int(f"{each[0]:b}", 4) + int(f"{each[1]:b}", 4))
 
 
 class Rounds:
@@ -31,13 +31,13 @@ class Rounds:
     def __init__(
         self,
         plan: Plan,
-        lineups: Iterable[Lineup],
+        groups: Iterable[Group],
         first_block: int = 0,
         suspects: Collection[int] = (),
     ) -> None:
         self._plan, self._first, self._suspects = plan, first_block, frozenset(suspects)
-        self._entered = in_playing_order(lineups)
-        seats = ((lineup, entry) for lineup in self._entered for entry in lineup)
+        self._entered = in_playing_order(groups)
+        seats = ((group, entry) for group in self._entered for entry in group)
         self._columns = {seat: column for column, seat in enumerate(seats)}
         self.number, self.end = first_block, first_block + plan.blocks
         layers = 2 if plan.adjust else 1 + plan.places
@@ -49,18 +49,18 @@ class Rounds:
         self._keep(self._entered)
         self._start_round()
 
-    def _keep(self, lineups: list[Lineup]) -> None:
-        self._lineups = lineups
-        self.meetings_of: dict[int, list[Lineup]] = defaultdict(list)
-        for lineup in sorted(lineups):
-            for entry in lineup:
-                self.meetings_of[entry].append(lineup)
+    def _keep(self, groups: list[Group]) -> None:
+        self._groups = groups
+        self.meetings_of: dict[int, list[Group]] = defaultdict(list)
+        for group in sorted(groups):
+            for entry in group:
+                self.meetings_of[entry].append(group)
 
-    def _order(self, number: int) -> list[Lineup]:
+    def _order(self, number: int) -> list[Group]:
         """Memory shows in a bot's first meeting of a round, so each meeting is sometimes first."""
-        lineups = self._lineups
-        first = int(number * _GOLDEN % 1 * len(lineups)) if self._plan.may_remember else 0
-        return lineups[first:] + lineups[:first]
+        groups = self._groups
+        first = int(number * _GOLDEN % 1 * len(groups)) if self._plan.may_remember else 0
+        return groups[first:] + groups[:first]
 
     def _start_round(self) -> None:
         self._waiting = dict.fromkeys(self._order(self.number) if self.number < self.end else ())
@@ -71,38 +71,38 @@ class Rounds:
     def finished(self) -> bool:
         return not self._waiting
 
-    def pending(self, horizon: int) -> Iterator[tuple[int, Lineup]]:
+    def pending(self, horizon: int) -> Iterator[tuple[int, Group]]:
         """The round and the entries of each block to play, up to that round."""
-        now = [(self.number, lineup) for lineup in self._waiting]
-        later = range(self.number + 1, min(horizon, self.end) if self._lineups else 0)
-        return itertools.chain(now, ((n, lineup) for n in later for lineup in self._order(n)))
+        now = [(self.number, group) for group in self._waiting]
+        later = range(self.number + 1, min(horizon, self.end) if self._groups else 0)
+        return itertools.chain(now, ((n, group) for n in later for group in self._order(n)))
 
-    def has_suspect(self, lineup: Lineup) -> bool:
-        return not self._suspects.isdisjoint(lineup)
+    def has_suspect(self, group: Group) -> bool:
+        return not self._suspects.isdisjoint(group)
 
-    def block_number(self, round_number: int, lineup: Lineup) -> int:
+    def block_number(self, round_number: int, group: Group) -> int:
         """Which deals a meeting gets. The first two series are the run's and its confirmation's."""
-        series = 2 * (1 + self._columns[lineup, lineup[0]]) if self.has_suspect(lineup) else 0
+        series = 2 * (1 + self._columns[group, group[0]]) if self.has_suspect(group) else 0
         return series * self._plan.blocks + round_number
 
     def progress(self, under_way: float) -> float:
-        waiting = (len(self._waiting) - under_way) / max(len(self._lineups), 1)
+        waiting = (len(self._waiting) - under_way) / max(len(self._groups), 1)
         return self.raw.deals + self._deals * (1 - waiting)
 
     def add(self, outcome: Outcome, adjusted: Floats) -> None:
-        lineup, layers = outcome.block.entries, [outcome.scores, adjusted]
+        group, layers = outcome.block.entries, [outcome.scores, adjusted]
         if outcome.places is not None:
             layers[1:] = np.moveaxis(outcome.places, 2, 0)
-        del self._waiting[lineup]
-        first = self._columns[lineup, lineup[0]]
+        del self._waiting[group]
+        first = self._columns[group, group[0]]
         for staged, scores in zip(self._staged, layers, strict=False):
-            staged[first : first + len(lineup)] = scores.T
+            staged[first : first + len(group)] = scores.T
         self._finish_round_if_due()
 
     def drop(self, entries: Collection[int]) -> None:
-        self._keep([lineup for lineup in self._lineups if set(lineup).isdisjoint(entries)])
+        self._keep([group for group in self._groups if set(group).isdisjoint(entries)])
         self._waiting = {each: None for each in self._waiting if set(each).isdisjoint(entries)}
-        if self._lineups and self.number < self.end:
+        if self._groups and self.number < self.end:
             self._finish_round_if_due()
 
     def _finish_round_if_due(self) -> None:
@@ -116,17 +116,17 @@ class Rounds:
     def replay(self, suspects: Collection[int]) -> "Rounds":
         """These entries' meetings again, on deals that are new to them."""
         again = Rounds(self._plan, self._entered, self._first, suspects)
-        again._keep([lineup for lineup in self._lineups if again.has_suspect(lineup)])
+        again._keep([group for group in self._groups if again.has_suspect(group)])
         again._start_round()
         return again
 
     def take_over(self, replay: "Rounds") -> None:
         """Put a finished replay's scores in place of the first ones."""
-        columns = [self._columns[lineup, entry] for lineup in replay._lineups for entry in lineup]
+        columns = [self._columns[group, entry] for group in replay._groups for entry in group]
         for batches, newer in zip(self._layers, replay._layers, strict=True):
             batches.copy_columns(newer, columns)
 
-    def sums(self, batches: Batches, entry: int, lineup: Lineup | None = None) -> Floats:
+    def sums(self, batches: Batches, entry: int, group: Group | None = None) -> Floats:
         """By batch, an entry's scores in one meeting, or their mean over all its meetings."""
-        lineups = self.meetings_of[entry] if lineup is None else [lineup]
-        return batches.mean_of([self._columns[each, entry] for each in lineups])
+        groups = self.meetings_of[entry] if group is None else [group]
+        return batches.mean_of([self._columns[each, entry] for each in groups])

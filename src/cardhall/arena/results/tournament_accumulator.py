@@ -12,7 +12,7 @@ from cardhall.arena.results.accumulator import ResultAccumulator
 from cardhall.arena.results.bot_result import fault_notes
 from cardhall.arena.results.gauntlet import Confirmation, GauntletResult
 from cardhall.arena.results.handouts import handouts
-from cardhall.arena.results.rounds import Lineup, Rounds
+from cardhall.arena.results.rounds import Group, Rounds
 from cardhall.arena.results.score_bounds import ScoreBounds
 from cardhall.arena.results.standings import (
     UNKNOWN,
@@ -35,7 +35,7 @@ class TournamentAccumulator(ResultAccumulator[TournamentResult]):
         self._skipped = skipped or {}
         self._names = [entry.name for entry in plan.entries]
         self._contenders = range(len(plan.entries) - plan.opponents)
-        self._main = self._current = Rounds(plan, self._lineups(self._contenders))
+        self._main = self._current = Rounds(plan, self._groups(self._contenders))
         self._watch = GainWatch(plan.may_remember)
         self._remembering: dict[int, float] = {}
         self._replayed = False
@@ -43,7 +43,7 @@ class TournamentAccumulator(ResultAccumulator[TournamentResult]):
         """A gauntlet's winner and its baseline, which play again on fresh deals."""
         self._bounds, self._shares = ScoreBounds(plan), plan.seat_shares
 
-    def _lineups(self, contenders: Iterable[int]) -> Iterable[Lineup]:
+    def _groups(self, contenders: Iterable[int]) -> Iterable[Group]:
         opponents = range(len(self._contenders), len(self.plan.entries))
         if self.plan.field:
             return ((contender, *opponents) for contender in contenders)
@@ -54,8 +54,8 @@ class TournamentAccumulator(ResultAccumulator[TournamentResult]):
     def pending(self) -> Iterator[Block]:
         rounds = self._current
         return (
-            self._block(number, lineup)._replace(number=rounds.block_number(number, lineup))
-            for number, lineup in rounds.pending(self._horizon(rounds.number))
+            self._block(number, group)._replace(number=rounds.block_number(number, group))
+            for number, group in rounds.pending(self._horizon(rounds.number))
         )
 
     def progress(self, under_way: float) -> float:
@@ -97,8 +97,8 @@ class TournamentAccumulator(ResultAccumulator[TournamentResult]):
         if len(ranked) > 1:
             baseline = min(ranked) if min(ranked) != ranked[0] else ranked[1]
             self._finalists = ranked[0], baseline
-            lineups = [each for entry in self._finalists for each in self._main.meetings_of[entry]]
-            self._current = Rounds(self.plan, lineups, self.plan.blocks, self._remembering)
+            groups = [each for entry in self._finalists for each in self._main.meetings_of[entry]]
+            self._current = Rounds(self.plan, groups, self.plan.blocks, self._remembering)
 
     def _ranking(self) -> dict[int, Floats]:
         """The contenders that have a result, best first, with their scores by batch."""
@@ -132,8 +132,8 @@ class TournamentAccumulator(ResultAccumulator[TournamentResult]):
         place_of = {entry: place for place, entry in enumerate(ranked)}
         for entry in ranked:
             meetings = {
-                tuple(other for other in lineup if other != entry): lineup
-                for lineup in main.meetings_of[entry]
+                tuple(other for other in group if other != entry): group
+                for group in main.meetings_of[entry]
             }
             for rivals in sorted(meetings, key=lambda each: place_of.get(each[0], each[0])):
                 sample = self._sample(main.best, main.sums(main.best, entry, meetings[rivals]))

@@ -59,6 +59,10 @@ def add(
 
     A new submission replaces the entrant's last, which is kept. With `name`, all the paths make up
     that one entry. `roster` is a class list as CSV, which is copied into the contest.
+
+    >>> cup = cardhall.contest.new("adding", game="kuhn")
+    >>> len(add(cup, cup / "starter-kit" / "bot.py", name="ada").added)
+    1
     """
     contest, lister = ContestFolder(folder), Lister()
     given = existing(paths)

@@ -125,7 +125,7 @@ class Store:
         return None
 
     def _notes(self, submission: Submission, new: Version, old: Version | None) -> list[str]:
-        notes = ["marked late"] * submission.late
+        notes = ["marked late"] if submission.late else []
         if self._roster and not (self._authors_of(new) or (old and self._authors[old.id])):
             notes.append("not on the roster")
         others = [bot.parts[-1] for bot in python_bots(submission.files)]

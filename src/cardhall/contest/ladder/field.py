@@ -17,7 +17,7 @@ from cardhall.bots.loading.dependencies import digests, files_of
 from cardhall.bots.loading.entry import Entry
 from cardhall.bots.spec import parse_spec
 from cardhall.contest.folder import ContestFolder, Version, digest
-from cardhall.contest.settings import Settings
+from cardhall.contest.settings import ContestSettings
 from cardhall.core.game import Game
 from cardhall.support.errors import CardhallError, quoted
 
@@ -51,7 +51,7 @@ def anchored(text: str, folder: Path) -> str:
     return label + spec.text.replace(file, str((folder / file).absolute()), 1) if file else text
 
 
-def house_bots(settings: Settings, game: Game, folder: Path) -> list[Competitor]:
+def house_bots(settings: ContestSettings, game: Game, folder: Path) -> list[Competitor]:
     specs = [parse_spec(text) for text in settings.house]
     # A built-in's name is its whole spec, which may hold a path, and names are public.
     names = [spec.target if re.search(r"[/\\]", spec.name) else spec.name for spec in specs]

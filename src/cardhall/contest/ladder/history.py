@@ -12,7 +12,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from cardhall.arena.plan import Plan
-from cardhall.arena.results.rounds import Lineup
+from cardhall.arena.results.rounds import Group
 from cardhall.contest.folder import digest, numbered, read_model, write_model
 from cardhall.contest.ladder.field import Competitor, rules_of
 from cardhall.contest.ladder.meetings import Forfeit, Meeting
@@ -81,11 +81,11 @@ class History:
             with explaining("remove", path):
                 path.unlink()
 
-    def _pairs(self) -> Iterator[Lineup]:
+    def _pairs(self) -> Iterator[Group]:
         out = self.forfeits()
         return itertools.combinations((e for e in range(len(self._field)) if e not in out), 2)
 
-    def missing(self) -> list[Lineup]:
+    def missing(self) -> list[Group]:
         return [pair for pair in self._pairs() if self._stem(*pair) not in self._meetings]
 
     def meetings(self) -> Iterator[Meeting]:
@@ -102,7 +102,7 @@ class History:
             (current / kind).mkdir(exist_ok=True)
         return current / kind / name
 
-    def keep_meeting(self, pair: Lineup, meeting: Meeting, hands: bytes) -> None:
+    def keep_meeting(self, pair: Group, meeting: Meeting, hands: bytes) -> None:
         stem, plan = self._stem(*pair), self._plan
         about = {"deals_per_unit": plan.deals_per_unit(pair), "rotations": plan.rotations}
         header = header_line(plan.game, **about).encode()

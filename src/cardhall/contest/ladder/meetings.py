@@ -17,7 +17,7 @@ from cardhall.arena.execution import running
 from cardhall.arena.outcome import BotStats, Outcome
 from cardhall.arena.plan import Block, Plan
 from cardhall.arena.results.accumulator import ResultAccumulator
-from cardhall.arena.results.rounds import Lineup, in_playing_order
+from cardhall.arena.results.rounds import Group, in_playing_order
 from cardhall.arena.settings import RunSettings
 from cardhall.contest.ladder.field import Competitor
 
@@ -55,7 +55,7 @@ class Forfeit(BaseModel):
 class Keeper(Protocol):
     """Is told of each result as soon as it is known."""
 
-    def keep_meeting(self, pair: Lineup, meeting: Meeting, hands: bytes) -> None: ...
+    def keep_meeting(self, pair: Group, meeting: Meeting, hands: bytes) -> None: ...
 
     def keep_forfeit(self, entry: int, forfeit: Forfeit) -> None: ...
 
@@ -63,7 +63,7 @@ class Keeper(Protocol):
 def play_meetings(
     plan: Plan,
     field: Sequence[Competitor],
-    pairs: Iterable[Lineup],
+    pairs: Iterable[Group],
     keeper: Keeper,
     *,
     jobs: int,
@@ -79,11 +79,11 @@ def play_meetings(
 
 class _Meetings(ResultAccumulator[None]):
     def __init__(
-        self, plan: Plan, field: Sequence[Competitor], pairs: Iterable[Lineup], keeper: Keeper
+        self, plan: Plan, field: Sequence[Competitor], pairs: Iterable[Group], keeper: Keeper
     ) -> None:
         super().__init__(plan)
         self._field, self._keeper = field, keeper
-        self._waiting: dict[Lineup, list[Outcome]] = {pair: [] for pair in in_playing_order(pairs)}
+        self._waiting: dict[Group, list[Outcome]] = {pair: [] for pair in in_playing_order(pairs)}
         self._count, self._blocks_in_hand = len(self._waiting), 0
         for entry in sorted({entry for pair in self._waiting for entry in pair}):
             if isinstance(reason := field[entry].bot, str):
@@ -117,7 +117,7 @@ class _Meetings(ResultAccumulator[None]):
         conduct = self._as_told(stats, entry).to_dict()
         self._keeper.keep_forfeit(entry, Forfeit(reason=told, conduct=conduct))
 
-    def _finish(self, pair: Lineup, totals: list[BotStats]) -> None:
+    def _finish(self, pair: Group, totals: list[BotStats]) -> None:
         blocks, self._blocks_in_hand = self._waiting.pop(pair), 0
         scores = np.concatenate([block.scores for block in blocks])
         stats = [self._as_told(total, entry) for total, entry in zip(totals, pair, strict=True)]
