@@ -147,14 +147,6 @@ def test_every_way_in_every_command(command, way, deals):
     assert_covers(label, lambda seed: command(*bots, deals=deals, seed=seed), full=True)
 
 
-@pytest.mark.parametrize(
-    ("command", "ways", "deals"),
-    [(match, [way for way in WAYS if way != "torch"], 200), (tournament, BY_START, 50)],
-)
-def test_the_ways_in_turn(command, ways, deals):
-    bots = [*map(written, ways)]
-
-    def covers(seed):
-        return command(*bots[seed % len(bots)], deals=deals, seed=seed)
-
-    assert_covers(f"{command.__name__}, {deals} deals", covers)
+def test_the_ways_in_turn_in_a_match():
+    bots = [written(way) for way in WAYS if way != "torch"]
+    assert_covers("every way", lambda seed: match(*bots[seed % len(bots)], deals=200, seed=seed))

@@ -30,7 +30,7 @@ def radius(estimate):
 
 
 def outcomes(game, bots, deals):
-    settings = RunSettings(deals=deals, seed=1, adjust=True, duplicate=False)
+    settings = RunSettings(deals=deals, block=100, seed=1, adjust=True, duplicate=False)
     plan = planning.plan_run("match", game, {}, [*map(Entry, bots)], settings)
     ledger, dealer = MatchAccumulator(plan), BlockRunner(plan)
     while block := next(ledger.pending(), None):

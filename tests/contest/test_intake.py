@@ -264,7 +264,7 @@ def test_namesakes_on_a_roster_are_told_apart_by_number_or_not_at_all(home):
         ("options.stak = 5", "did you mean stack"),
         ("house = 5", "house is a list"),
         ("", "names no game"),
-        ("version = 2", "upgrade Cardhall"),
+        ("version = 3", "upgrade Cardhall"),
     ],
 )
 def test_wrong_settings_are_refused_with_the_place(home, line, reason):

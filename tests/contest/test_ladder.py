@@ -221,8 +221,9 @@ def test_intervals_and_close_places_hold(tmp_path):
     assert np.mean([bot.high - bot.low for bot in bots]) < 130
 
 
-def test_the_stored_sample_opens_and_goes_on(tmp_path):
-    home = shutil.copytree(ROOT / "tests" / "samples" / "contest-1", tmp_path / "contest")
+@pytest.mark.parametrize("sample", ["contest-1", "contest-2"])
+def test_the_stored_sample_opens_and_goes_on(tmp_path, sample):
+    home = shutil.copytree(ROOT / "tests" / "samples" / sample, tmp_path / "contest")
     stored = json.loads((home / "rounds" / "1" / "round.json").read_text())["standings"]
     result = run(home)
     assert result.played == 0

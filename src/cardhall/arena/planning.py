@@ -1,6 +1,5 @@
 """From a caller's arguments to a checked plan."""
 
-import dataclasses
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
@@ -95,14 +94,6 @@ def plan_run(
         time_bank=None if time_bank is None else positive("time_bank", time_bank),
         unclear_names=unclear_names,
     )
-
-
-def make_plan(
-    kind: Any, game: Game, table: Mapping[str, Any], entries: Sequence[Entry], **given: Any
-) -> Plan:
-    more = {key: given.pop(key, None) for key in ("test", "memory", "time_bank")}
-    plan = plan_run(kind, game, table, entries, RunSettings(**given), **more)
-    return dataclasses.replace(plan, log=given["log"])
 
 
 def _deals(settings: RunSettings, table: Mapping[str, Any], usual: int) -> int:
