@@ -194,6 +194,25 @@ def test_a_bot_finds_its_data_in_the_page_cache_and_cannot_drop_it(organiser):
     assert cached_after() == size
 
 
+def test_ordinary_python_works(organiser):
+    source = """
+        import shutil, sqlite3, subprocess, tempfile
+        scratch = tempfile.gettempdir()
+        shutil.copy(__file__, scratch), shutil.copy2(__file__, f"{scratch}/copy")
+        for mode in ("delete", "wal"):
+            with sqlite3.connect(f"{scratch}/{mode}.db") as db:
+                db.executescript(f"pragma journal_mode = {mode}; create table t as select 7")
+            assert sqlite3.connect(f"{scratch}/{mode}.db").execute("select * from t").fetchone()
+        subprocess.run(["true"], timeout=50, check=True)
+        def act(view):
+            subprocess.run(["sleep", "1"], timeout=0.05)
+    """
+    from landlock.plumbing import landlock_abi_version
+
+    fault = organiser.first_fault(source)
+    assert ("TimeoutExpired" if landlock_abi_version() >= 6 else "PermissionError") in fault
+
+
 HOGS = {
     "hoard = b'x' * 400_000_000": "more than 300 MB of memory",
     "[subprocess.Popen(['sleep', '60']) for _ in range(20)]": "more than 16 processes",
@@ -272,6 +291,18 @@ def test_what_cannot_be_confined_is_refused(tmp_path, monkeypatch):
         cardhall.match("holdem", [lambda view: "call", "call"], sandbox=True)
     with pytest.raises(CardhallError, match="choose another for --out"):
         cardhall.match("holdem", [tmp_path / "bot.py", "call"], sandbox=True, out=tmp_path)
+
+
+def test_a_file_system_on_which_landlock_grants_nothing_is_named(tmp_path, monkeypatch):
+    trial = (
+        "import landlock; landlock.Ruleset.allow = lambda *paths, **rights: None; "
+        "from cardhall.bots.sandbox.confine import main; main()"
+    )
+    monkeypatch.setattr(availability, "python_command", lambda name: [sys.executable, "-c", trial])
+    monkeypatch.setattr(availability, "_obstacle", availability._obstacle.__wrapped__)
+    (tmp_path / "b.py").write_text("def act(view): return 'call'")
+    with pytest.raises(CardhallError, match=r"its own file .*b.py on that file system; move"):
+        cardhall.check_bot("holdem", tmp_path / "b.py", sandbox=True)
 
 
 def test_a_kernel_without_landlock_is_refused(tmp_path, monkeypatch):

@@ -149,7 +149,7 @@ def check_bot(
     chosen, hands = as_game(game, **fixed), whole_number("hands", hands, 1, _MAX_HANDS)
     if sandbox:
         require_confinable(entry)
-        require_sandbox()
+        require_sandbox([entry])
     limits = {"clock": clock, "sandbox": sandbox, "memory": memory, "time_bank": time_bank}
     plan_for = functools.partial(_plan, entry, chosen, hands, seed, limits)
     scenarios, tell = scenarios_for(chosen, fixed), progress or (lambda done, total: None)

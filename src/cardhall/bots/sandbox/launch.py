@@ -6,6 +6,7 @@ import importlib
 import os
 import pickle
 import re
+import shutil
 import signal
 import sys
 import tempfile
@@ -107,6 +108,8 @@ def _run() -> None:
     if access.command:
         _become(access.command)
     tempfile.tempdir, sys.dont_write_bytecode = None, True
+    # No file's mode or dates may be changed, so copies do without them.
+    vars(shutil).update(dict.fromkeys(["copymode", "copystat"], lambda *paths, **options: None))
     numba.config.CACHE_DIR = scratch
     sys.path_importer_cache.clear()  # it lists folders that are now closed
     host.main(confined=True)

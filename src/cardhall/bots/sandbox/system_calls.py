@@ -43,9 +43,9 @@ _FUTEX_PRIVATE, _FUTEX_OPERATIONS, _FUTEX_WAITS = 128, 14, (0, 9)
 _UNIX, _STREAM, _SOCKET_TYPE = 1, 1, 0xF
 # Advice about a process's own memory, and that which would push a file out of the page cache.
 _ADVICE, _EVICTING_ADVICE = (0, 1, 2, 3, 4, 8, *range(10, 20), 22, 23), (20, 21)
-# DUPFD, GETFD, SETFD, GETFL, SETFL, DUPFD_CLOEXEC. SETOWN would let it signal others.
-_FCNTL = (0, 1, 2, 3, 4, 1030)
-_LOCKS = (5, 6, 7, 36, 37, 38)
+# DUPFD, GETFD, SETFD, GETFL, SETFL, GETLK, OFD_GETLK, DUPFD_CLOEXEC. SETOWN would signal others.
+_FCNTL = (0, 1, 2, 3, 4, 5, 36, 1030)
+_LOCKS = (6, 7, 37, 38)
 # TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
 _IOCTL = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 # GET_DUMPABLE, SET_NAME, GET_NAME, CAPBSET_READ, SVE_GET_VL, SET_VMA
@@ -101,10 +101,17 @@ def prepare() -> Any:
     return rules
 
 
-def restrict() -> None:
-    """For this process, which leads its own group, and all that it starts."""
+def restrict(*, signals_are_scoped: bool) -> None:
+    """For this process, which leads its own group, and all that it starts.
+
+    Unless Landlock keeps its signals among its own processes, it cannot single out a child.
+    """
     rules, pid = prepare(), os.getpid()
-    for target in (pid, -pid, 0):
-        rules.add_rule(ALLOW, "kill", _is(0, target))
-    rules.add_rule(ALLOW, "tgkill", _is(0, pid))
+    if signals_are_scoped:
+        rules.add_rule(ALLOW, "kill")
+        rules.add_rule(ALLOW, "tgkill")
+    else:
+        for target in (pid, -pid, 0):
+            rules.add_rule(ALLOW, "kill", _is(0, target))
+        rules.add_rule(ALLOW, "tgkill", _is(0, pid))
     rules.load()
