@@ -46,7 +46,7 @@ def run(
         for entry in plan.entries:
             require_confinable(entry)
         if not cluster:
-            require_sandbox()
+            require_sandbox(plan.entries)
     if out is not None:
         plan = dataclasses.replace(plan, out_of_reach=(*plan.out_of_reach, Path(out).absolute()))
     with contextlib.ExitStack() as stack:
