@@ -28,7 +28,7 @@ def toy_chances(
     """The chance of a raise of `size`, and failing that of staying in against the bet `faced`.
 
     `stronger` is the share of the range that beats the hand. Sizes are shares of the pot. With
-    `py_func` it takes an array of hands.
+    `py_func` it takes an array of hands, and else a vector.
     """
     defending = 1 - (size / (1 + size)) ** (1 / rivals)
     for_value = _VALUE_BETS[street] * defending * (0.5 if faced and street else 1.0)
@@ -37,8 +37,9 @@ def toy_chances(
     beaten = _BLUFFS[street] * size / (1 + 2 * size) / (1 + size / _WILD_SIZE)
     beaten *= _BLUFF_RAISES if faced and street else 1.0
     bluffing = min(beaten * for_value / max(1 - defending - beaten, 1e-9), 1.0)
-    raising = bluffing + (1 - bluffing) / (1 + (stronger / for_value) ** 4)
+    square = stronger * stronger
+    raising = bluffing + (1 - bluffing) / (1 + square * square / for_value**4)
     if not faced:
         return _BETS * raising, 1 + 0 * stronger
     calling = max(1 - (faced / (1 + faced)) ** (1 / rivals), _FEWEST / (1 + faced) ** 0.4)
-    return (_RAISES if street else _BETS) * raising, 1 / (1 + (stronger / calling) ** 4)
+    return (_RAISES if street else _BETS) * raising, 1 / (1 + square * square / calling**4)

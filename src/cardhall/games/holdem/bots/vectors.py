@@ -20,6 +20,7 @@ load, fill = loader(LANES), filler(LANES)
 
 kernel = compiled(_nrt=False, error_model="numpy")
 """For a function that allocates nothing, so that its slices need no reference counts."""
+inlined = compiled(_nrt=False, error_model="numpy", forceinline=True)
 
 
 def padded(count: int) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cardhall.core.compiled.rules import MAX_SEATS
-from cardhall.games.holdem.bots.vectors import kernel
+from cardhall.games.holdem.bots.vectors import inlined
 from cardhall.jit.bits import has_bit
 from cardhall.jit.compiler import Record, widen
 from cardhall.jit.streams import mix
@@ -75,25 +75,25 @@ TABLE = np.dtype(
 )
 
 
-@kernel
+@inlined
 def hashed(so_far: int, number: int) -> int:
     """Above 0."""
     return widen(mix(so_far + number) >> np.uint64(2)) + 1
 
 
-@kernel
+@inlined
 def decision_key(now: Record) -> int:
     """A seat remembers the raises, whether it has put chips in, and up to two callers."""
     seat = now.turn
     return hashed(now.line, 8 * seat + 2 * min(now.callers, 2) + has_bit(now.entered, seat))
 
 
-@kernel
+@inlined
 def is_root(now: Record) -> bool:
     return bool(now.line == 0)
 
 
-@kernel
+@inlined
 def _raise_to(table: Record, now: Record) -> float:
     """The stake after the one raise of the menu, or 0 if the seat may not raise."""
     seat, callable_stake = now.turn, 0.0
@@ -111,14 +111,14 @@ def _raise_to(table: Record, now: Record) -> float:
     return float(min(callable_stake, table.caps[seat]) if added == behind else now.price + added)
 
 
-@kernel
+@inlined
 def count_actions(table: Record, now: Record) -> int:
     if is_root(now):
         return widen(table.root_count)
     return widen(1 + (now.price > now.stakes[now.turn]) + (_raise_to(table, now) > 0))
 
 
-@kernel
+@inlined
 def action_at(table: Record, now: Record, index: int) -> float:
     if is_root(now):
         return float(table.root_actions[index])
@@ -128,7 +128,7 @@ def action_at(table: Record, now: Record, index: int) -> float:
     return float(min(now.price, table.caps[now.turn])) if index == 1 else _raise_to(table, now)
 
 
-@kernel
+@inlined
 def play(table: Record, now: Record, index: int) -> None:
     seat, stake = now.turn, action_at(table, now, index)
     now.line = max(now.line, 1)

@@ -10,7 +10,7 @@ from typing import Any
 
 from cardhall.cfr import WIDTH, fill, load
 from cardhall.games.holdem.bots.multiway.betting import KEYS, hashed
-from cardhall.games.holdem.bots.vectors import kernel
+from cardhall.games.holdem.bots.vectors import inlined, kernel
 from cardhall.jit.bits import count_bits, has_bit, lowest_bit
 from cardhall.jit.compiler import Record
 from cardhall.jit.vectors import store, where_above
@@ -20,7 +20,7 @@ _POSITION = 0.15  # the seat that acts later wins this share more of the later b
 _HAIR = 1e-9  # less than any gap between two places
 
 
-@kernel
+@inlined
 def _pay_pots(table: Record, now: Record) -> None:
     """Fill in `table.last_stacks`. Each pot goes to the best hands that paid into it."""
     for seat in range(table.seats):
@@ -69,7 +69,7 @@ def _result(table: Record, now: Record, place: float) -> float:
     return float((worth - table.worst[seat]) * table.rate[seat])
 
 
-@kernel
+@inlined
 def _next_to_beat(table: Record, now: Record, rivals: int, above: float) -> float:
     """The lowest place over `above` at which the learner's result changes, or else 2."""
     lowest, own = 2.0, now.stakes[table.learner]
@@ -84,7 +84,7 @@ def _next_to_beat(table: Record, now: Record, rivals: int, above: float) -> floa
     return lowest
 
 
-@kernel
+@inlined
 def _add_later_bets(table: Record, now: Record, rivals: int, places: Any, values: Any) -> None:
     seat, field = table.learner, count_bits(rivals)
     bets = min(table.later_bets * now.pot, table.most_later, table.caps[seat] - now.stakes[seat])
@@ -94,7 +94,9 @@ def _add_later_bets(table: Record, now: Record, rivals: int, places: Any, values
         if has_bit(rivals, other):
             at_stake = min(bets, table.caps[other] - now.stakes[other])
             later = own_turn > (other - table.button - 1) % table.seats
-            edge, theirs = _POSITION if later else -_POSITION, table.places[other] ** field
+            edge, theirs = _POSITION if later else -_POSITION, 1.0
+            for _ in range(field):
+                theirs *= table.places[other]
             to_win += at_stake * theirs * (1 + edge)
             if table.places[other] > best:
                 best, to_lose = table.places[other], at_stake * theirs * theirs * (1 - edge)
@@ -106,7 +108,7 @@ def _add_later_bets(table: Record, now: Record, rivals: int, places: Any, values
         store(values, at, load(values, at) + ours * change)
 
 
-@kernel
+@inlined
 def settle(table: Record, now: Record, places: Any, values: Any) -> None:
     """Fill in the learner's `values`, by class, from its `places` on the runout."""
     worst = fill(_result(table, now, -1.0))

@@ -12,7 +12,7 @@ from cardhall.games.holdem.bots.multiway import betting
 from cardhall.games.holdem.bots.multiway.betting import KEYS, MOST_ACTIONS, OVER
 from cardhall.games.holdem.bots.multiway.endings import settle
 from cardhall.games.holdem.bots.toy_game import LOOSE_CROWD, USUAL_SIZE, toy_chances
-from cardhall.games.holdem.bots.vectors import kernel
+from cardhall.games.holdem.bots.vectors import inlined, kernel
 from cardhall.jit.bits import count_bits, has_bit
 from cardhall.jit.compiler import Record, widen
 from cardhall.jit.streams import below, uniform
@@ -46,11 +46,28 @@ def _guess(table: Record, now: Record, strengths: Any, regrets: Any) -> None:
 
 
 @kernel
+def _play_loosely(table: Record, now: Record, stronger: Any, chances: Any) -> None:
+    """Fill in a loose player's decision, which never learns."""
+    own, before = now.stakes[now.turn], now.pot
+    for seat in range(table.seats):
+        before -= max(now.stakes[seat] - own, 0)
+    owed = min(now.price, table.caps[now.turn]) - own
+    rivals, passive = (count_bits(now.in_hand) - 1) ** LOOSE_CROWD, widen(owed > 0)
+    for at in range(0, len(stronger), WIDTH):
+        hands = load(stronger, at)
+        raising, staying = toy_chances(hands, table.street, rivals, owed / before, USUAL_SIZE)
+        store(chances, at, (1 - raising) * (1 - staying))
+        store(chances[passive], at, (1 - raising) * staying)
+        store(chances[passive + 1], at, raising)
+
+
+@inlined
 def _row_of(table: Record, now: Record, strengths: Any, regrets: Any) -> int:
     """The first row of a decision's regrets. When there is no more room, the seat just calls."""
     if betting.is_root(now):
         return 0
-    key = betting.decision_key(now)
+    loose = has_bit(table.loose, now.turn)
+    key = betting.decision_key(now) + loose
     slot = key % KEYS
     while table.keys[slot] and table.keys[slot] != key:
         slot = (slot + 1) % KEYS
@@ -58,12 +75,15 @@ def _row_of(table: Record, now: Record, strengths: Any, regrets: Any) -> int:
         if table.rows_used + 3 > len(regrets):
             return _NO_ROW
         table.keys[slot], table.rows[slot] = key, table.rows_used
-        _guess(table, now, strengths, regrets[table.rows_used :])
+        if loose:
+            _play_loosely(table, now, strengths[1], regrets[table.rows_used :])
+        else:
+            _guess(table, now, strengths[0], regrets[table.rows_used :])
         table.rows_used += 3
     return widen(table.rows[slot])
 
 
-@kernel
+@inlined
 def _sample(regrets: Any, row: int, count: int, hand: int, rng: Record) -> int:
     total = 0.0
     for action in range(count):
@@ -79,20 +99,7 @@ def _sample(regrets: Any, row: int, count: int, hand: int, rng: Record) -> int:
     return count - 1
 
 
-@kernel
-def _choose_loosely(table: Record, now: Record, count: int, stronger: float, rng: Record) -> int:
-    own, before = now.stakes[now.turn], now.pot
-    for seat in range(table.seats):
-        before -= max(now.stakes[seat] - own, 0)
-    owed = min(now.price, table.caps[now.turn]) - own
-    rivals, passive = (count_bits(now.in_hand) - 1) ** LOOSE_CROWD, widen(owed > 0)
-    raising, staying = toy_chances(stronger, table.street, rivals, owed / before, USUAL_SIZE)
-    if uniform(rng) < raising:
-        return count - 1
-    return passive if uniform(rng) < staying else 0
-
-
-@kernel
+@inlined
 def _learn(
     regrets: Any, count: int, outcomes: Any, unblocked: Any, weight: float, value: Any
 ) -> None:
@@ -120,15 +127,11 @@ def _walk(table: Record, bettings: Any, arrays: Any, rng: Record, depth: int, va
     places, strengths, unblocked, regrets, outcomes = arrays
     now = bettings[depth]
     while now.turn != OVER and (has_bit(now.in_hand, table.learner) or table.prize_count):
-        count, hand = betting.count_actions(table, now), table.classes[now.turn]
-        if has_bit(table.loose, now.turn):
-            betting.play(table, now, _choose_loosely(table, now, count, strengths[1, hand], rng))
-            continue
-        row = _row_of(table, now, strengths[0], regrets)
+        row, count = _row_of(table, now, strengths, regrets), betting.count_actions(table, now)
         if row == _NO_ROW:
             betting.play(table, now, widen(now.price > now.stakes[now.turn]))
         elif now.turn != table.learner:
-            betting.play(table, now, _sample(regrets, row, count, hand, rng))
+            betting.play(table, now, _sample(regrets, row, count, table.classes[now.turn], rng))
         else:
             for action in range(count):
                 bettings[depth + 1] = now
@@ -227,6 +230,8 @@ def iterate(
         table.learner, table.weight = root.turn, (number + 1) / iterations
         if others and number % min(count_bits(others) + 1, 3):
             table.learner = other = next_seat(others, other)
+            if uniform(rng) < table.loose_shares[other]:  # its answers count for so much less
+                continue
         dealt = _deal(table, root.in_hand, draws, cards, places, rng)
         if dealt:
             _count_unblocked(table, dealt, cards, unblocked)

@@ -16,7 +16,7 @@ from cardhall.games.holdem.bots.multiway.iteration import (
     WEIGHTS,
     iterate,
 )
-from cardhall.games.holdem.bots.search.hand_classes import hand_classes
+from cardhall.games.holdem.bots.search.hand_classes import HandClasses, hand_classes
 from cardhall.games.holdem.bots.search.rounding import rounded_mix
 from cardhall.games.holdem.bots.spots import BettingSpot, Weighed
 from cardhall.games.holdem.bots.vectors import Vector, aligned_zeros, board_mask, live_hands
@@ -29,6 +29,7 @@ from cardhall.poker_table.record import FLOP, LIMIT_BETS, RIVER, TURN
 
 _LATER_BETS = {FLOP: 2.0, TURN: 1.1, RIVER: 0.0}  # in pots
 _ROWS = 3000  # of regrets: three for each decision
+_FOR_EVERY_RUNOUT = 15_000  # iterations, from which a sample of runouts is the larger error
 _ANY_HANDS = 0.02  # of the field that hands are placed in, so that unequal hands never tie
 _CLEARLY = 2.5  # standard errors, by which an action that is dropped is worse than another
 _ROUNDING = 1e-5
@@ -46,7 +47,9 @@ def solve_multiway(
 
     `loose` has the chance that each opponent plays on as a loose player, whatever the others do.
     """
-    classes, live = hand_classes(board), live_hands(board)
+    every = spot.street == FLOP and iterations >= _FOR_EVERY_RUNOUT
+    classes = HandClasses(board, every_runout=True) if every else hand_classes(board)
+    live = live_hands(board)
     table, bettings = _lay_out(spot, actions)
     draws, field = np.empty(spot.view.seats, DRAWS), _ANY_HANDS * live / live.sum()
     for seat in spot.in_hand:

@@ -21,11 +21,15 @@ class Effort(NamedTuple):
     bets: tuple[float, ...]
     """Shares of the pot."""
     raises: tuple[float, ...]
+    sampled_bets: tuple[float, ...]
+    """Before the river, for the search that samples. More sizes mean more noise."""
     deals: int
-    """For a pot of three and of the usual size: the iterations of the search that samples."""
+    """For a pot of the usual size: the iterations of the search that samples."""
 
     def deals_at(self, spot: BettingSpot) -> int:
-        return round(self.deals * _weight_of(spot) * (1 + len(spot.in_hand) / 3) / 2)
+        """The noise grows with the pot, and a vast one is rare enough to take time over."""
+        vast = min((spot.pot + spot.to_call) / spot.view.big_blind / _LARGE_POT, _MOST_WEIGHT)
+        return round(self.deals * max(_weight_of(spot), vast))
 
     def iterations_at(self, spot: BettingSpot) -> int:
         """More on the river, where they are cheap."""
@@ -37,12 +41,13 @@ def _weight_of(spot: BettingSpot) -> float:
     return min(max(math.sqrt(spot.pot / spot.view.big_blind / _USUAL_POT), 0.7), 2.2)
 
 
-_USUAL_POT = 6  # in big blinds
+_USUAL_POT, _LARGE_POT = 6, 30  # in big blinds
+_MOST_WEIGHT = 10
 EFFORTS = {
-    0: Effort(RIVER + 1, RIVER, 0, None, (0.4, 1.0), (0.75,), 900),
-    1: Effort(TURN, RIVER, 50, 8, (0.33, 0.75, 1.5), (0.75,), 4000),
-    2: Effort(FLOP, RIVER, 200, None, (0.25, 0.5, 1, 2), (0.5, 1.25), 20_000),
-    3: Effort(FLOP, TURN, 150, None, (0.33, 0.75, 1.5), (0.75,), 80_000),
+    0: Effort(RIVER + 1, RIVER, 0, None, (0.4, 1.0), (0.75,), (0.4, 1.0), 900),
+    1: Effort(TURN, RIVER, 50, 8, (0.33, 0.75, 1.5), (0.75,), (0.4, 1.0), 3000),
+    2: Effort(FLOP, RIVER, 200, None, (0.25, 0.5, 1, 2), (0.5, 1.25), (0.33, 0.75, 1.5), 20_000),
+    3: Effort(FLOP, TURN, 150, None, (0.33, 0.75, 1.5), (0.75,), (0.33, 0.75, 1.5), 80_000),
 }
 _SIZED_RAISES = 2  # bets and raises below the root; after them at most all-in is left
 _NEARLY_ALL_IN = 0.7
@@ -53,7 +58,8 @@ _LATER_BETS = {FLOP: (1.0, 3.0), TURN: (0.6, 1.75)}  # on the flop, they stand f
 
 def root_actions(spot: BettingSpot, effort: Effort, also: str | None = None) -> list[str]:
     """The legal actions that the search for any number of players weighs."""
-    totals = [spot.total_of(size) for size in (effort.raises if spot.to_call else effort.bets)]
+    bets = effort.bets if spot.street == RIVER else effort.sampled_bets
+    totals = [spot.total_of(size) for size in (effort.raises if spot.to_call else bets)]
     if spot.effective <= spot.total_of(_WIDEST_SAMPLED_ALL_IN):
         totals.append(spot.effective)
     raises = [
