@@ -12,8 +12,14 @@ from bot_files import in_an_empty_folder, write  # noqa: F401
 from numba.core import event  # noqa: TID251
 
 import cardhall
-from cardhall.bots.loading import loader
+from cardhall.bots.loading.entry import Entry
+from cardhall.bots.loading.global_generators import restoring_globals
+from cardhall.bots.loading.own_generators import sources_in
 from cardhall.bots.process import forker
+from cardhall.bots.process.copies import DrawWatch
+from cardhall.bots.process.pool import POOL
+from cardhall.bots.process.process_bot import isolated
+from cardhall.support.user_code import run_file
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux")
 HOSTED = {"isolate": True, "clock": 60}
@@ -62,7 +68,7 @@ BOT = """
             size = zlib.crc32(repr(draws).encode()) % 100
             return f"raise {{view.min_raise + size}}" if view.street == "preflop" else "call"
 """
-SLOW = "import time\ntime.sleep(0.02)\nwith open('loads', 'a') as file:\n    file.write('x')\n"
+SLOW = "import time\ntime.sleep(0.31)\nwith open('loads', 'a') as file:\n    file.write('x')\n"
 
 
 def write_bot(ways, first=""):
@@ -88,12 +94,6 @@ def repeating():
     return [way for way in starts[0] if len({start[way] for start in starts}) < len(starts)]
 
 
-@pytest.fixture
-def impatient(monkeypatch):
-    """The second load decides whether a bot is slow."""
-    monkeypatch.setattr(loader, "_PATIENCE_SECONDS", 0)
-
-
 def test_each_start_draws_its_own_numbers_and_the_seed_decides_them():
     write_bot(AS_IT_LOADS | WAYS)
     usual = play()
@@ -104,32 +104,53 @@ def test_each_start_draws_its_own_numbers_and_the_seed_decides_them():
 
 @linux_only
 @pytest.mark.parametrize("rival", ["call", "other.py"])
-def test_a_slow_bot_is_loaded_once_and_plays_as_if_loaded_each_time(monkeypatch, impatient, rival):
+def test_a_slow_bot_is_loaded_once_and_plays_as_if_loaded_each_time(monkeypatch, rival):
     write_bot(WAYS, SLOW)
     write({"other.py": "import random\nact = lambda view: random.choice(view.legal[:2])"})
     forked = play(rival, duplicate=False, deals=8, block=1)
-    assert len(Path("loads").read_text()) <= 4  # twice here, and once its libraries are imported
+    assert len(Path("loads").read_text()) == 4  # twice here, and twice in its own process
     Path("loads").unlink()
+    write({"me/first.py": SLOW.replace("0.31", "0")})
     monkeypatch.setattr(forker, "AVAILABLE", False)
     assert play(rival, duplicate=False, deals=8, block=1) == forked
     assert len(Path("loads").read_text()) == 8
 
 
 @linux_only
-def test_a_slow_helper_may_lie_anywhere_on_the_path(impatient):
+def test_a_slow_helper_may_lie_anywhere_on_the_path():
     path = "import pathlib, sys\nsys.path.append(str(pathlib.Path(__file__).parents[1]))\n"
     write({"me/bot.py": path + "import far\nact = lambda view: 'call'", "far.py": SLOW})
     play()
-    assert len(Path("loads").read_text()) == 3
+    assert len(Path("loads").read_text()) == 4
 
 
 @linux_only
-@pytest.mark.parametrize("way", AS_IT_LOADS)
-def test_a_slow_bot_that_draws_as_it_loads_is_loaded_each_time(impatient, capfd, way):
-    write_bot({way: AS_IT_LOADS[way]}, SLOW)
+def test_a_slow_bot_that_draws_as_it_loads_is_loaded_each_time(capfd):
+    write_bot({"drawn": AS_IT_LOADS["drawn"]}, SLOW)
     play()
     assert repeating() == [] and len(Path("loads").read_text()) == 8
     assert "it draws random numbers as it loads" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("way", WAYS | AS_IT_LOADS)
+def test_fresh_draws_are_told_from_those_after_a_fixed_seed(monkeypatch, way):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    write({"b.py": f"import random, numpy as np\n{(WAYS | AS_IT_LOADS)[way]}"})
+    with restoring_globals():
+        with DrawWatch(1, uses_numba=False) as watch:
+            module = run_file(Path("b.py"))
+        assert watch.drew(sources_in([module])) == (way in AS_IT_LOADS)
+
+
+def test_bots_that_are_given_no_seed_draw_different_numbers():
+    write({"b.py": "import numpy\nact = lambda view: str(numpy.random.rand())"})
+    game = cardhall.game("kuhn")
+    bots = [isolated(Entry("b.py"), game, None) for _ in range(2)]
+    first, second = (bot.act(game.deal(seed=1).view(0)) for bot in bots)
+    for bot in bots:
+        bot.close()
+    POOL.retire_idle()
+    assert first != second
 
 
 @linux_only

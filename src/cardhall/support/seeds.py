@@ -24,5 +24,9 @@ def derive_bytes(seed: int, *labels: int | str) -> bytes:
 
 
 def derive(seed: int, *labels: int | str) -> int:
-    """A new seed for the purpose that the labels name, such as `derive(7, "bot", block)`."""
+    """A new seed for the purpose that the labels name, such as `derive(7, "bot", block)`.
+
+    >>> derive(7, "bot", 0) == derive(7, "bot", 0) != derive(7, "bot", 1)
+    True
+    """
     return int.from_bytes(derive_bytes(seed, *labels)[:8], "little") >> 11

@@ -18,7 +18,7 @@ from cardhall.bots.loading.global_generators import seed_globals, seeding_each_c
 from cardhall.bots.loading.members import WrappedBot, described
 from cardhall.bots.loading.survey import Survey
 from cardhall.bots.process import forker, process_bot
-from cardhall.bots.process.process_bot import Hosting, Limits, ProcessBot, Turn
+from cardhall.bots.process.process_bot import Limits, ProcessBot, Turn
 from cardhall.bots.sandbox.access import access_for, paths_of
 from cardhall.bots.turns import BotFailure, Fault, fault_of
 from cardhall.support.errors import CardhallError
@@ -96,10 +96,7 @@ class Roster:
         if entry.spec and entry.loader.is_slow and _may_move_out(self._survey(owner)):
             seed_globals(seed)  # as starting it here would
             limits = Limits(plan.clock, memory=plan.memory if plan.clock else _ANY_MEGABYTES)
-            hosting = Hosting(self._survey(owner), moved_out=True, seeds_each_call=each_call)
-            hosted = process_bot.isolated(entry, plan.game, seed, limits, hosting=hosting)
-            hosted.begin(plan.game)
-            return hosted
+            return process_bot.moved_out(entry, plan.game, seed, limits, each_call=each_call)
         self._deadline[0] = perf_counter() + process_bot.START_SECONDS
         bot = entry.start(seed, undo)
         return WrappedBot(bot, seeding_each_call(seed)) if each_call else bot
@@ -120,8 +117,7 @@ class Roster:
             return process_bot.connect(entry, game, seed, self._limits[owner])
         # In a tournament, a confined bot gets a new process each time.
         reuse = turn if plan.kind == "match" else None
-        hosting = Hosting(self._survey(owner) if reuse or not plan.sandbox else None)
-        bot = process_bot.isolated(entry, game, seed, self._limits[owner], reuse, hosting)
+        bot = process_bot.isolated(entry, game, seed, self._limits[owner], reuse)
         bot.begin(game)
         return bot
 

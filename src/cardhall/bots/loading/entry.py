@@ -39,7 +39,11 @@ _ORIGINS: dict[int, tuple["Entry", Game | None, int | None, dict[str, int]]] = {
 
 
 def bot(spec: BotLike, /, *, game: str | Game | None = None, seed: int | None = None) -> Bot:
-    """A bot from any spec, such as `"ismcts:sims=2000"` or `"mybot.py"`."""
+    """A bot from any spec, such as `"ismcts:sims=2000"` or `"mybot.py"`.
+
+    >>> bot("call").act(as_game("holdem").deal(seed=1).view(1))
+    'call'
+    """
     entry, chosen = Entry(spec), None if game is None else as_game(game)
     parsed = entry.spec
     if seed is None and parsed and parsed.kind == "built-in" and "seed" not in parsed.arguments:

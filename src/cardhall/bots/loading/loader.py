@@ -64,6 +64,8 @@ class Loader:
         self._idle: list[BotModules] = []
         self._alone = False
         self._reloads, self._reload_seconds = -1, 0.0
+        self.was_slow = False
+        """Whether the last load was."""
 
     def take_over_process(self) -> None:
         """For a process that holds one bot at a time: its modules stay imported between calls."""
@@ -74,6 +76,9 @@ class Loader:
     def is_slow(self) -> bool:
         """The first load does not count, as it also imports libraries."""
         return self._reload_seconds > max(_PATIENCE_SECONDS, SLOW_SECONDS * self._reloads)
+
+    def mentions(self, word: str) -> bool:
+        return any(word in modules.words for modules in self._idle)
 
     def make(self, seed: int | None, *, reseeding: bool) -> Bot:
         """With `reseeding`, all its randomness comes from the seed."""
@@ -115,8 +120,9 @@ class Loader:
         if seed is not None and not imported_early and "torch" in sys.modules:
             return self.load(seed, modules)  # it may have drawn from PyTorch before any seed
         share_machine_code(vars(main).values())
-        self._reloads += 1
-        self._reload_seconds += time.perf_counter() - start if self._reloads else 0
+        seconds, self._reloads = time.perf_counter() - start, self._reloads + 1
+        self._reload_seconds += seconds if self._reloads else 0
+        self.was_slow = seconds > SLOW_SECONDS
         return Loaded(main, {**modules.own, main.__name__: main})
 
     def build(self, loaded: Loaded, seed: int | None, *, reseeding: bool) -> Bot:

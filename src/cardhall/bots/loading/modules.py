@@ -39,7 +39,8 @@ class BotModules:
         others = [entry for entry in sys.path if not is_installed(entry)]
         self._path = [*filter(is_installed, sys.path), str(folder), *others]
         self._start_folder = self._cwd = working_folder
-        self._words = set(main.words)
+        self.words = set(main.words)
+        """The names, strings and packages that its code has mentioned so far."""
         self._names: set[str] = set()
         self._loaded: dict[str, ModuleType] = {}
         self._leftovers = Leftovers()
@@ -54,7 +55,7 @@ class BotModules:
             self._set_aside = _take(self._names)
             sys.modules.update(self._loaded)
             self._outer_path, sys.path = sys.path, self._path
-            self._outer_cwd = Path.cwd() if self._cwd or "chdir" in self._words else None
+            self._outer_cwd = Path.cwd() if self._cwd or "chdir" in self.words else None
             _running.append(self)
             if self._cwd:
                 os.chdir(self._cwd)
@@ -86,7 +87,7 @@ class BotModules:
     def needed(self) -> bool:
         """Whether the loaded bot has modules or a folder of its own, or may come to have."""
         unloaded = (top for top in self._main.packages if top not in sys.modules)
-        may_import = not _INDIRECT.isdisjoint(self._words) or not all(map(is_standard, unloaded))
+        may_import = not _INDIRECT.isdisjoint(self.words) or not all(map(is_standard, unloaded))
         return bool(self._names or self._cwd or may_import)
 
     @property
@@ -98,7 +99,7 @@ class BotModules:
         """Drop the modules, so that the next import runs them again. Call within `with`."""
         if not self._started:
             self._start()
-        self._leftovers.remove(self._words)
+        self._leftovers.remove(self.words)
         sys.path[:] = dict.fromkeys(sys.path)
         if self._start_folder or self._outer_cwd:
             os.chdir(self._start_folder or self._outer_cwd or ".")
@@ -126,7 +127,7 @@ class BotModules:
         self._prepare_for(self._main)
 
     def _prepare_for(self, code: Outline) -> None:
-        self._words |= code.words
+        self.words |= code.words | code.packages
         if "chdir" in code.words and not self._outer_cwd:
             self._outer_cwd = Path.cwd()
         self._claim(code.packages)

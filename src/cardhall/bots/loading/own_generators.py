@@ -1,5 +1,6 @@
 """The generators that a bot holds, in a module, a class, a closure or itself."""
 
+import contextlib
 import functools
 import gc
 import random
@@ -33,21 +34,28 @@ _NOT_SEARCHED = (
 def reseed(sources: Iterable[Source], seed: int) -> None:
     """Give each of these generators, and the global ones, a stream of its own."""
     for number, source in enumerate(sources):
-        source.seed(derive(seed, "generator", number))
+        with contextlib.suppress(Exception):  # a user's own kind, which `check` will name
+            source.seed(derive(seed, "generator", number))
     seed_globals(seed)
 
 
 def sources_in(roots: Iterable[Any], own: Container[str] = ()) -> list[Source]:
-    """Every generator that these lead to. Of installed modules, only `own` are searched."""
+    """Every generator that these lead to. Of installed modules, only `own` are searched.
+
+    >>> len(sources_in([{"dice": [random.Random(1), np.random.default_rng()]}]))
+    2
+    """
     found, waiting = [], list(roots)
     seen = {id(random._inst), id(np.random.mtrand._rand)}
     while waiting:
         thing = waiting.pop()
         if type(thing) not in _ATOMS and id(thing) not in seen:
             seen.add(id(thing))
-            if source := _as_source(thing, type(thing)):
-                found.append(source)
-            waiting += _held_by(thing, type(thing), own)
+            try:
+                found += filter(None, [_as_source(thing, type(thing))])
+                waiting += _held_by(thing, type(thing), own)
+            except Exception:  # as a proxy may raise for any question
+                continue
     return found
 
 
@@ -65,7 +73,9 @@ def _as_source(thing: Any, kind: type) -> Source | None:
         return torch_source(thing)
     if issubclass(kind, CompiledBot):
         return _attribute(thing, "stream", stream_bytes)
-    if str(kind.__module__).startswith("cardhall.") and {"act", "search"} & vars(kind).keys():
+    if str(kind.__module__).startswith("cardhall.") and (
+        hasattr(kind, "act") or hasattr(kind, "search")
+    ):
         names = [name for name in ("seed", "_seed") if name in getattr(thing, "__dict__", ())]
         return _attribute(thing, names[0], int) if names else None
     return None

@@ -31,19 +31,19 @@ class Survey:
     """Of a file or a module. Of any other bot, it finds nothing."""
 
     def __init__(self, entry: Entry) -> None:
-        self.sources: dict[Path, str] = {}
+        sources: dict[Path, str] = {}
         for path in python_files(entry):
             with contextlib.suppress(CardhallError):  # loading the bot will report it
-                self.sources[path] = read_source(path)
-        self.seedings = [each for pair in self.sources.items() for each in _seedings(*pair)]
-        outlines = [*map(outline, self.sources.values())]
+                sources[path] = read_source(path)
+        self.seedings = [each for pair in sources.items() for each in _seedings(*pair)]
+        outlines = [*map(outline, sources.values())]
         words = {word for each in outlines for word in each.words}
         self.has_breakpoint = not words.isdisjoint({"breakpoint", "set_trace"})
         imported = {name for each in outlines for name in each.packages}
         is_module = entry.spec is not None and entry.spec.kind == "module"
-        self.has_helpers = is_module or len(self.sources) > 1 or not all(map(_is_library, imported))
-        own = {part.removesuffix(".py") for path in self.sources for part in path.parts}
-        may_draw = bool(imported - own - _NEVER_DRAW) or not self.sources
+        self.has_helpers = is_module or len(sources) > 1 or not all(map(_is_library, imported))
+        own = {part.removesuffix(".py") for path in sources for part in path.parts}
+        may_draw = bool(imported - own - _NEVER_DRAW) or not sources
         seeds_globals = any(each.call.endswith("seed") for each in self.seedings)
         self.needs_own_globals = seeds_globals or (self.has_helpers and may_draw)
         """It would spoil another bot's numbers, or it draws and may move to a process apart."""

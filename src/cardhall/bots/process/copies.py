@@ -1,4 +1,4 @@
-"""Loading a slow bot once, and forking a copy for each start. The original never sees a card.
+"""Loading a slow bot once, and forking a copy for each start.
 
 A copy must play as a new load would, so this is done only if the load drew no fresh randomness.
 """

@@ -24,17 +24,17 @@ from cardhall.bots.loading.global_generators import seeding_each_call
 from cardhall.bots.loading.loader import Loaded, load_seed
 from cardhall.bots.loading.members import WrappedBot
 from cardhall.bots.loading.own_generators import sources_in
-from cardhall.bots.process import copies, short_lines
+from cardhall.bots.process import copies, forker, short_lines
 from cardhall.bots.process.pipes import Spinner
 from cardhall.bots.process.services import private_streams
 from cardhall.bots.process.tree import adopt_orphans, end_children
 from cardhall.bots.protocol import Message
-from cardhall.bots.sandbox import warm_up
 from cardhall.bots.turns import Fault, fault_of
 from cardhall.core.game import Game
 from cardhall.core.view import View
 from cardhall.jit.compile_watch import watch_compiler
 from cardhall.support.errors import CardhallError, quoted
+from cardhall.support.seeds import fresh_seed
 
 _MAX_ACTION = 1000
 
@@ -47,7 +47,7 @@ class _Host:
     def __init__(self, *, confined: bool) -> None:
         self._confined = confined
         self._game_pickle = ""
-        self._is_loaded, self._refusals = False, 0
+        self._is_loaded = self._has_explained = False
         self._original: Loaded | None = None
         self.copies: copies.Copies | None = None
         """Set in a process that is a copy, and so serves one start."""
@@ -70,46 +70,44 @@ class _Host:
                 self._is_loaded = True
                 self._entry.loader.take_over_process()
         try:
-            self.bot = self._start(message["seed"], message)
+            self.bot = self._start(fresh_seed() if message["seed"] is None else message["seed"])
         except CardhallError as error:
             story = fault_of(error.__cause__).traceback if error.__cause__ else ""
             return protocol.error(None, Fault("crash", str(error), story))
         if self.bot is None:
             return None
-        if message["seeds_each_call"]:
+        if message.get("seeds_each_call"):
             self.bot = WrappedBot(self.bot, seeding_each_call(message["seed"]))
         has = {name: bool(getattr(self.bot, name, None)) for name in ("observe", "probabilities")}
         return protocol.ready("packed", **has)
 
-    def _start(self, seed: int | None, message: Message) -> Any:
-        if seed is None:
-            return self._entry.make(self.game)
-        if not message["may_fork"] or not (message["is_slow"] or self._entry.loader.is_slow):
+    def _start(self, seed: int) -> Any:
+        """The first start is played here, so copies find libraries and compiled code ready."""
+        if not (self._entry.spec and self._entry.loader.was_slow and forker.AVAILABLE):
             return self._entry.start(seed)
-        loaded = self._original or self._load_to_keep(seed, message["needs"])
+        loaded = self._original or self._load_to_keep(seed)
         if self._original and not self.copies:
             self.copies = copies.Copies()
             if not self.copies.serve():
                 return None
         return self._entry.loader.build(loaded, seed, reseeding=True)
 
-    def _load_to_keep(self, seed: int, needs: list[str]) -> Loaded:
-        warm_up.load(self.game, needs)
-        with copies.DrawWatch(load_seed(seed), uses_numba="numba" in needs) as watch:
-            loaded = self._entry.loader.load(seed)
+    def _load_to_keep(self, seed: int) -> Loaded:
+        loader, obstacle = self._entry.loader, ""
+        with copies.DrawWatch(load_seed(seed), uses_numba=loader.mentions("numba")) as watch:
+            loaded = loader.load(seed)
+        if not loader.is_slow or (self._confined and os.listdir(tempfile.gettempdir())):  # noqa: PTH208
+            return loaded  # a scratch folder is emptied for each start
         if watch.drew(sources_in(loaded.modules.values(), loaded.modules)):
-            self._explain("it draws random numbers as it loads; give those a fixed seed")
+            obstacle = "it draws random numbers as it loads; give those a fixed seed"
         elif not copies.is_alone():
-            self._explain("it starts threads or processes as it loads")
-        elif not (self._confined and os.listdir(tempfile.gettempdir())):  # noqa: PTH208
+            obstacle = "it has started threads or processes"
+        else:
             self._original = loaded
+        if obstacle and not self._has_explained:
+            self._has_explained = True
+            print(f"{self._entry.name} is slow to load, and is loaded for every start: {obstacle}.")
         return loaded
-
-    def _explain(self, reason: str) -> None:
-        """The second time only: at the first, a library's import may be the cause."""
-        self._refusals += 1
-        if self._refusals == 2:
-            print(f"{self._entry.name} is slow to load, and cannot be loaded just once: {reason}.")
 
     def act(self, line: bytes) -> bytes:
         number, view = short_lines.read_request(line, self.game)

@@ -12,15 +12,13 @@ from typing import Any
 
 from cardhall.bots import protocol
 from cardhall.bots.loading.entry import Entry
-from cardhall.bots.loading.survey import Survey
-from cardhall.bots.process import forker, scratch
+from cardhall.bots.process import scratch
 from cardhall.bots.process.child import Child
 from cardhall.bots.process.pool import POOL, memory_limit, retire
 from cardhall.bots.process.services import import_path, python_environment
 from cardhall.bots.process.shipping import shipped
 from cardhall.bots.process.watchdog import Caps
 from cardhall.bots.protocol import Message, ProtocolError, ViewForm
-from cardhall.bots.sandbox import warm_up
 from cardhall.bots.sandbox.access import Access
 from cardhall.bots.sandbox.launch import start_confined, with_advice
 from cardhall.bots.spec import command_words
@@ -134,29 +132,17 @@ class _HostedBot(ProcessBot):
     """Its process is kept for the bot's next block, which spares a heavy import."""
 
     def __init__(
-        self,
-        entry: Entry,
-        game: Game,
-        seed: int | None,
-        limits: Limits,
-        turn: "Turn | None",
-        hosting: "Hosting",
+        self, entry: Entry, game: Game, seed: int | None, limits: Limits, turn: "Turn | None"
     ) -> None:
         self._entry, self._turn, access = entry, turn, limits.access
-        self._echoes = hosting.moved_out
         self._pickled_game = shipped(game, "the game")
         self._key = (entry, turn.rotation) if access and turn else entry
         self._is_kept = turn is not None or not access
         if access:  # it runs in the folder of `access`
             entry = copy.copy(entry)
             entry.working_folder = None
-        survey = hosting.survey
         greeting = {
             "seed": seed,
-            "may_fork": bool(survey and survey.has_helpers and forker.AVAILABLE),
-            "needs": sorted(warm_up.needs_in(tuple(survey.sources.values()))) if survey else [],
-            "is_slow": hosting.moved_out,
-            "seeds_each_call": hosting.seeds_each_call,
             "environment": {} if access else python_environment(),
             "folder": access.folder if access else str(Path.cwd()),
             "path": [] if access else import_path(),
@@ -169,9 +155,7 @@ class _HostedBot(ProcessBot):
         limits, first_deal = self._limits, self._turn.deals.start if self._turn else 0
         if not limits.access:
             caps = Caps(memory_limit(limits.memory))
-            host = POOL.take(self._key, bool) or POOL.start_host(self._pickled_game, caps)
-            host.pipes.echo = _echo if self._echoes else None
-            return host
+            return POOL.take(self._key, bool) or POOL.start_host(self._pickled_game, caps)
         # Confined code is not trusted to forget, so it never meets a deal for the second time.
         child = POOL.take(self._key, lambda idle: idle.deals_seen <= first_deal)
         if child and not scratch.empty(Path(str(child.caps.folder))):
@@ -204,31 +188,27 @@ class Turn:
     rotation: int
 
 
-@dataclass(frozen=True)
-class Hosting:
-    """How a host starts a bot that it will be asked for again."""
-
-    survey: Survey | None = None
-    """With it, a bot whose helpers load slowly is loaded once, and forked for each start."""
-    moved_out: bool = False
-    """It has proved slow to load beside the referee, and is to behave as it did there."""
-    seeds_each_call: bool = False
-
-
-def _echo(printed: bytes) -> None:
-    sys.stderr.write(printed.decode(errors="replace"))
-
-
 def isolated(
     entry: Entry,
     game: Game,
     seed: int | None,
     limits: Limits | None = None,
     turn: Turn | None = None,
-    hosting: Hosting | None = None,
 ) -> ProcessBot:
     """A user's Python bot, in a process that is sent nothing but its own views."""
-    return _HostedBot(entry, game, seed, limits or Limits(), turn, hosting or Hosting())
+    return _HostedBot(entry, game, seed, limits or Limits(), turn)
+
+
+def moved_out(
+    entry: Entry, game: Game, seed: int, limits: Limits, *, each_call: bool
+) -> ProcessBot:
+    """An isolated bot that is seeded, and prints, as it would beside the referee."""
+    bot = _HostedBot(entry, game, seed, limits, None)
+    bot._greeting["seeds_each_call"] = each_call
+    bot.begin(game).pipes.echo = lambda text: print(
+        text.decode(errors="replace"), end="", file=sys.stderr
+    )
+    return bot
 
 
 def connect(

@@ -1,4 +1,4 @@
-"""Loading once, before a fork, what forked bots would otherwise load or compile at each start.
+"""Loading once, in the forker, what confined bots would otherwise load or compile at each start.
 
 A bot's text only picks from a fixed list here. None of its code runs outside the sandbox.
 """
@@ -9,7 +9,7 @@ import importlib
 import itertools
 import random
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -37,18 +37,12 @@ _HANDS, _MOVES = 8, 12
 
 @functools.lru_cache(1024)
 def needs_of(access: Access, source: str | None) -> frozenset[str]:
-    """Those of a confined bot."""
+    """The libraries, functions and built-in bots (as `bot:NAME`) that a bot's files mention."""
     folder, sources = Path(access.folder), [source or ""]
     if str(folder.resolve()) in (*access.readable, *access.listable):
         for path in itertools.islice(folder.rglob("*.py"), _MAX_MODULES):
             with contextlib.suppress(CardhallError):
                 sources += [read_source(path)] if path.is_file() else []
-    return needs_in(tuple(sources))
-
-
-@functools.lru_cache(1024)
-def needs_in(sources: tuple[str, ...]) -> frozenset[str]:
-    """The libraries, functions and built-in bots (as `bot:NAME`) that a bot's files mention."""
     needs = set()
     for text in sources:
         needs |= outline(text).packages.intersection(_LIBRARIES)
@@ -58,7 +52,7 @@ def needs_in(sources: tuple[str, ...]) -> frozenset[str]:
     return frozenset(needs)
 
 
-def load(game: Game, needs: Iterable[str]) -> None:
+def load(game: Game, needs: frozenset[str]) -> None:
     for need in sorted(needs):
         with contextlib.suppress(Exception):  # the bot will meet the same fault
             _load(game, need)
