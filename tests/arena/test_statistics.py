@@ -5,7 +5,15 @@ import pytest
 from scipy import stats
 
 import cardhall
-from cardhall.arena.stats.intervals import Batches, Moments, Sample, by_unit, sample_of, student_t
+from cardhall.arena.stats.intervals import (
+    Batches,
+    Moments,
+    Sample,
+    by_unit,
+    sample_of,
+    student_t,
+    weighted_sum,
+)
 from cardhall.arena.stats.sequential import SequentialTest
 
 ONE = np.ones(1)
@@ -45,6 +53,18 @@ def test_the_interval_over_equal_starts_is_students_and_is_unknown_for_too_few()
         assert (found.low, found.high) == pytest.approx(expected, abs=1e-4)
     assert sample_of(20 * means[:9], np.full(9, 20)).estimate().high == np.inf
     assert sample_of(means[:9], np.ones(9)).estimate().high < np.inf
+
+
+def test_a_mean_over_meetings_needs_enough_starts_whatever_the_other_meetings_have():
+    rng = np.random.default_rng(1)
+
+    def mean_of(short_meetings):
+        by_deals = sample_of(rng.normal(size=200), np.ones(200))
+        short = [sample_of(*by_unit(rng.normal(size=200), 100)) for _ in range(short_meetings)]
+        return weighted_sum([by_deals, *short], 1 / (1 + short_meetings)).estimate()
+
+    assert mean_of(4).high == np.inf > mean_of(5).high
+    assert 0.93 < np.mean([mean_of(5).holds(0) for _ in range(1000)]) < 0.995
 
 
 def test_batches_do_not_depend_on_how_the_deals_arrive():

@@ -181,6 +181,10 @@ def weighted_sum(samples: Sequence[Sample], weight: float) -> Sample:
     variance = sum(each.error**2 for each in samples)
     unevenness = sum(each.error**4 / (each.count - 1) for each in samples)
     freedom = round(variance**2 / unevenness) if unevenness else None
+    if few := [each for each in samples if each.too_few_starts]:
+        # The others' many units must not vouch for a spread that these hardly measure.
+        count = sum(each.count for each in few)
+        freedom = min(freedom or count, count - len(few))
     return Sample(mean, weight * math.sqrt(variance), count, deals, freedom=freedom)
 
 
