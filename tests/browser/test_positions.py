@@ -65,7 +65,7 @@ def test_a_result_says_why(page):
         state = all_in(hands, "".join(cards[8:]), [7, 12, 23, 23])
         views.append(state.view(None).to_dict())
     script = """async (views) => {
-        const { outcome } = await import("/games/holdem/outcome.js");
+        const { outcome } = await import("/static/poker/outcome.js");
         return views.map((view) => outcome({ view, names: [..."abcd"] }).textContent);
     }"""
     for words in page.evaluate(script, views):

@@ -7,6 +7,8 @@ import pytest
 
 import cardhall
 from cardhall import CardhallError
+from cardhall.core.compiled.policy import CompiledBot
+from cardhall.jit.compiler import compiled
 
 GAME = cardhall.game("holdem", seats=4, stack=(10, 30, 30, 100))
 
@@ -107,3 +109,25 @@ def test_a_lone_deal_tells_nothing_and_a_hands_number_does_not_move_a_sample():
 def test_a_setup_from_an_earlier_release_keeps_its_looser_rules():
     state = cardhall.game("holdem").deal(house={"house_rules": 1})
     assert state.setup["house"] == {"lenient": 1}
+
+
+@compiled
+def shove_for_prizes(position, rng):
+    told = position.prizes[1] == 35 and position.next_blinds[0] > position.hand_number > 0
+    return position.moves[position.move_count - 1] if told else 0  # 0 folds
+
+
+def test_a_match_tells_compiled_and_python_bots_alike(tmp_path):
+    told = []
+
+    def caller(view):
+        told.append((view.prizes, view.hand_number < view.next_blinds["hand"]))
+        return "call"
+
+    bots, out = [CompiledBot(shove_for_prizes), caller], tmp_path / "run"
+    options = {"prizes": [65, 35]}
+    cardhall.match("holdem", bots, games=2, seed=1, jobs=1, out=out, options=options)
+    assert set(told) == {((65, 35), True)}
+    hands = list(cardhall.load_hands(out))
+    assert all("allin" in hand.actions for hand in hands)
+    assert all(hand.start().view(0).hand_number == hand.notes["hand"] for hand in hands)

@@ -16,6 +16,9 @@ class MadeHand(Protocol):
     """A hand as a showdown names it. A `poker.Hand` is one."""
 
     @property
+    def score(self) -> int: ...
+
+    @property
     def description(self) -> str: ...
 
     @property

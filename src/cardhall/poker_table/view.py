@@ -58,7 +58,7 @@ def view_seed(view: View) -> int:
 @functools.lru_cache(64)  # every viewer of a showdown asks for the same hands
 def _made_hand(variant: Variant, hole: tuple[Card, ...], board: tuple[Card, ...]) -> dict[str, Any]:
     hand = variant.made_hand(hole, board)
-    return {"description": hand.description, "best": hand.best}
+    return {"description": hand.description, "best": hand.best, "score": hand.score}
 
 
 def _number(field: str, doc: str) -> Any:
@@ -161,7 +161,7 @@ class PokerView(View):
 
     @property
     def showdown(self) -> tuple[dict[str, Any], ...]:
-        """The hand that each seat showed: `{"seat", "description", "best"}`, best being five."""
+        """Each shown hand: its `seat`, `description`, `best` five, and `score`. Highest wins."""
         if not _READ["showing"](self._data):
             return ()
         variant, board = self.game.variant, self.board

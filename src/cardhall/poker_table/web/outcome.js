@@ -7,42 +7,29 @@ import { listed, money } from "/static/js/lib/words.js";
 
 const RANKS = "23456789TJQKA";
 const RANK_NAMES = "two three four five six seven eight nine ten jack queen king ace".split(" ");
-/** How a description starts, worst first, and how many cards make the hand before any kicker. @type {[string, number][]} */
+/** How a description starts, and how many cards make such a hand before any kicker. @type {[string, number][]} */
 const CATEGORIES = [
   ["", 1],
   ["a pair", 2],
   ["two pair", 4],
   ["three ", 3],
-  ["a straight,", 5],
+  ["a straight", 5],
   ["a flush", 1],
   ["a full house", 5],
   ["four ", 4],
-  ["a straight flush", 5],
   ["a royal flush", 5],
 ];
 
-/** The category, then the five ranks. @param {Shown} hand */
-const strength = ({ description, best }) => [
-  CATEGORIES.findLastIndex(([start]) => description.startsWith(start)),
-  ...best.map(([rank]) => RANKS.indexOf(rank)),
-];
-
-/** Where two strengths first differ; −1 for a tie. @param {Shown} one @param {Shown} other */
-const difference = (one, other) =>
-  strength(one).findIndex((value, place) => value !== strength(other)[place]);
-
-/** @param {Shown} one @param {Shown} other */
-function bestFirst(one, other) {
-  const place = difference(one, other);
-  return place < 0 ? 0 : strength(other)[place] - strength(one)[place];
-}
+/** @param {Shown} hand */
+const category = ({ description }) => CATEGORIES.findLast(([text]) => description.startsWith(text));
 
 /** @param {Shown} winner @param {Shown | undefined} next */
 function kickerWords(winner, next) {
-  if (!next) return "";
-  const [place, won] = [difference(winner, next), strength(winner)];
-  if (place <= CATEGORIES[won[0]][1]) return "";
-  const [high, low] = [won, strength(next)].map((each) => RANK_NAMES[each[place]]);
+  const kind = category(winner);
+  if (!kind || !next || kind !== category(next)) return "";
+  const place = winner.best.findIndex(([rank], at) => rank !== next.best[at][0]);
+  if (place < kind[1]) return "";
+  const [high, low] = [winner, next].map(({ best }) => RANK_NAMES[RANKS.indexOf(best[place][0])]);
   return ` The ${high} ${winner.description.includes("flush") ? "" : "kicker "}beats the ${low}.`;
 }
 
@@ -50,8 +37,9 @@ function kickerWords(winner, next) {
 function potResults(view) {
   const paid = view.payoffs.map((net, seat) => net + view.committed[seat]);
   const results = view.pots.map(({ chips, seats }) => {
-    const hands = view.showdown.filter(({ seat }) => seats.includes(seat)).toSorted(bestFirst);
-    const winners = hands.filter((hand) => difference(hand, hands[0]) < 0);
+    const hands = view.showdown.filter(({ seat }) => seats.includes(seat));
+    hands.sort((one, other) => other.score - one.score);
+    const winners = hands.filter((hand) => hand.score === hands[0].score);
     for (const { seat } of winners) paid[seat] -= chips / winners.length;
     return { chips, winners, next: hands.at(winners.length) };
   });

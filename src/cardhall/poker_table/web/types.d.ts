@@ -12,7 +12,7 @@ interface PokerView extends View {
   big_blind: number;
   in_hand: number[];
   shown: Face[][];
-  showdown: { seat: number; description: string; best: string[] }[];
+  showdown: { seat: number; description: string; best: string[]; score: number }[];
   button: number;
   hand_size: number;
 }
