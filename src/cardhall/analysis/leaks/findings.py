@@ -200,7 +200,7 @@ def _places(spots: Sequence[Spot], every: Sequence[Spot]) -> tuple[str, ...]:
 
 
 def _example(tally: Tally, answer: Answer) -> Example:
-    (file, hand), state = answer.decision.source, answer.state
+    (file, hand, *_), state = answer.decision.source, answer.state
     position = tally.profile.position(state.view(state.turn))
     preferred = max(answer.actions, key=lambda a: (a != answer.played, answer.actions[a]))
     step, chance = answer.decision.step, answer.actions[preferred]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from cardhall.arena.stats.intervals import Floats
+from cardhall.arena.stats.intervals import Bounds, Floats
 from cardhall.bots.generic.ismcts import SearchBot
 from cardhall.core.game import Game
 from cardhall.core.state import State
@@ -68,6 +68,8 @@ class Breakdown:
     """If above 0, the first rows are the cells of a square with sides of this length."""
     needs_cards: bool = False
     """Whether the row depends on cards that a record may not give."""
+    limits: Mapping[str, Bounds] = field(default_factory=dict)
+    """The least and the most that a hand can win, for each row that narrows the game's bounds."""
 
 
 class Facts(NamedTuple):

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from cardhall.analysis.leaks.profile import Facts, LeakProfile
-from cardhall.analysis.leaks.tally import Source, Tally
+from cardhall.analysis.leaks.tally import Tally
+from cardhall.analysis.leaks.units import Source, Sources
 from cardhall.arena.stats.intervals import Floats
 from cardhall.core.spec import resolve
 from cardhall.records.replay import replay
@@ -44,7 +45,7 @@ class Reading:
 
     @_collecting_seldom()
     def read(self, progress: Callable[[int], object]) -> None:
-        batches, done = defaultdict[int, list[_Chosen]](list), 0
+        batches, sources, done = defaultdict[int, list[_Chosen]](list), Sources(), 0
         for hand, seats in self._selection:
             if self._profile is None:
                 self._profile = resolve(hand.game.spec.leaks)(hand.game)
@@ -59,7 +60,7 @@ class Reading:
                 continue
             hand = dataclasses.replace(hand, checked=None) if hand.checked else hand  # for memory
             batch = batches[hand.game.seats]
-            batch.append((Source(self._selection.file, hand), seats))
+            batch.append((sources.of(self._selection.file, hand), seats))
             if len(batch) == _BATCH:
                 self._add(batches.pop(hand.game.seats))
                 progress(done := done + _BATCH)
@@ -84,7 +85,7 @@ class Reading:
         places = [width * index + seat for index, (_, seats) in enumerate(batch) for seat in seats]
         chosen = np.zeros(payoffs.shape, bool)
         chosen.flat[places] = True
-        names = np.array([hand.players for _, hand in sources], object) if self._names else None
+        names = np.array([each.hand.players for each in sources], object) if self._names else None
         for name, tally in self.tallies.items():
             mine = chosen if names is None else chosen & (names == name)
             tally.add(sources, facts, payoffs, mine)

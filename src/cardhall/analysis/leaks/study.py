@@ -1,7 +1,6 @@
 """From recorded hands to `Leaks`."""
 
 import logging
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -14,8 +13,6 @@ from cardhall.analysis.leaks.reading import Reading
 from cardhall.analysis.leaks.result import AllIns, Leaks, Rate, Row, Table
 from cardhall.analysis.leaks.tally import Tally
 from cardhall.analysis.leaks.wording import worded
-from cardhall.arena.plan import WIN_RATE
-from cardhall.arena.stats.intervals import Estimate, Floats, Sample
 from cardhall.bots.interface import BotLike
 from cardhall.core.catalog import as_game
 from cardhall.core.game import Game
@@ -101,8 +98,8 @@ def _leaks(
         unit=game.unit,
         baseline=printable(baseline.name),
         hands=tally.hands,
-        seats=int(tally.own.total[0]),
-        result=_estimate(tally, tally.own.total),
+        seats=tally.own.seats,
+        result=tally.winnings.whole(),
         findings=tuple(findings),
         breakdowns=tuple(_tables(tally)),
         statistics=tuple(_rates(tally, baseline, _ASKED_FOR_A_STATISTIC * compared)),
@@ -128,18 +125,6 @@ def _method(name: str, tally: Tally, baseline: str, alike: bool, found: bool) ->
     return notes
 
 
-def _estimate(tally: Tally, sums: Floats) -> Estimate:
-    count, total, squares = sums.tolist()
-    mean = total / count
-    # Partners share a result, so two seats of one side may be only one sample.
-    samples = max(round(count * tally.sides / tally.own.total[0]), 1)
-    variance = max(squares / count - mean**2, 0) / (samples - 1) if samples > 1 else math.inf
-    sample = Sample(mean, math.sqrt(variance), samples, bounds=tally.bounds)
-    found = sample.estimate(is_rate=tally.profile.game.unit == WIN_RATE)
-    least, most = tally.limits if samples > 1 else (-math.inf, math.inf)
-    return Estimate(mean, max(found.low, least), min(found.high, most))
-
-
 def _tables(tally: Tally) -> Iterator[Table]:
     game = tally.profile.game
     grid_unit = f"{game.spec.winnings or game.unit.partition('/')[0]} a hand"
@@ -150,12 +135,12 @@ def _tables(tally: Tally) -> Iterator[Table]:
         rows = tuple(
             Row(
                 label=breakdown.rows[row],
-                count=int(sums[0]),
-                adds=float(sums[1] / tally.own.total[0]),
-                result=_estimate(tally, sums),
-                others=float(others[row][1] / others[row][0]) if row in others else None,
+                count=count,
+                adds=won / tally.own.seats,
+                result=tally.winnings.row(index, row),
+                others=others[row][1] / others[row][0] if row in others else None,
             )
-            for row, sums in sorted(own.items())
+            for row, (count, won) in own.items()
         )
         side = breakdown.grid
         grid = tuple(tuple(breakdown.rows[side * n : side * (n + 1)]) for n in range(side))
@@ -181,8 +166,8 @@ def _rates(tally: Tally, baseline: Baseline, asked: int) -> Iterator[Rate]:
 
 
 def _all_ins(tally: Tally) -> AllIns | None:
-    count, won, expected = tally.all_ins.tolist()
+    count, won, expected = tally.winnings.all_ins.tolist()
     if not count:
         return None
-    seats = float(tally.own.total[0])
-    return AllIns(int(count), won / seats, expected / seats, _estimate(tally, tally.at_equity))
+    seats, whole = tally.own.seats, tally.winnings.whole(at_equity=True)
+    return AllIns(int(count), won / seats, expected / seats, whole)
