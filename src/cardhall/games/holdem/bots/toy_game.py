@@ -12,13 +12,15 @@ LOOSE_CROWD = 0.3
 """A loose player counts its rivals to this power, and weighs its hand against all hands."""
 USUAL_SIZE = 0.6
 
-# By street: the hands that bet for value, for each that defends; the share of the bluffs made.
-_VALUE_BETS = (0.5, 0.7, 0.6, 0.5)
-_BLUFFS = (0.3, 0.7, 0.7, 0.7)
-_BLUFF_RAISES = 0.4  # beside bluffs that bet
+# By street: the hands that bet for value, for each that defends; the share of the bluffs made; how
+# often a strong hand bets. From the flop on they were fitted to Pluribus's odd-numbered hands.
+_VALUE_BETS = (0.5, 0.42, 0.28, 0.27)
+_BLUFFS = (0.3, 0.8, 0.9, 0.65)
+_BETS = (0.65, 0.35, 0.35, 0.7)
+_BLUFF_RAISES = 0.65  # beside bluffs that bet
 _WILD_SIZE = 6  # in pots: a bet of this size has half as many
 _FEWEST = 0.12  # of a range, that make or call a tiny bet for value. It falls slowly with the size
-_BETS, _RAISES = 0.65, 0.4  # how often a strong hand does
+_RAISES = 0.4  # how often a strong hand does, from the flop on
 
 
 @kernel
@@ -38,8 +40,10 @@ def toy_chances(
     beaten *= _BLUFF_RAISES if faced and street else 1.0
     bluffing = min(beaten * for_value / max(1 - defending - beaten, 1e-9), 1.0)
     square = stronger * stronger
-    raising = bluffing + (1 - bluffing) / (1 + square * square / for_value**4)
+    # From the flop on, the weakest hands bluff the most: the others may win a showdown.
+    bluffs = min(3 * bluffing, 1.0) * square if street else bluffing + 0 * square
+    raising = bluffs + (1 - bluffs) / (1 + square * square / for_value**4)
     if not faced:
-        return _BETS * raising, 1 + 0 * stronger
+        return _BETS[street] * raising, 1 + 0 * stronger
     calling = max(1 - (faced / (1 + faced)) ** (1 / rivals), _FEWEST / (1 + faced) ** 0.4)
-    return (_RAISES if street else _BETS) * raising, 1 / (1 + square * square / calling**4)
+    return (_RAISES if street else _BETS[0]) * raising, 1 / (1 + square * square / calling**4)
