@@ -136,8 +136,7 @@ class Chart:
     def values(self) -> tuple[float, ...]:
         """By seat, the mean gain a hand in big blinds; with prizes, the mean prize."""
         solver = self._solver
-        gains = np.array([solver.values(ROOT, seat) @ DEALT for seat in range(solver.seats)])
-        gains = gains.round(5)  # as far as 32 bits are good for
+        gains = np.round([solver.mean_value(seat) for seat in range(solver.seats)], 5)  # 32 bits
         return tuple((self._tree.worth + gains * (solver.prize_a_chip or 1)).tolist())
 
     @property

@@ -21,9 +21,10 @@ MET, EQUITY, PREMIUM, REACH, VALUES, REGRETS, SUMS, LOCKS = range(8)
 """The kinds of row that a node has. `REACH` is the chance that each hand of its seat plays this
 way. `MET` is that chance as each hand of another seat sees it, and `EQUITY` and `PREMIUM` are that
 hand's against this range. `LOCKS` holds 1 more than a fixed chance, or 0."""
-MASS, SCALE = range(2)
-"""A node's numbers: the mean of its `REACH`, and how likely it has lately been."""
-LEARN, EVALUATE, RESPOND = range(3)
+MASS, SCALE, BUNCHING = range(3)
+"""A node's numbers: the mean of its `REACH`, how likely it has lately been, and a factor on its
+chance for the cards of the seats that acted before."""
+LEARN, EVALUATE, RESPOND, EVALUATE_BUNCHED = range(4)
 
 MODEL = np.dtype(
     [
@@ -199,12 +200,34 @@ def _ending_values(
     return values
 
 
+@_summing
+def _meeting(model: Record, rows: Any, numbers: Any, ours: int, theirs: int) -> float:
+    """How much likelier one range is beside another, on some scale of the other's."""
+    total = 0.0
+    for hand in range(ROOM):
+        total += np.float64(rows[REACH, ours, hand]) * model.dealt[hand] * rows[MET, theirs, hand]
+    return float(total / numbers[theirs, MASS])
+
+
+@kernel
+def _bunching(model: Record, node: Record, rows: Any, numbers: Any, seat: int, child: int) -> float:
+    """Seats that fold hold low cards, for example, which leaves more high ones for the next."""
+    factor = 1.0
+    for other in range(ROOT):
+        source = node.sources[other]
+        if source > ROOT and other != seat and other != node.turn:
+            factor *= _meeting(model, rows, numbers, source, child)
+            factor /= _meeting(model, rows, numbers, source, node.sources[node.turn])
+    return factor
+
+
 @_inlined
-def _waiting_values(node: Record, rows: Any, at: int) -> Vector:
+def _waiting_values(node: Record, rows: Any, numbers: Any, at: int) -> Vector:
     """While another seat decides. Its first action takes whatever chance the others leave."""
     base, changes = _get(rows, VALUES, node.first, at), _fill(0)
     for child in range(node.first + 1, node.first + node.actions):
-        changes += _get(rows, MET, child, at) * (_get(rows, VALUES, child, at) - base)
+        met = _get(rows, MET, child, at) * numbers[child, BUNCHING]
+        changes += met * (_get(rows, VALUES, child, at) - base)
     return base + changes / _get(rows, MET, node.sources[node.turn], at)
 
 
@@ -254,13 +277,16 @@ def collect(
             onlooker = _onlooker_value(model, node, rows, payoffs[index, seat])
         elif node.turn == seat and mode == LEARN:
             weight = _weight(rules, node, numbers, index)
+        elif node.turn != seat and mode == EVALUATE_BUNCHED:
+            for child in range(node.first + 1, node.first + node.actions):
+                numbers[child, BUNCHING] = _bunching(model, node, rows, numbers, seat, child)
         for at in range(0, ROOM, _LANES):
             if node.turn == seat:
                 if nodes[node.first].total == FOLD and not prizes:
                     _put(rows, VALUES, node.first, at, _fill(-node.bets[seat] - rules.antes[seat]))
                 values = _deciding_values(node, rows, at, mode, weight, kept)
             elif node.turn >= 0:
-                values = _waiting_values(node, rows, at)
+                values = _waiting_values(node, rows, numbers, at)
             elif folded:
                 values = _fill(onlooker)
             else:

@@ -78,7 +78,7 @@ class Solver:
     ) -> None:
         self.rules, self.nodes, self.seats, self.iterations = rules, nodes, int(rules["seats"]), 0
         self.rows = _aligned_zeros((LOCKS + bool(locks), len(nodes), ROOM), np.float32)
-        self.numbers = np.zeros((len(nodes), 2))
+        self.numbers = np.zeros((len(nodes), 3))
         self._tremble, self._held = tremble, np.zeros(ROOM, np.uint32)
         self._spread_from: int | None = None
         self._evaluated: int | None = None
@@ -91,7 +91,7 @@ class Solver:
         fill_payoffs(rules, nodes, paid, np.empty(scratch_size(self.seats)), self._payoffs)
 
         self.rows[REACH, : self.seats, :HANDS] = ranges
-        self.numbers[:ROOT, MASS] = 1
+        self.numbers[:ROOT, MASS] = self.numbers[:, passes.BUNCHING] = 1
         for seat in range(self.seats):
             passes.summarize(_model(), self.rows, seat, REACH, 0.0, self._held)
         for index, strategy in (locks or {}).items():
@@ -133,6 +133,16 @@ class Solver:
         if self._evaluated != seat:
             self._collect(seat, passes.EVALUATE)
         return self.rows[VALUES, nodes, :HANDS].astype(float)
+
+    def mean_value(self, seat: int) -> float:
+        """A seat's mean gain. Unlike `values`, it counts how the others' cards block each other.
+
+        That hardly changes which action is best, but without it every seat would seem to win more.
+        """
+        self._spread_all(SUMS)
+        self._collect(seat, passes.EVALUATE_BUNCHED)
+        self.numbers[:, passes.BUNCHING] = 1
+        return float(self.rows[VALUES, ROOT, :HANDS] @ DEALT)
 
     def gain(self, seat: int) -> float:
         """What a seat's best response would add to its value."""
