@@ -12,10 +12,11 @@ import numpy as np
 
 from cardhall.poker.charts.boxed import boxed_chart
 from cardhall.poker.charts.matchups import HANDS
+from cardhall.poker.charts.node import RARE
 from cardhall.poker.charts.paths import BettingTree
 from cardhall.poker.charts.settings import usual_menu
 from cardhall.poker.charts.setups import UNLIMITED, Setup, first_node, rules_of
-from cardhall.poker.charts.solver import Solver, build_nodes, count_nodes, menu_at
+from cardhall.poker.charts.solver import DEALT, Solver, build_nodes, count_nodes, menu_at
 from cardhall.poker.charts.tree import FOLD, ROOT, SLACK, play
 
 __all__ = ["FOLD", "Decision", "Line", "Setup", "decide", "likelihoods", "ranges_after"]
@@ -116,12 +117,10 @@ def _decide(
         found = _decide(fewer, line[1:], frozen and frozen[4 * HANDS :], also, alone)
         return found._replace(seat=found.seat + 1)
     also = tuple(_legal(rules, node, total) for total in also)
-    if frozen is None:
-        ranges = ranges_after(setup, line)
-        solver = _from_box(setup, line, also, ranges)
-    else:
-        ranges, solver = np.frombuffer(frozen, np.float32).reshape(seats, HANDS), None
+    solver = None if frozen else _from_box(setup, line, also)
     if solver is None:
+        given = frozen and np.frombuffer(frozen, np.float32).reshape(seats, HANDS)
+        ranges = given if frozen else ranges_after(setup, line)
         solver = _solved(setup, rules, root, _opening(rules, node, also, alone), ranges)
     seat, children = int(node["turn"]), solver.children(ROOT)
     totals, strategy = solver.nodes["total"][children], solver.strategy(ROOT)
@@ -136,17 +135,22 @@ def _boxed_tree(setup: Setup) -> BettingTree:
     return BettingTree(setup, usual_menu(len(setup.stacks)))
 
 
-def _from_box(setup: Setup, line: Line, also: tuple[float, ...], ranges: Any) -> Solver | None:
-    """The part of a boxed chart that follows the line, if it holds the line and those actions."""
+def _from_box(setup: Setup, line: Line, also: tuple[float, ...]) -> Solver | None:
+    """The part of a boxed chart that follows the line, if it plays that line and those actions."""
     boxed = boxed_chart(setup, usual_menu(len(setup.stacks)))
     if not boxed:
         return None
     tree, index = _boxed_tree(setup), ROOT
+    shares, ranges = boxed.shares[ROOT + 1 - len(tree.nodes) :], np.ones((len(setup.stacks), HANDS))
     for total in line:
         near = [abs(each - total) < SLACK for each in tree.totals(index)]
         if not any(near):
             return None
-        index = int(tree.nodes[index]["first"]) + near.index(True)
+        seat, first = tree.nodes[["turn", "first"]][index].item()
+        index, weights = first + near.index(True), shares[first - ROOT - 1 :][: len(near)] + 1e-9
+        ranges[seat] *= weights[index - first] / weights.sum(axis=0)
+    if (ranges @ DEALT).prod() < RARE:
+        return None
     opening = np.array(tree.totals(index))
     if len(opening) < 2 or any(np.abs(opening - total).min() > SLACK for total in also):
         return None
@@ -154,8 +158,8 @@ def _from_box(setup: Setup, line: Line, also: tuple[float, ...], ranges: Any) ->
     root["sources"] = range(ROOT)
     count = count_nodes(tree.rules, root, opening, len(tree.nodes), whole=False)
     nodes = build_nodes(tree.rules, root, opening, count, whole=False)
-    solver = Solver(tree.rules, nodes, (), ranges=ranges)
-    solver.adopt(boxed.shares[tree.nodes[index]["first"] - len(tree.nodes) :][: count - ROOT - 1])
+    solver = Solver(tree.rules, nodes, (), ranges=np.maximum(ranges, 1e-9))
+    solver.adopt(shares[tree.nodes[index]["first"] - ROOT - 1 :][: count - ROOT - 1])
     return solver
 
 
