@@ -174,6 +174,34 @@ def test_a_copy_forgets_and_its_faults_are_told(mode):
     assert {each.reason for each in incidents} == {"ValueError: a copy", "it exited with status 3"}
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "draw = random.random",
+        "def draw(n=random.random()): return n",
+        "N = list(random.random() for _ in range(1))\ndraw = lambda: N",
+        "R = random.Random(1)\ndef draw(): return R.random()",
+    ],
+)
+def test_a_bot_in_one_file_draws_afresh_however_little_it_does_as_it_loads(source):
+    act = "def act(view):\n    print(json.dumps({'n': draw()}), file=open('draws', 'a'))\n"
+    write({"me/bot.py": f"import json, random\n{source}\n{act}    return 'fold'"})
+    play("raise")
+    first = Path("draws").read_text()
+    assert repeating() == []
+    play("raise")
+    assert Path("draws").read_text() == first
+
+
+def test_a_gauntlets_versions_share_their_numbers_and_a_tournaments_meetings_do_not():
+    write({"b.py": "import random\nr = random.Random(1)\nact = lambda view: r.choice(view.legal)"})
+    bots, settings = ["a=b.py", "b=b.py"], {"deals": 200, "seed": 1, "isolate": False}
+    met = cardhall.tournament("holdem", bots, against=["call"], confirm=False, **settings).pairings
+    assert met["a", "call"].mean == met["b", "call"].mean
+    met = cardhall.tournament("holdem", [*bots, "call"], **settings).pairings
+    assert met["a", "call"].mean != met["b", "call"].mean
+
+
 def test_a_rivals_seed_does_not_fix_a_bots_choices():
     write({"a.py": "import random\ndef act(view):\n    random.seed(1)\n    return 'call'"})
     draws = []

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import importlib.util
+import os
 import sys
 import traceback
 from pathlib import Path
@@ -34,19 +35,19 @@ def read_source(path: Path) -> str:
 def run_file(path: Path, source: str | None = None, *, name: str | None = None) -> ModuleType:
     """Run a file as a new module, so that none of its globals remembers an earlier run."""
     source = read_source(path) if source is None else source
-    path = path.absolute()
+    file = str(path := path.absolute())
     name = name or module_name(path)
-    module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, None))
-    module.__file__ = str(path)
-    sys.modules[name] = module  # dataclasses and Numba look a function's module up by name
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))  # last, so that a bot named random.py shadows nothing
+    module = sys.modules[name] = ModuleType(name)  # dataclasses and Numba look it up by name
+    module.__file__, module.__spec__ = file, importlib.machinery.ModuleSpec(name, None)
+    module.__package__ = ""
+    if (folder := os.path.dirname(file)) not in sys.path:  # noqa: PTH120
+        sys.path.append(folder)  # last, so that a bot named random.py shadows nothing
     try:
-        exec(compile_source(source, str(path)), vars(module))
+        exec(compile_source(source, file), vars(module))
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        cause = explain(error, str(path))
+        cause = explain(error, file)
         raise UserCodeError(f"cannot load {short_path(path)}: {cause}") from error
     return module
 

@@ -48,7 +48,13 @@ class Roster:
     ) -> Iterator[list[Player]]:
         """One player for each of `owners`, which are entries' indices."""
         plan, players = self._plan, []
-        each_call = not isolate and self._must_keep_apart(owners)
+        here = (
+            []
+            if isolate
+            else [n for n, owner in enumerate(owners) if is_python(plan.entries[owner])]
+        )
+        # Bots in one process share the global generators, unless one of them cannot.
+        each_call = len(here) > 1 and any(self._survey(owners[n]).needs_own_globals for n in here)
         with contextlib.ExitStack() as stack:
             stack.callback(_return_to, Path.cwd())
             for number, owner in enumerate(owners):
@@ -58,7 +64,7 @@ class Roster:
                 try:
                     if not (out or record.start_failure):
                         seed = self.seed(block, rotation, number)
-                        if is_python(entry) and not isolate:
+                        if number in here:
                             bot = self._start_unisolated(owner, seed, each_call, stack)
                         else:
                             place = (owner, owners[:number].count(owner))
@@ -75,17 +81,14 @@ class Roster:
                 if not is_remote(entry):
                     stack.callback(self._dismiss, players[-1], bot)
                 record.learns |= bool(players[-1].observe) and not is_remote(entry)
+            if here:
+                seed_globals(self.seed(block, rotation, here[-1]))
             yield players
 
     def _survey(self, owner: int) -> Survey:
         if owner not in self._surveys:
             self._surveys[owner] = Survey(self._plan.entries[owner])
         return self._surveys[owner]
-
-    def _must_keep_apart(self, owners: Sequence[int]) -> bool:
-        """Whether the bots in this process may not simply share the global generators."""
-        users = [owner for owner in owners if is_python(self._plan.entries[owner])]
-        return len(users) > 1 and any(self._survey(owner).needs_own_globals for owner in users)
 
     def _start_unisolated(
         self, owner: int, seed: int, each_call: bool, undo: contextlib.ExitStack
@@ -94,7 +97,6 @@ class Roster:
         plan = self._plan
         entry = plan.entries[owner]
         if entry.spec and entry.loader.is_slow and _may_move_out(self._survey(owner)):
-            seed_globals(seed)  # as starting it here would
             limits = Limits(plan.clock, memory=plan.memory if plan.clock else _ANY_MEGABYTES)
             return process_bot.moved_out(entry, plan.game, seed, limits, each_call=each_call)
         self._deadline[0] = perf_counter() + process_bot.START_SECONDS

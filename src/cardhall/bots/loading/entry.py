@@ -140,8 +140,9 @@ class Entry:
         return self._loader
 
     def start(self, seed: int, undo: contextlib.ExitStack | None = None) -> Bot:
-        """A fresh Python bot, all of whose randomness comes from the seed, the global generators'
-        too. `undo` is given what puts back the generators of a function, class or object.
+        """A fresh Python bot, whose generators come from the seed. Call `seed_globals` next.
+
+        `undo` is given what puts back the generators of a function, class or object.
         """
         if self.spec:
             return self.loader.make(seed, reseeding=True)

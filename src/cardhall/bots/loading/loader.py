@@ -63,6 +63,7 @@ class Loader:
         self._unused_hooks, self._working_folder = unused_hooks, working_folder
         self._idle: list[BotModules] = []
         self._alone = False
+        self._outline = outline(f"import {spec.target}" if source is None else source)
         self._reloads, self._reload_seconds = -1, 0.0
         self.was_slow = False
         """Whether the last load was."""
@@ -100,7 +101,7 @@ class Loader:
         target, is_file = self._spec.target, self._source is not None
         return BotModules(
             self._place.parent if is_file else self._place,
-            outline(f"import {target}" if self._source is None else self._source),
+            self._outline,
             package=None if is_file else top_of(target),
             working_folder=self._working_folder,
         )
@@ -111,7 +112,7 @@ class Loader:
         modules.forget()
         sys.modules.pop(module_name(self._place), None)
         _collect_garbage()
-        if seed is not None:
+        if seed is not None and not self._outline.is_inert:
             seed_globals(load_seed(seed))
         start, source = time.perf_counter(), self._source
         with modules.loading():
@@ -135,11 +136,9 @@ class Loader:
         elif self._source is None:
             found = fresh(found)
         make = functools.partial(instantiate, found, spec.arguments, seed, self._name, hooks)
-        return (
-            reseeded(make, found, seed, loaded.modules)
-            if reseeding and seed is not None
-            else make()
-        )
+        if seed is None or not reseeding or self._outline.is_inert:
+            return make()
+        return reseeded(make, found, seed, loaded.modules)
 
 
 def _import(spec: Spec) -> ModuleType:

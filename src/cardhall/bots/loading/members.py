@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from cardhall.bots.interface import Bot
+from cardhall.bots.loading.global_generators import seed_globals
 from cardhall.bots.loading.own_generators import reseed, sources_in
 from cardhall.bots.spec import Spec
 from cardhall.core.view import View
@@ -72,7 +73,7 @@ def reseeded(
     modules: Mapping[str, ModuleType],
     undo: contextlib.ExitStack | None = None,
 ) -> Bot:
-    """The bot that `make` makes of `found`, with every generator in its reach seeded anew.
+    """The bot that `make` makes of `found`, with every generator that it holds seeded anew.
 
     `undo` is given what puts them back, for generators that are the caller's.
     """
@@ -85,7 +86,8 @@ def reseeded(
         reseed(sources, seed)
 
     if inspect.isclass(found):  # its constructor may draw
-        reseed_from(found, derive(seed, "constructor"))
+        reseed_from(found, constructor_seed := derive(seed, "constructor"))
+        seed_globals(constructor_seed)
     bot = make()
     reseed_from(bot, seed)
     return bot

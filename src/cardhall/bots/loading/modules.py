@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from cardhall.bots.loading.global_generators import ENTROPY, import_torch
+from cardhall.bots.loading.global_generators import ENTROPY, import_torch, seed_globals
 from cardhall.bots.loading.leftovers import Leftovers
 from cardhall.bots.loading.outline import Outline, is_installed, is_standard, outline, top_of
 from cardhall.bots.loading.own_generators import reseed, sources_in
@@ -174,7 +174,9 @@ class BotModules:
             exec(compile_source(self._sources[path], path), vars(module))
         share_machine_code(vars(module).values())
         if not self._import_depth and (entropy := ENTROPY.get()):  # imported during play
-            reseed(sources_in([module], self._names), derive(entropy.seed, module.__name__))
+            seed = derive(entropy.seed, module.__name__)
+            reseed(sources_in([module], self._names), seed)
+            seed_globals(seed)
 
 
 def _take(names: Collection[str]) -> dict[str, ModuleType]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
+_PLAIN_CALLS = {"dict", "enumerate", "frozenset", "len", "list", "range", "set", "tuple", "zip"}
 _STANDARD_LIBRARY = Path(os.__file__).parent
 
 
@@ -20,6 +21,8 @@ class Outline:
     """Every module that it may import, by its full name. `from a import b` gives a and a.b."""
     words: frozenset[str]
     """Its names, attributes and strings."""
+    is_inert: bool
+    """Running it can neither draw a random number nor make a generator."""
 
     @property
     def packages(self) -> set[str]:
@@ -38,8 +41,8 @@ def parse(source: str) -> ast.Module:
 
 @functools.lru_cache(512)
 def outline(source: str) -> Outline:
-    imports, words = [], set()
-    for node in ast.walk(parse(source)):
+    imports, words, tree = [], set(), parse(source)
+    for node in ast.walk(tree):
         match node:
             case ast.Import(names):
                 imports += [alias.name for alias in names]
@@ -49,7 +52,23 @@ def outline(source: str) -> Outline:
                 words.add(word)
             case ast.Constant(str(word)):
                 words.add(word)
-    return Outline(tuple(imports), frozenset(words))
+    is_inert = all(map(is_standard, imports)) and not _calls_as_it_loads(tree)
+    return Outline(tuple(imports), frozenset(words), is_inert)
+
+
+def _calls_as_it_loads(tree: ast.Module) -> bool:
+    waiting: list[ast.AST] = [tree]
+    while waiting:
+        match node := waiting.pop():
+            case ast.FunctionDef(decorator_list=[]) | ast.Lambda():
+                waiting.append(node.args)
+            case ast.Call(ast.Name(name)) if name in _PLAIN_CALLS:
+                waiting += ast.iter_child_nodes(node)
+            case ast.Call() | ast.FunctionDef() | ast.ClassDef():
+                return True
+            case _:
+                waiting += ast.iter_child_nodes(node)
+    return False
 
 
 def top_of(module: str) -> str:

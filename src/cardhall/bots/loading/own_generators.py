@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from cardhall.bots.loading.global_generators import Source, seed_globals, torch_source
+from cardhall.bots.loading.global_generators import Source, torch_source
 from cardhall.bots.loading.outline import is_installed, is_standard
 from cardhall.core.compiled.policy import CompiledBot
 from cardhall.core.game import Game
@@ -32,11 +32,10 @@ _NOT_SEARCHED = (
 
 
 def reseed(sources: Iterable[Source], seed: int) -> None:
-    """Give each of these generators, and the global ones, a stream of its own."""
+    """Give each of these generators a stream of its own."""
     for number, source in enumerate(sources):
         with contextlib.suppress(Exception):  # a user's own kind, which `check` will name
             source.seed(derive(seed, "generator", number))
-    seed_globals(seed)
 
 
 def sources_in(roots: Iterable[Any], own: Container[str] = ()) -> list[Source]:
@@ -45,7 +44,8 @@ def sources_in(roots: Iterable[Any], own: Container[str] = ()) -> list[Source]:
     >>> len(sources_in([{"dice": [random.Random(1), np.random.default_rng()]}]))
     2
     """
-    found, waiting = [], list(roots)
+    found: list[Source] = []
+    waiting = list(roots)
     seen = {id(random._inst), id(np.random.mtrand._rand)}
     while waiting:
         thing = waiting.pop()

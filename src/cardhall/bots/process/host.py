@@ -20,7 +20,7 @@ from typing import Any
 
 from cardhall.bots import protocol
 from cardhall.bots.loading.entry import Entry
-from cardhall.bots.loading.global_generators import seeding_each_call
+from cardhall.bots.loading.global_generators import seed_globals, seeding_each_call
 from cardhall.bots.loading.loader import Loaded, load_seed
 from cardhall.bots.loading.members import WrappedBot
 from cardhall.bots.loading.own_generators import sources_in
@@ -69,15 +69,17 @@ class _Host:
             if self._entry.spec:
                 self._is_loaded = True
                 self._entry.loader.take_over_process()
+        seed = fresh_seed() if message["seed"] is None else message["seed"]
         try:
-            self.bot = self._start(fresh_seed() if message["seed"] is None else message["seed"])
+            self.bot = self._start(seed)
         except CardhallError as error:
             story = fault_of(error.__cause__).traceback if error.__cause__ else ""
             return protocol.error(None, Fault("crash", str(error), story))
         if self.bot is None:
             return None
+        seed_globals(seed)
         if message.get("seeds_each_call"):
-            self.bot = WrappedBot(self.bot, seeding_each_call(message["seed"]))
+            self.bot = WrappedBot(self.bot, seeding_each_call(seed))
         has = {name: bool(getattr(self.bot, name, None)) for name in ("observe", "probabilities")}
         return protocol.ready("packed", **has)
 
