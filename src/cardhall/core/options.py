@@ -124,6 +124,8 @@ def read_options(
 
 def as_typed(value: Any) -> str:
     """An option's value as `-o` takes it."""
+    if value is None:
+        return ""
     if isinstance(value, bool):
         return "on" if value else "off"
     if not isinstance(value, tuple):

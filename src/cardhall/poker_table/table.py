@@ -62,6 +62,7 @@ class PokerTable(Table):
             raise CardhallError("with stacks=reset nobody goes out, so there can be no prizes")
         self._start = stakes.one_a_seat("stack", game.options["stack"], game.seats)
         self._ante = stakes.one_a_seat("ante", game.options["ante"], game.seats)
+        self._coming: dict[str, int] | None = None
         self._last_dealt = [(0, 0)] * game.seats
         """By seat, the last hand that it was dealt, and the chips with which it began that."""
 
@@ -75,11 +76,10 @@ class PokerTable(Table):
         return options
 
     def deal(self, **setup: Any) -> State:
-        number, before = self.hands + 1, self.stacks
         state = super().deal(**setup)
-        for seat, chips in enumerate(before):
-            if chips:
-                self._last_dealt[seat] = number, chips
+        for seat, won in enumerate(self._totals):  # which leave out the new hand
+            if chips := self._start[seat] + int(won):
+                self._last_dealt[seat] = self._hands, chips
         return state
 
     @property
@@ -165,7 +165,10 @@ class PokerTable(Table):
         return f"blinds {', '.join(words)}" if words else ""
 
     def next_setup(self) -> dict[str, Any]:
-        stacks, blinds, hand = self._playing(), self.blinds, self.hands + 1
+        hand = self.hands + 1
+        stacks, blinds = self._playing(), self._blinds(hand)
+        if self._coming is None or self._coming["hand"] <= hand:
+            self._coming = self._next_blinds(hand)
         button = self._next_button(stacks)
         posts, antes = stakes.forced_bets(stacks, button, blinds, self._antes(hand))
         return {
@@ -176,7 +179,7 @@ class PokerTable(Table):
             "big_blind": blinds[1],
             "prizes": self._prizes or None,
             "hand_number": hand,
-            "next_blinds": self._next_blinds(hand),
+            "next_blinds": self._coming,
         }
 
     def _next_button(self, stacks: list[int]) -> int:
@@ -187,9 +190,9 @@ class PokerTable(Table):
         def after(seat: int) -> int:
             return next((later for later in playing if later > seat), playing[0])
 
-        last = self.state.record
+        last = self.state.read("button")
         if len(playing) > 2:
-            return after(last["button"])
+            return after(last)
         # Heads-up it is the big blind that moves on, so that nobody posts it twice running.
-        dealt_in = [last["dealt_in"] >> seat & 1 for seat in range(len(stacks))]
-        return after(after(stakes.posting_order(dealt_in, int(last["button"]))[1]))
+        dealt_in = [self.state.read("dealt_in") >> seat & 1 for seat in range(len(stacks))]
+        return after(after(stakes.posting_order(dealt_in, last)[1]))

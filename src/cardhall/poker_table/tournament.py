@@ -57,10 +57,11 @@ def tell_hand(record: Record, prizes: Any, hand_number: Any, next_blinds: Any) -
         raise CardhallError(
             f"next_blinds has the keys {', '.join(NEXT_BLINDS)}, not {quoted(next_blinds)}"
         )
-    hand, *chips = NEXT_BLINDS
     record["next_blinds"] = [
-        whole_number("the hand of next_blinds", next_blinds[hand], 2, MAX_HANDS),
-        *[whole_number(f"{key} in next_blinds", next_blinds[key], 0, MAX_CHIPS) for key in chips],
+        whole_number("the next blinds' hand", next_blinds["hand"], 2, MAX_HANDS),
+        whole_number("the next small blind", next_blinds["small"], 0, MAX_CHIPS),
+        whole_number("the next big blind", next_blinds["big"], 1, MAX_CHIPS),
+        whole_number("the next ante", next_blinds["ante"], 0, MAX_CHIPS),
     ]
 
 

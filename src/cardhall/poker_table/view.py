@@ -45,11 +45,6 @@ def seats_in(bits: int) -> tuple[int, ...]:
     return tuple(seat for seat in range(bits.bit_length()) if bits >> seat & 1)
 
 
-@functools.lru_cache(4096)
-def _cards(ids: bytes) -> tuple[Card, ...]:
-    return tuple([CARDS[card] for card in ids])
-
-
 def view_seed(view: View) -> int:
     """A seed that depends on nothing but what the seat sees."""
     return int.from_bytes(hashlib.blake2b(view.spot_bytes(), digest_size=6).digest(), "little")
@@ -99,7 +94,10 @@ class PokerView(View):
         seat, data = self.seat, self._data
         if seat is None or not _dealt_in(data) >> seat & 1:
             return ()
-        return _cards(data[self.game.holes[seat]])
+        ids = data[self.game.holes[seat]]
+        if len(ids) == 2:  # bots ask at every turn, and a loop costs twice as much
+            return CARDS[ids[0]], CARDS[ids[1]]
+        return tuple([CARDS[card] for card in ids])
 
     @property
     def hand_size(self) -> int:
@@ -230,19 +228,19 @@ class PokerView(View):
             "hand": [CARD_NAMES[card.id] for card in self.hand],
             "board": [CARD_NAMES[n] for n in data[_BOARD : _BOARD + _READ["board_count"](data)]],
             "street": self.street,
-            "pot": self.pot,
+            "pot": _READ["pot"](data),
             "pots": [{"chips": pot["chips"], "seats": list(pot["seats"])} for pot in self.pots],
             "to_call": to_call,
             "min_raise": least or None,
             "max_raise": most or None,
             "pot_odds": self.pot_odds if to_call else 0.0,
-            "stacks": list(self.stacks),
-            "bets": list(self.bets),
-            "committed": list(self.committed),
+            "stacks": list(_READ["stacks"](data)[:seats]),
+            "bets": list(_READ["bets"](data)[:seats]),
+            "committed": list(_READ["committed"](data)[:seats]),
             "in_hand": list(self.in_hand),
             "shown": jsonable(self.shown) if showing else [[] for _ in range(seats)],
-            "button": self.button,
-            "big_blind": self.big_blind,
+            "button": _READ["button"](data),
+            "big_blind": _READ["small_bet"](data),
             "betting": self.betting,
             "showdown": jsonable(self.showdown) if showing else [],
             "hand_size": self.game.variant.hole_cards,

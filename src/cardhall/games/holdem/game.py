@@ -6,7 +6,6 @@ from cardhall.games.holdem.view import HoldemView
 from cardhall.jit.compiler import compiled
 from cardhall.poker.evaluator.scoring import score_mask
 from cardhall.poker_table.game import PokerGame
-from cardhall.poker_table.game import action_of as action_of
 from cardhall.poker_table.variant import Variant
 
 
