@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from cardhall.analysis.review.reviewer import Glance
-from cardhall.games.holdem.analysis.action_values import estimates
 from cardhall.games.holdem.analysis.pot_odds import Odds
 from cardhall.games.holdem.bots.best.advice import USUAL_EFFORT, Advice, advise, ranges_of
 from cardhall.games.holdem.bots.spots import board_of
@@ -125,13 +124,7 @@ class Opinion:
 
     def _advise(self, ranges: Mapping[int, Vector], effort: int = USUAL_EFFORT) -> Advice:
         also = self._also if effort else None
-        effort = 0 if self.view.betting == "spread" else effort  # the search needs an all-in
-        advice = advise(self.view, also=also, ranges=ranges or None, effort=effort)
-        if advice.values is None:  # it did not search
-            actions = [*(a for a, p in advice.chances.items() if p), *filter(None, [also])]
-            values = estimates(self.odds, self._equity(advice.ranges), advice.ranges, actions)
-            return advice._replace(values=values)
-        return advice
+        return advise(self.view, also=also, ranges=ranges, effort=effort, prizes=self.prizes)
 
     def _equity(self, ranges: Mapping[int, Vector]) -> float:
         return self.odds.share({seat: range_of(ranges[seat], "") for seat in self.odds.rivals})
@@ -141,7 +134,7 @@ class Opinion:
         price = self.view.to_call
         values = {
             action: value - self.rake * max(value + price, 0) if action != "fold" else 0.0
-            for action, value in (advice.values or {}).items()
+            for action, value in advice.values.items()
         }
         if self.odds.closes and (len(self.odds.rivals) == 1 or not self.prizes):
             values["call" if price else "check"] = self.odds.call_value(equity)
