@@ -1,4 +1,5 @@
 import dataclasses
+import itertools
 import json
 import shlex
 
@@ -61,6 +62,24 @@ def last(hand, seat, **settings):
 
 def run(*args):
     return CliRunner().invoke(app, list(map(str, args)), catch_exceptions=False).stdout
+
+
+@pytest.fixture(scope="module")
+def pluribus():
+    wanted = (3334, 4339, 5352)
+    hands = itertools.islice(cardhall.load_hands(real_hands("pluribus.phhs")), max(wanted))
+    return {h.number: (h, h.players.index("Pluribus")) for h in hands if h.number in wanted}
+
+
+def test_ace_king_has_at_least_its_equity_against_kings_and_aces(pluribus):
+    call = last(*pluribus[3334])
+    assert call.action == "call" and call.details["equity"] >= 0.18
+    assert call.grade != "mistake"
+
+
+def test_a_small_call_costs_little(pluribus):
+    call = last(*pluribus[5352])
+    assert call.action == "call" and call.grade != "mistake" and call.loss < 1.5
 
 
 def test_a_hand_is_graded_the_same_alone_among_others_and_in_two_jobs(tmp_path):

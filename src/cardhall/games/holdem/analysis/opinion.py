@@ -23,12 +23,14 @@ from cardhall.poker.ranges.combos import combo_index
 from cardhall.poker.ranges.range import range_of
 
 # A reading makes a range's strongest hand e ** tilt times as likely as its weakest, or the reverse.
-_TILT, _TILT_A_BET, _MOST_TILT = 1.5, 0.5, 3.5
+_TILT, _TILT_A_BET, _MOST_TILT = 1.2, 0.4, 2.4
+_TILT_A_FOUR_BET = 2.0  # more: few hands show what these ranges are
 # How far a value may be wrong with the right ranges, as a share of the chips at stake: if nothing
 # is left to decide, and otherwise by street.
 _CLOSING_ERROR = 0.02
 _ERRORS = {"preflop": 0.12, "flop": 0.12, "turn": 0.12, "river": 0.08}
 _RISKED = 0.3  # the part of a bet that counts as at stake beside the pot, up to another pot
+_AIR = 0.4  # the weakest share of all hands, which bet only as bluffs
 _SUSPECTED, _ALIKE = 0.15, 0.05  # a share of the seat's range; a share of all hands
 _SAME_SIZE = 2  # the ratio within which a glance does not tell two raises apart
 _UNSTUDIED = 0.1  # of the pot: how much further a glance may be wrong
@@ -101,7 +103,7 @@ class Opinion:
             values[action] = max(values[a] for a in alike)
         values.setdefault(action, 0.0)
         gains = {a: self._gains(values, action, a) for a in values if a != action}
-        suspect = any(low > 0 and not self._is_bluff(a) for a, (low, _) in gains.items())
+        suspect = any(gains[a][0] > 0 and not self._is_speculative(a, self.equity) for a in gains)
         agrees = values[action] >= max(values.values()) - _ADVISABLE * self.odds.whole
         doubt = _UNSTUDIED * self.odds.whole
         return Glance(suspect, agrees, max([0.0, *(high + doubt for _, high in gains.values())]))
@@ -112,8 +114,10 @@ class Opinion:
         readings = [self.values]
         readings += [self._shifted(self.values, eq - self.equity) for _, eq in self._readings]
 
+        least_equity = min([self.equity, *(equity for _, equity in self._readings)])
+        fair = [other for other in others if not self._is_speculative(other, least_equity)]
+
         def low() -> float:
-            fair = [other for other in others if not self._is_bluff(other)]
             lows = [min(self._gains(r, action, o)[0] for r in readings if o in r) for o in fair]
             return max([0.0, *lows])
 
@@ -146,8 +150,9 @@ class Opinion:
         actions = [e for e in self.view.events if e.kind in ("check", "call", "bet", "raise")]
         bets = Counter(event.seat for event in actions if event.kind in ("bet", "raise"))
         acted = {event.seat for event in actions} - {self.view.seat, *self._given}
+        rare = _TILT_A_FOUR_BET if not self.view.board and bets.total() >= 3 else 0.0
         tilts = {
-            seat: min(_TILT + _TILT_A_BET * bets[seat], _MOST_TILT)
+            seat: (min(_TILT + _TILT_A_BET * bets[seat], _MOST_TILT) + rare)
             * places_in_range(weights, mask_of(self.view.board))
             for seat, weights in self.ranges.items()
             if seat in acted
@@ -156,8 +161,22 @@ class Opinion:
         for sign in (1, -1) if tilts else ():
             tilted = {seat: self.ranges[seat] * np.exp(sign * tilt) for seat, tilt in tilts.items()}
             ranges = self.ranges | {seat: each / each.sum() for seat, each in tilted.items()}
+            if sign < 0 and self.view.board and self.view.to_call:
+                bettor = next(e.seat for e in reversed(actions) if e.kind in ("bet", "raise"))
+                if bettor is not None and bettor in ranges.keys() - self._replaced.keys():
+                    ranges[bettor] = self._with_bluffs(ranges[bettor])
             readings.append((ranges, self._equity(ranges)))
         return readings
+
+    def _with_bluffs(self, weights: Vector) -> Vector:
+        """With as many as a balanced player has: a hand that beats only them breaks even."""
+        air = weights * (strength_levels(mask_of(self.view.board)) < _AIR * LEVELS)
+        lacking = self.odds.needed - air.sum()
+        if lacking <= 0 or not air.any():
+            return weights
+        added = lacking / (1 - air.sum())
+        widened: Vector = (1 - added) * weights + added * air / air.sum()
+        return widened
 
     def _solved(self) -> list[dict[str, float]]:
         own = {self.view.seat or 0: self._suspected()}
@@ -194,14 +213,22 @@ class Opinion:
 
     def _gains(self, values: Mapping[str, float], action: str, other: str) -> tuple[float, float]:
         """The least and the most that `other` gains, given how far the values may be wrong."""
-        raised = (
-            max(self._risked(action), self._risked(other), self.view.to_call) - self.view.to_call
-        )
-        share = _CLOSING_ERROR if self.odds.closes and not raised else _ERRORS[self.view.street]
+        view, price = self.view, self.view.to_call
+        raised = max(self._risked(action), self._risked(other), price) - price
+        share = _ERRORS[view.street]
+        if not raised:  # then only the betting to come is in doubt
+            behind = 0 if self.odds.closes else self._risked("allin") - price
+            share = max(share * min(behind / self.odds.whole, 1), _CLOSING_ERROR)
         error = share * (self.odds.whole + min(_RISKED * raised, self.odds.whole))
         gap = values[other] - values[action]
         return gap - error, gap + error
 
-    def _is_bluff(self, action: str) -> bool:
-        """Whether a bluff gains hangs on how readily these opponents fold, which nobody knows."""
-        return self._risked(action) > self.view.to_call and self.equity < 0.5
+    def _is_speculative(self, action: str, equity: float) -> bool:
+        """Whether a raise's worth is too unsure to hold against a player who did not make it.
+
+        A bluff hangs on how readily these opponents fold. In a crowd, the search sees too little
+        of the later streets to weigh a bet now against one then.
+        """
+        view = self.view
+        crowded = len(view.in_hand) > 2 and view.street in ("flop", "turn")
+        return self._risked(action) > view.to_call and (equity < 0.5 or crowded)
