@@ -98,7 +98,7 @@ class Opinion:
         if action not in values and action != "fold":
             raises = [a for a in values if self._risked(a) > self.view.to_call]
             alike = [a for a in raises if 1 / _SAME_SIZE <= self._risked(a) / risked <= _SAME_SIZE]
-            if not alike:
+            if not alike or action == "call":
                 return Glance(suspect=True, agrees=False, high=0.0)
             values[action] = max(values[a] for a in alike)
         values.setdefault(action, 0.0)
