@@ -1,10 +1,12 @@
 """Intervals hold for each way of writing a bot, in each command. Every hand is really played.
 
 A bot that picks uniformly is the equal of `random`, and any bot is the equal of its copy, so the
-truth is an even result. The slow version takes every combination; `-s` prints the figures.
+truth is an even result. Each test takes the ways in turn. With TRIALS=1000 every way is also
+judged alone, which takes days of CPU time. `-s` prints the figures.
 """
 
 import itertools
+import os
 import shutil
 from pathlib import Path
 
@@ -139,6 +141,7 @@ COMMANDS += [in_a_contest, leaks_and_report]
 
 
 @pytest.mark.slow
+@pytest.mark.skipif("TRIALS" not in os.environ, reason="set TRIALS to judge every way alone")
 @pytest.mark.parametrize(
     ("command", "way", "deals"), [*itertools.product(COMMANDS, WAYS, (200, 10_000))]
 )
@@ -147,6 +150,17 @@ def test_every_way_in_every_command(command, way, deals):
     assert_covers(label, lambda seed: command(*bots, deals=deals, seed=seed), full=True)
 
 
-def test_the_ways_in_turn_in_a_match():
+@pytest.mark.parametrize(
+    ("command", "deals"),
+    [
+        pytest.param(*case, marks=() if case == (match, 200) else pytest.mark.slow)
+        for case in itertools.product(COMMANDS, (200, 10_000))
+    ],
+)
+def test_the_ways_in_turn(command, deals):
     bots = [written(way) for way in WAYS if way != "torch"]
-    assert_covers("every way", lambda seed: match(*bots[seed % len(bots)], deals=200, seed=seed))
+
+    def covers(seed):
+        return command(*bots[seed % len(bots)], deals=deals, seed=seed)
+
+    assert_covers(f"{command.__name__}, {deals} deals", covers)
