@@ -89,7 +89,7 @@ def _value_of(
     if action == "fold":
         return 0.0
     size = spot.size_of(action)
-    if not size:
+    if not size and spot.passive in values:  # a first limp is off the menu
         return values[spot.passive]
 
     def ratio(other: str) -> float:
@@ -101,4 +101,4 @@ def _value_of(
     again = for_the_hand(step.solve(action, by_ranges=by_ranges).values, view)
     shared = again.keys() & values.keys()
     shift = max(map(values.__getitem__, shared)) - max(map(again.__getitem__, shared))
-    return again[min(again, key=ratio)] + shift
+    return again[min(again, key=ratio) if size else spot.passive] + shift
