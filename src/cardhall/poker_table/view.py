@@ -281,9 +281,3 @@ class PokerView(View):
         if cards and self.board:
             notes.append(f"({self.game.variant.made_hand(cards, self.board).description})")
         return "  ".join(notes)
-
-
-def __getattr__(name: str) -> Any:  # until its importers have moved
-    if name != "HoldemView":
-        raise AttributeError(name)
-    return __import__("pkgutil").resolve_name("cardhall.games.holdem.view:HoldemView")
