@@ -179,7 +179,7 @@ def test_a_copy_forgets_and_its_faults_are_told(mode):
     [
         "draw = random.random",
         "def draw(n=random.random()): return n",
-        "N = list(random.random() for _ in range(1))\ndraw = lambda: N",
+        "N = list(random.random() for _ in range(1))\ndraw = lambda: N[0]",
         "R = random.Random(1)\ndef draw(): return R.random()",
     ],
 )
@@ -277,15 +277,20 @@ def test_folding_half_the_hands_loses_half_the_blinds(source):
     assert first.mean == pytest.approx(-37.5, abs=3)  # over three standard errors
 
 
-@pytest.mark.slow
 @linux_only
-def test_two_copies_of_a_pytorch_bot_are_level():
+def test_pytorch_draws_afresh_in_the_sandbox_too():
     pytest.importorskip("torch")
     seeded = {"torch_global": "torch.manual_seed(0)", "torch_own": "torch.Generator()"}
     source = "import torch\ng = {}\ndraw = lambda: torch.rand(1, generator=g).item()"
     write_bot({name: source.format(made) for name, made in seeded.items()})
     usual = play()
     assert repeating() == [] and play(sandbox=True, clock=60) == usual
+
+
+@pytest.mark.slow
+@linux_only
+def test_two_copies_of_a_pytorch_bot_are_level():
+    pytest.importorskip("torch")
     write({"b.py": "import torch\nact = lambda view: view.legal[-(torch.rand(1).item() < 0.5)]"})
     winners = 0
     for seed in range(20):
