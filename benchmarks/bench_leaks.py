@@ -1,4 +1,4 @@
-"""How fast `cardhall leaks` reads a log, what its baseline adds, and a default review's time."""
+"""How fast `cardhall leaks` reads a log, and what its baseline and its replays add."""
 
 import tempfile
 import time
@@ -16,13 +16,6 @@ LOGS = {
     "heads-up hold'em": ("holdem", ["tight", "random"]),
     "six-seat hold'em": ("holdem", ["tight", "random", "call", "tight", "tight", "fold"]),
     "euchre": ("euchre", ["basic", "random"]),
-}
-REVIEWED = {
-    "heads-up hold'em": ("holdem", ["tight", "best:effort=0"]),
-    "six-seat hold'em": ("holdem", ["tight", "call", *["best:effort=0"] * 4]),
-    "euchre": ("euchre", ["basic", "random"]),
-    "Hearts": ("hearts", ["basic", "random", "basic", "basic"]),
-    "Kariba": ("kariba", ["basic", "random"]),
 }
 
 
@@ -46,19 +39,6 @@ def rows(folder: Path) -> Iterator[Row]:
         yield at_most(f"`leaks` in all, on {HANDS:,} hands of {label}", seconds, 60, "s")
 
 
-def review_rows(folder: Path) -> Iterator[Row]:
-    """Of every seat, which is the default."""
-    for label, (game, bots) in REVIEWED.items():
-        run = folder / f"review {label}"
-        cardhall.match(game, bots, deals=1002 // len(bots), seed=1, jobs=1, out=run)
-        for warm_up in range(1, 9):
-            cardhall.review(run, hand=warm_up, effort=0.1)
-        start = time.process_time()
-        cardhall.review(run)
-        yield at_most(f"Review of 1,000 hands of {label}", time.process_time() - start, 60, "s")
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         report(rows(Path(scratch)))
-        report(review_rows(Path(scratch)))

@@ -25,6 +25,7 @@ _HOMES = {
     "check_bot": "analysis.bot_checks",
     "match": "arena.match",
     "review": "analysis.review.records",
+    "spot_of": "analysis.leaks.spots",
     "tournament": "arena.tournament",
     "wsgi_app": "games.holdem.bridges.http_player",
 }
@@ -49,12 +50,14 @@ __all__ = [
     "load_hands",
     "match",
     "review",
+    "spot_of",
     "tournament",
     "wsgi_app",
 ]
 
 if TYPE_CHECKING:
     from cardhall.analysis.bot_checks import check_bot
+    from cardhall.analysis.leaks.spots import spot_of
     from cardhall.analysis.leaks.study import leaks
     from cardhall.analysis.review.records import review
     from cardhall.arena.match import match

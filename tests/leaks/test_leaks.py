@@ -1,6 +1,7 @@
 import json
 import math
 import random
+from collections import Counter
 
 import planted
 import pytest
@@ -193,3 +194,75 @@ def test_a_few_hands_do_not_show_that_shoving_pays(tmp_path):
     found = cardhall.leaks(tmp_path, player="raise", baseline="tight")
     assert found.findings and "it gains" not in str(found)
     assert "cannot be told from fewer than 300 hands" in " ".join(str(found).split())
+
+
+def test_all_spots_loses_no_finding(tmp_path):
+    bots = [planted.changed("faulty", "tight", "holdem", planted.overfolds), "tight"]
+    planted.play("holdem", bots, 600, 1, tmp_path)
+    usual, full = (
+        cardhall.leaks(tmp_path, player="faulty", baseline="call", all_spots=on, bots=bots[:1])
+        for on in (False, True)
+    )
+    assert "play much as" in usual.notes[-1]
+    assert usual.findings and all(each in full.findings for each in usual.findings)
+    assert len(full.findings) > len(usual.findings)
+
+
+def test_an_all_in_is_a_raise_and_a_line_keeps_to_big_blinds(tmp_path):
+    def shove(view):
+        return "allin" if view.min_raise else "call"
+
+    def small(view):
+        return f"raise {view.min_raise}" if view.min_raise else "call"
+
+    planted.play("holdem", [shove, "fold"], 40, 1, tmp_path)
+    assert not cardhall.leaks(tmp_path, player="shove", baseline=small).findings
+    found = cardhall.leaks(tmp_path, player="fold", baseline=small)
+    first_in = [each for each in found.findings if "first in" in each.situation]
+    assert [each.situation for each in first_in] == ["when first in from the button"]
+    assert "pot 1.5 bb, 0.5 bb to call: fold (small: raise to 2 bb)" in str(found)
+    assert first_in[0].examples[0].baseline_action == "raise 4" and "cutoff" not in str(found)
+
+
+def test_sit_and_gos_are_broken_down_by_depth(tmp_path):
+    def folds_when_short(view):
+        short = "under 10" in cardhall.spot_of(view).place
+        return "fold" if short and view.to_call else "call"
+
+    game, states = cardhall.game("holdem"), []
+    for seed, stacks in enumerate([[19, 500], [500, 20], [60, 79], [80, 80]] * 60):
+        states.append(state := game.deal(seed=seed, stacks=stacks))
+        while not state.over:
+            state.play(folds_when_short(state.view(state.turn)))
+    log = write_log(tmp_path / "log.jsonl", game, states)
+    found = cardhall.leaks(log, player="b", baseline="call")
+    depths = {label: row.count for label, row in rows(found, "By stack depth").items()}
+    assert depths == {"under 10 bb": 60, "10 to 20 bb": 60, "20 to 40 bb": 60, "40 bb or more": 60}
+    assert [each.places for each in found.findings] == [("a stack of under 10 bb",)]
+    assert rows(found, "By stack depth")["10 to 20 bb"].result.low >= -2000
+
+
+@pytest.mark.parametrize(
+    ("game", "bots"),
+    [("holdem", ["random", "call", "tight"]), ("euchre", ["random", "basic"])],
+)
+def test_a_bot_is_told_the_spot_that_a_finding_counts(game, bots, tmp_path):
+    planted.play(game, bots, 60, 1, tmp_path)
+    met = Counter(
+        cardhall.spot_of(decision.view)
+        for hand in cardhall.load_hands(tmp_path)
+        for decision in hand.decisions()
+        if hand.players[decision.view.seat] == "random"
+    )
+    findings = cardhall.leaks(tmp_path, player="random", baseline=bots[-1]).findings
+    assert len(findings) > 1
+    assert all(each.times == sum(met[spot] for spot in each.spots) for each in findings)
+
+
+def test_a_spot_that_goes_by_the_turn_needs_it():
+    state = cardhall.game("kariba").deal(seed=1)
+    view = state.view(state.turn)
+    assert cardhall.spot_of(view, turn=2).situation == "in its second choices of a hand"
+    assert cardhall.spot_of(state.view(None)) is None
+    with pytest.raises(CardhallError, match="give turn"):
+        cardhall.spot_of(view)

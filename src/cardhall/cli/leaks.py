@@ -22,6 +22,17 @@ def command(
     all_spots: Annotated[
         bool, typer.Option("--all-spots", help="Report habits that similar opponents share, too.")
     ] = False,
+    bot: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--bot",
+            metavar="BOT",
+            help="A bot of a run that you did not start, to replay spots with; repeatable.",
+        ),
+    ] = None,
+    replay: Annotated[
+        bool, typer.Option(help="Price findings by playing their spots again with the run's bots.")
+    ] = True,
     game: OwnGame = None,
     as_json: Json = False,
 ) -> None:
@@ -35,7 +46,14 @@ def command(
     own = load_game(game) if game else None
     chosen = Selection(paths, _warn, player=player, game=own, trusting=True)
     with progress_bar("looking for leaks") as update:
-        (found,) = study(chosen, baseline=baseline, all_spots=all_spots, progress=update)
+        (found,) = study(
+            chosen,
+            baseline=baseline,
+            all_spots=all_spots,
+            bots=bot or (),
+            replay=replay,
+            progress=update,
+        )
     if as_json:
         print(json.dumps(found.to_dict()))
     else:

@@ -5,29 +5,31 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import NormalDist
 
-import numpy as np
-
 from cardhall.analysis.leaks.tally import Tally
 
-_ALIKE = 0.12  # the share of choices that differ in a typical spot
+_FEW_SPOTS = 0.25
 _LEAST_GAP = 0.05
 _MANY, _FAR_FEWER = 20, 0.25
 
 
 def play_alike(tally: Tally) -> bool:
-    """Whether the others play most decisions as the player does, as versions of one bot would."""
-    spots = tally.own.spots
-    if not spots or not tally.others.cards_are_known or tally.profile.compares_moves:
+    """Whether the others play most spots as the player does, as versions of one bot would.
+
+    Spots count equally. By decisions, any two tight players would seem alike for all their folds.
+    """
+    if not tally.others.cards_are_known or tally.profile.compares_moves:
         return False
-    pairs = [(tally.own.kinds(spot), tally.others.kinds(spot)) for spot in spots]
-    distances, weights = [_distance(*pair) for pair in pairs], [own.total() for own, _ in pairs]
-    return bool(np.quantile(distances, 0.5, weights=weights, method="inverted_cdf") < _ALIKE)
+    pairs = [(tally.own.kinds(spot), tally.others.kinds(spot)) for spot in tally.own.spots]
+    differing = [_differ(own, others) for own, others in pairs if own.total() >= _MANY]
+    return sum(differing) < _FEW_SPOTS * len(differing)
 
 
-def _distance(own: Counter[int], others: Counter[int]) -> float:
+def _differ(own: Counter[int], others: Counter[int]) -> bool:
+    """By more than chance would make them, roughly."""
     if not others:
-        return 1.0
-    return sum(abs(own[k] / own.total() - others[k] / others.total()) for k in own | others) / 2
+        return True
+    gap = sum(abs(own[k] / own.total() - others[k] / others.total()) for k in own | others) / 2
+    return gap > _LEAST_GAP + 1 / math.sqrt(min(own.total(), others.total()))
 
 
 def unlike_others(tally: Tally, spots: Sequence[int], kind: int, risk: float) -> list[int]:

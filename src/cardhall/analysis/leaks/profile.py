@@ -17,6 +17,7 @@ from cardhall.core.game import Game
 from cardhall.core.state import State
 from cardhall.core.view import View
 from cardhall.records.hand import RecordedHand
+from cardhall.support.errors import CardhallError
 
 Ints: TypeAlias = NDArray[np.int64]
 Valuer: TypeAlias = Callable[[State, Sequence[str]], Sequence[float]]
@@ -68,6 +69,8 @@ class Breakdown:
     """If above 0, the first rows are the cells of a square with sides of this length."""
     needs_cards: bool = False
     """Whether the row depends on cards that a record may not give."""
+    optional: bool = False
+    """Whether to leave it out if all the hands fall in one row."""
     limits: Mapping[str, Bounds] = field(default_factory=dict)
     """The least and the most that a hand can win, for each row that narrows the game's bounds."""
 
@@ -101,6 +104,12 @@ class LeakProfile:
     quick_best: str | None = None
     """A spec for `best` without its search, to choose among the spots where `best` is slow."""
     cost_method = "Costs come from a search of each decision, which deals unseen cards at random."
+    doubt = 1.0
+    """How far `valuer` may be out on a cost, as a share of the mean size of the losses in it."""
+    has_quick_valuer = False
+    """Whether `valuer` is worth its time beside a replay."""
+    most_valued = 50
+    """How many of a spot's decisions to value for a finding, if fewer were enough to show it."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -120,6 +129,10 @@ class LeakProfile:
         holding = str(view.hand[0]) if len(view.hand) == 1 else ""
         if not self.compares_moves:
             return Spot(f"when it may play {' or '.join(view.legal)}", holding)
+        if turn < 1:
+            raise CardhallError(
+                f"give turn: in {self.game.name} a spot goes by the choice's number"
+            )
         which = _TURN_WORDS[bisect.bisect(_FIRST_TURNS, turn) - 1]
         return Spot(f"in its {which} choices of a hand")
 
@@ -139,6 +152,22 @@ class LeakProfile:
     def position(self, view: View) -> str:
         """What tells a decision apart, in a few words."""
         return " ".join(map(str, view.hand))
+
+    def words(self, view: View, action: str) -> str:
+        """The action, with any amount in the unit of `position`."""
+        return action
+
+    def redeal(self, state: State, seed: int) -> bool:
+        """Draw again the cards still to come, so that a replay meets other luck. False if none."""
+        return False
+
+    def is_out(self, state: State, seat: int) -> bool:
+        """Whether its result is settled, though others play on."""
+        return False
+
+    def result(self, before: State, after: State, seat: int) -> float:
+        """In the game's unit, once the hand is over or the seat is out. One action lies between."""
+        return after.payoffs[seat] * after.game.unit_scale
 
     def valuer(self, own: Ints, others: Ints | None) -> Valuer:
         """The arguments count each `move`. `others` is None if records lack the others' cards."""

@@ -2,15 +2,16 @@
 
 import contextlib
 import dataclasses
+import functools
 import gc
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from cardhall.analysis.leaks.profile import Facts, LeakProfile
 from cardhall.analysis.leaks.tally import Tally
-from cardhall.analysis.leaks.units import Source, Sources
+from cardhall.analysis.leaks.units import Source, Sources, remembering
 from cardhall.arena.stats.intervals import Floats
 from cardhall.core.spec import resolve
 from cardhall.records.replay import replay
@@ -41,11 +42,15 @@ class Reading:
         self._selection, self._names, self._started = selection, names, started
         self._profile: LeakProfile | None = None
         self.tallies: dict[str, Tally] = {}
-        self.undecided = 0
+        self.left_out = Counter[str]()
+        """Hands, by the reason."""
+        self.players: set[str] = set()
+        """Those of runs' logs."""
 
     @_collecting_seldom()
     def read(self, progress: Callable[[int], object]) -> None:
         batches, sources, done = defaultdict[int, list[_Chosen]](list), Sources(), 0
+        suspects = functools.lru_cache(1)(remembering)
         for hand, seats in self._selection:
             if self._profile is None:
                 self._profile = resolve(hand.game.spec.leaks)(hand.game)
@@ -56,7 +61,10 @@ class Reading:
                 games = f"{self._profile.game.name} and {hand.game.name}"
                 raise CardhallError(f"the records hold both {games}; give one game at a time")
             if hand.payoffs is None:
-                self.undecided += 1
+                self.left_out["the records do not decide them"] += 1
+                continue
+            if hand.notes.get("rotation") and suspects(self._selection.file) & {*hand.players}:
+                self.left_out["a bot in them remembered the deal from another seat"] += 1
                 continue
             hand = dataclasses.replace(hand, checked=None) if hand.checked else hand  # for memory
             batch = batches[hand.game.seats]
@@ -81,6 +89,7 @@ class Reading:
         if wrong or facts is None:
             facts, payoffs = self._facts(batch)
         sources = [source for source, _ in batch]
+        self.players.update(*{each.hand.players for each in sources if each.hand.header})
         width = payoffs.shape[1]
         places = [width * index + seat for index, (_, seats) in enumerate(batch) for seat in seats]
         chosen = np.zeros(payoffs.shape, bool)

@@ -4,6 +4,7 @@ import dataclasses
 from dataclasses import dataclass, field
 from typing import Any
 
+from cardhall.analysis.leaks.profile import Spot
 from cardhall.arena.stats.intervals import Estimate
 from cardhall.records.hand import RecordedHand
 
@@ -22,6 +23,8 @@ class Example:
     baseline_action: str
     baseline_chance: float
     """How often the baseline would play that."""
+    words: tuple[str, str]
+    """The two actions, with any amounts in the unit of `position`."""
     seat: int
     record: RecordedHand = field(repr=False, compare=False)
 
@@ -38,6 +41,8 @@ class Finding:
     """The kinds of hand with which it happens."""
     places: tuple[str, ...]
     """Empty if the habit is not particular to any."""
+    spots: tuple[Spot, ...]
+    """Those that it covers, as `cardhall.spot_of` gives them."""
     action: str
     """The kind of action that the player is too fond of, such as "folds"."""
     times: int
@@ -47,9 +52,11 @@ class Finding:
     baseline_rate: float
     """The share in which the baseline would have."""
     asked: int
-    """How many of those decisions were put to the baseline, and valued."""
+    """How many of those decisions were put to the baseline."""
     cost: Estimate
     """What playing these spots as the baseline does would gain. Below 0, the habit pays."""
+    replayed: bool
+    """Whether its spots were played again with the real bots, and not only with a model."""
     examples: tuple[Example, ...]
     """Hands to look at."""
     text: str = ""
@@ -145,6 +152,8 @@ class Leaks:
 def _plain(value: Any) -> Any:
     if isinstance(value, Estimate):
         return value.to_dict()
+    if isinstance(value, Spot):
+        return value._asdict()
     if dataclasses.is_dataclass(value):
         shown = [each.name for each in dataclasses.fields(value) if each.repr]
         return {name: _plain(getattr(value, name)) for name in shown}

@@ -1,7 +1,7 @@
 """From recorded hands to `Leaks`."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TypeAlias
@@ -9,15 +9,18 @@ from typing import TypeAlias
 from cardhall.analysis.leaks.baseline import Baseline, Comparison
 from cardhall.analysis.leaks.findings import MOST_ASKED, RISK, find
 from cardhall.analysis.leaks.opponents import play_alike
+from cardhall.analysis.leaks.pricing import Pricing, ranked
 from cardhall.analysis.leaks.reading import Reading
-from cardhall.analysis.leaks.result import AllIns, Leaks, Rate, Row, Table
+from cardhall.analysis.leaks.result import AllIns, Finding, Leaks, Rate, Row, Table
 from cardhall.analysis.leaks.tally import Tally
 from cardhall.analysis.leaks.wording import worded
+from cardhall.arena.planning import listed
 from cardhall.bots.interface import BotLike
+from cardhall.bots.loading.entry import Entry
 from cardhall.core.catalog import as_game
 from cardhall.core.game import Game
 from cardhall.records.selection import Selection
-from cardhall.support.errors import CardhallError, printable, quoted
+from cardhall.support.errors import CardhallError, printable, quoted, unknown
 
 Progress: TypeAlias = Callable[[float, float], object]
 _log = logging.getLogger("cardhall.records")
@@ -29,6 +32,8 @@ def leaks(
     player: str,
     baseline: BotLike = "best",
     all_spots: bool = False,
+    bots: Sequence[BotLike] = (),
+    replay: bool = True,
     game: str | Game | None = None,
 ) -> Leaks:
     """Where a player wins and loses in recorded hands, and which of its habits cost most.
@@ -36,12 +41,21 @@ def leaks(
     `paths` are runs' folders, logs, PHH or sites' histories. `baseline` is the bot to compare the
     player with. `all_spots` also reports habits that opponents who play alike share. `game` is
     needed for a game of your own. A hand that cannot be used is left out, with a warning.
+
+    Findings are priced by playing their spots again with the run's own bots, unless `replay` is
+    false. Those of a run that you started are found by themselves; give any other in `bots`.
+
+    >>> import cardhall, tempfile
+    >>> with tempfile.TemporaryDirectory() as run:
+    ...     _ = cardhall.match("holdem", ["fold", "tight"], deals=100, seed=1, out=run)
+    ...     leaks(run, player="fold", baseline="call").findings[0].habit
+    'folds more often'
     """
     if not isinstance(player, str):
         raise CardhallError(f"player is a name in the records, not {quoted(player)}")
     own = None if game is None else as_game(game)
     selection = Selection(paths, _log.warning, player=player, game=own, trusting=True)
-    return study(selection, baseline=baseline, all_spots=all_spots)[0]
+    return study(selection, baseline=baseline, all_spots=all_spots, bots=bots, replay=replay)[0]
 
 
 def study(
@@ -50,6 +64,8 @@ def study(
     *,
     baseline: BotLike = "best",
     all_spots: bool = False,
+    bots: Sequence[BotLike] = (),
+    replay: bool = True,
     least_hands: int = 0,
     progress: Progress = lambda done, total: None,
 ) -> list[Leaks]:
@@ -57,30 +73,64 @@ def study(
 
     A player with fewer than `least_hands` gets its tables, but is not compared with the baseline.
     """
+    named = {entry.name: entry for entry in map(Entry, listed(bots))}
     with closing(Baseline(baseline)) as bot:
         reading = Reading(selection, names, bot.begin)
         reading.read(lambda hands: progress(hands, 2 * hands))
         tallies = {name: tally for name, tally in reading.tallies.items() if tally.hands}
         if not tallies:
             raise CardhallError("there is no hand whose result the records give")
+        for name in named.keys() - reading.players:
+            raise unknown("player", name, sorted(reading.players))
         most = MOST_ASKED * len(tallies)
         bot.on_answer = lambda asked: progress(most + min(asked, most), 2 * most)
-        return [
-            _leaks(printable(name), tally, bot, all_spots, least_hands, reading.undecided)
-            for name, tally in tallies.items()
-        ]
+        found = []
+        for name, tally in tallies.items():
+            name, pricing = printable(name), Pricing(tally, named if replay else None)
+            compared = tally.own.cards_are_known and tally.hands >= least_hands
+            findings, notes = (
+                _findings(name, tally, bot, pricing, all_spots) if compared else ([], [])
+            )
+            notes += _caveats(name, tally, least_hands, reading.left_out)
+            rates = _rates(tally, bot, _ASKED_FOR_A_STATISTIC if compared else 0)
+            found.append(_leaks(name, tally, bot.name, findings, tuple(rates), notes))
+        return found
 
 
-def _leaks(
-    name: str, tally: Tally, baseline: Baseline, all_spots: bool, least_hands: int, undecided: int
-) -> Leaks:
-    game, compared = tally.profile.game, tally.own.cards_are_known and tally.hands >= least_hands
-    alike = not all_spots and play_alike(tally)
-    findings = find(tally, baseline, unshared_only=alike) if compared else []
-    notes = _method(name, tally, baseline.name, alike, bool(findings)) if compared else []
+def _findings(
+    name: str, tally: Tally, baseline: Baseline, pricing: Pricing, all_spots: bool
+) -> tuple[list[Finding], list[str]]:
+    """With notes on the method. `all_spots` only adds a second search, so it loses nothing."""
+    alike = play_alike(tally)
+    risk = RISK / 2 if alike else RISK
+    habits = find(tally, baseline, unshared_only=alike, risk=risk, told=())
+    findings = pricing.findings(habits)
+    if alike and all_spots:
+        told = [spot for habit in habits for spot in habit.compared]
+        shared = find(tally, baseline, unshared_only=False, risk=risk, told=told)
+        findings += pricing.findings(shared)
+    other = printable(baseline.name)
+    notes = [
+        f"A sample of {name}'s decisions was put to {other}. A player that plays as {other} does "
+        f"gets a finding in at most 1 run of {1 / RISK:.0f}. "
+        + " ".join(dict.fromkeys(pricing.methods))
+        if findings
+        else f"In a sample of {name}'s decisions, no habit differs from {other}'s by more than "
+        "chance explains. More hands can show smaller ones."
+    ]
+    if alike and not all_spots:
+        notes.append(
+            f"The other players play much as {name} does, so only the spots where it differs from "
+            "them were checked. --all-spots checks the habits that they share too."
+        )
+    return findings, notes
+
+
+def _caveats(name: str, tally: Tally, least_hands: int, left_out: Mapping[str, int]) -> list[str]:
+    notes = []
     if tally.hands < least_hands:
         notes.append("These are few hands to find habits in. The command leaks looks all the same.")
-    elif not compared:
+    elif not tally.own.cards_are_known:
         notes.append(
             f"The records lack {name}'s cards in {tally.own.unknown:,} hands. Cards that only a "
             "showdown gives away are a biased sample, so there are no findings."
@@ -90,39 +140,34 @@ def _leaks(
             f"{name} crashed, ran out of time or moved illegally {tally.faults:,} times. The "
             "referee's safe moves count as its own here, so mend that first."
         )
-    if undecided:
-        notes.append(f"{undecided:,} hands are left out, as the records do not decide them.")
+    notes += [f"{count:,} hands are left out, as {why}." for why, count in left_out.items()]
+    return notes
+
+
+def _leaks(
+    name: str,
+    tally: Tally,
+    baseline: str,
+    findings: Sequence[Finding],
+    statistics: tuple[Rate, ...],
+    notes: Sequence[str],
+) -> Leaks:
+    game = tally.profile.game
     found = Leaks(
         player=name,
         game=game.name,
         unit=game.unit,
-        baseline=printable(baseline.name),
+        baseline=printable(baseline),
         hands=tally.hands,
         seats=tally.own.seats,
         result=tally.winnings.whole(),
-        findings=tuple(findings),
+        findings=ranked(findings),
         breakdowns=tuple(_tables(tally)),
-        statistics=tuple(_rates(tally, baseline, _ASKED_FOR_A_STATISTIC * compared)),
+        statistics=statistics,
         all_ins=_all_ins(tally),
         notes=tuple(notes),
     )
     return worded(found)
-
-
-def _method(name: str, tally: Tally, baseline: str, alike: bool, found: bool) -> list[str]:
-    notes = [
-        f"A sample of {name}'s decisions was put to {baseline}. A player that plays as {baseline} "
-        f"does gets a finding in at most 1 run of {1 / RISK:.0f}. {tally.profile.cost_method}"
-        if found
-        else f"In a sample of {name}'s decisions, no habit differs from {baseline}'s by more than "
-        "chance explains. More hands can show smaller ones."
-    ]
-    if alike:
-        notes.append(
-            f"The other players play much as {name} does, so only the spots where it differs from "
-            "them were checked. --all-spots checks the habits that they share too."
-        )
-    return notes
 
 
 def _tables(tally: Tally) -> Iterator[Table]:
@@ -130,6 +175,8 @@ def _tables(tally: Tally) -> Iterator[Table]:
     grid_unit = f"{game.spec.winnings or game.unit.partition('/')[0]} a hand"
     for index, breakdown in enumerate(tally.profile.breakdowns):
         own, others = tally.own.rows(index), tally.others.rows(index)
+        if breakdown.optional and len(own) == 1:
+            continue
         if breakdown.needs_cards and not tally.others.cards_are_known:
             others = {}
         rows = tuple(

@@ -19,7 +19,7 @@ from cardhall.analysis.leaks.units import Source
 from cardhall.analysis.leaks.winnings import Winnings
 from cardhall.arena.stats.intervals import Floats
 
-SAMPLE_SIZE = 200
+_SAMPLE_SIZE = 200
 _MOSTLY = 0.98
 
 
@@ -33,6 +33,9 @@ class Sampled(NamedTuple):
     kind: int
     swing: float
     """How much the seat won or lost in the hand."""
+
+    def __hash__(self) -> int:
+        return hash(self.priority)
 
 
 class Side:
@@ -143,7 +146,7 @@ class Tally:
             group = MOST_LABELS + which - 1 if which else spot
             swing, kept = abs(float(results[hand, seat])), self._samples[group]
             new = Sampled(float(priorities[index]), sources[hand], step, kind, swing)
-            if len(kept) < SAMPLE_SIZE:
+            if len(kept) < _SAMPLE_SIZE:
                 heapq.heappush(kept, new)
             else:
                 heapq.heappushpop(kept, new)

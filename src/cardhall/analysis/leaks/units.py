@@ -1,8 +1,10 @@
 """Which recorded hands are independent of each other, by the rule that a match follows."""
 
+import contextlib
 import itertools
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +12,11 @@ import numpy as np
 from cardhall.analysis.leaks.profile import Ints
 from cardhall.arena.stats.intervals import Floats
 from cardhall.arena.stats.sequential import SequentialTest
+from cardhall.arena.storage.run_folder import read_stamped
 from cardhall.bots.catalog import built_in_bots
 from cardhall.records.hand import RecordedHand
+from cardhall.records.reading import LOG_NAME
+from cardhall.support.errors import CardhallError
 
 _EARLIER_BLOCK = 100
 """The deals for which earlier releases started a user's bot, which their logs do not say."""
@@ -52,6 +57,15 @@ class Sources:
         if "hand" in hand.notes:  # `deal` numbers a whole game
             return Source(file, hand, next(self._lone), unit, 0)
         return Source(file, hand, deal, unit, self._rotations)
+
+
+def remembering(file: str) -> set[str]:
+    """The bots of this log's run that were found to gain from having seen a deal before."""
+    if Path(file).name == LOG_NAME:
+        with contextlib.suppress(CardhallError, LookupError, TypeError, AttributeError):
+            result = read_stamped(Path(file).with_name("result.json"), "result")
+            return {bot["name"] for bot in result["bots"] if bot.get("remembers")}
+    return set()
 
 
 def sequential_test(hand: RecordedHand) -> SequentialTest | None:

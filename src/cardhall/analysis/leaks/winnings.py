@@ -106,7 +106,7 @@ class Winnings:
 
 
 def _within(found: Estimate, limits: Bounds) -> Estimate:
-    if math.isinf(found.low):
+    if math.isinf(found.low) and limits[0] < limits[1]:
         return found
     low, high = np.clip([found.low, found.high], *limits).tolist()
     return Estimate(found.mean, min(low, found.mean), max(high, found.mean))

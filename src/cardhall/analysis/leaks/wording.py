@@ -92,10 +92,10 @@ def _cost(leaks: Leaks, finding: Finding) -> str:
 
 
 def example_text(example: Example, baseline: str) -> str:
-    instead = f"{baseline}: {example.baseline_action}"
+    played, instead = example.words
     if example.baseline_chance < 0.995:
         instead += f", {example.baseline_chance:.0%} of the time"
-    return f"{example.position}: {example.action} ({instead})"
+    return f"{example.position}: {played} ({baseline}: {instead})"
 
 
 def all_ins_text(leaks: Leaks) -> str:

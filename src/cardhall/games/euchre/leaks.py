@@ -3,6 +3,7 @@
 import functools
 import itertools
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -83,11 +84,15 @@ _ROLES = (
 )
 _MAKER, _PARTNER, _DEFENDER = 1, 3, 5
 _BIDS = [f"{seat}, {strength} hand" for seat in _SEATS for strength in _STRENGTHS]
+_POINTS = [(0, 0), (-2, 2), (-2, 4), (-2, 2), (-2, 4), (-2, 2), (-4, 2)]
+_MAKERS = dict.fromkeys(_BIDS, (-2, 4))
 _BREAKDOWNS = [
     Breakdown("By seat", list(_SEATS)),
-    Breakdown("By role", list(_ROLES)),
-    Breakdown("When it ordered up", ["did not order up", *_BIDS], needs_cards=True),
-    Breakdown("When it named trump", ["did not name trump", *_BIDS], needs_cards=True),
+    Breakdown("By role", list(_ROLES), limits=dict(zip(_ROLES, _POINTS, strict=True))),
+    Breakdown("When it ordered up", ["did not order up", *_BIDS], needs_cards=True, limits=_MAKERS),
+    Breakdown(
+        "When it named trump", ["did not name trump", *_BIDS], needs_cards=True, limits=_MAKERS
+    ),
 ]
 _BY_SEAT, _BY_ROLE, _BY_ORDER, _BY_NAMING = range(len(_BREAKDOWNS))
 
@@ -168,6 +173,7 @@ def _sort_hands(
 
 class EuchreLeaks(LeakProfile):
     statistics = _STATISTICS
+    doubt, has_quick_valuer, most_valued = 0.75, True, 100
     cost_method = (
         "Costs come from playing each choice out on the real deal, with everyone going on by the "
         "rules of thumb of the bot basic."
@@ -177,6 +183,12 @@ class EuchreLeaks(LeakProfile):
         super().__init__(game)
         self.breakdowns, self.spots, self.kinds = _BREAKDOWNS, _SPOTS, list(_KINDS)
         self.compares_moves = False
+        if game.options["lone_defender"]:
+            self.breakdowns = [replace(each, limits={}) for each in _BREAKDOWNS]
+
+    def spot(self, view: View, turn: int) -> Spot | None:
+        spot = _spot_and_statistics(view.position())[0]
+        return None if spot == NO_SPOT else _SPOTS[spot]
 
     def kind(self, state: State, action: str) -> str:
         return _KINDS[_kind_of(state.record, state.game.read_action(action))]

@@ -1,6 +1,7 @@
 """Hearts' part in `cardhall leaks`: passing, leading, following and discarding."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cardhall.analysis.leaks.profile import Ints, LeakProfile, Spot, Valuer
 from cardhall.core.cards import CARDS, Card, cards_text
@@ -13,6 +14,14 @@ from cardhall.games.hearts.bots.best import move_values
 _QUEEN = Card("Qs")
 _HIGH_RANK, _WORLDS = 10, 100
 _DIRECTIONS = {"none": "no pass"} | {way: f"passing {way}" for way in r.DIRECTIONS[1:]}
+# A payoff is the table's mean, 6.5 points, less the seat's own.
+_LIMITS = {
+    "shot the moon": (19.5, 19.5),
+    "another seat shot the moon": (-6.5, -6.5),
+    "took the queen": (-18.5, -6.5),
+    "took hearts, but not the queen": (-6.5, 5.5),
+    "took no points": (6.5, 6.5),
+}
 
 
 def _sort_of(card: Card, queen_is_live: bool) -> str:
@@ -35,6 +44,8 @@ class HeartsLeaks(LeakProfile):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.compares_moves = False
+        if not game.options["jack_of_diamonds"]:
+            self.breakdowns[-1] = replace(self.breakdowns[-1], limits=_LIMITS)
 
     def rows(self, state: State, seat: int, kinds: Sequence[str]) -> Sequence[str]:
         view = state.view(seat)

@@ -1,20 +1,22 @@
 """The kinds of hand, spot and action in hold'em, with the numbers that compiled code gives them."""
 
 import itertools
+import math
 
 from cardhall.analysis.leaks.profile import Breakdown, Spot, Statistic
 from cardhall.poker.ranges.combos import CELL_NAMES
 from cardhall.poker_table.record import STREETS
 
-KINDS = ("folds", "checks", "calls", "bets", "raises", "goes all-in")
-FOLDS, CHECKS, CALLS, BETS, RAISES, SHOVES = range(len(KINDS))
+KINDS = ("folds", "checks", "calls", "bets", "raises")
+FOLDS, CHECKS, CALLS, BETS, RAISES = range(len(KINDS))
 
 HOLDINGS = ("weak hands", "drawing hands", "medium hands", "strong hands")
 WEAK, DRAWING, MEDIUM, STRONG = range(len(HOLDINGS))
 
 SITUATIONS = (
     "when first in from an early seat",
-    "when first in from the cutoff or the button",
+    "when first in from the cutoff",
+    "when first in from the button",
     "when first in from the small blind",
     "after a limp",
     "in the big blind facing a raise",
@@ -25,11 +27,18 @@ SITUATIONS = (
     "facing a raise after the flop",
     "facing an all-in",
 )
-FIRST_IN_EARLY, FIRST_IN_LATE, FIRST_IN_BLIND, LIMPED, DEFENDING, RAISED, RERAISED = range(7)
-UNOPENED_FLOP, FACING_FLOP_BET, FACING_RAISE, FACING_ALL_IN = 7, 10, 13, 14
-SPOTS = [Spot(*each) for each in itertools.product(SITUATIONS, HOLDINGS)]
+FIRST_IN_EARLY, FIRST_IN_CUTOFF, FIRST_IN_BUTTON, FIRST_IN_BLIND = range(4)
+LIMPED, DEFENDING, RAISED, RERAISED = range(4, 8)
+UNOPENED_FLOP, FACING_FLOP_BET, FACING_RAISE, FACING_ALL_IN = 8, 11, 14, 15
 
-_RAISING, _FOLDING = ("bets", "raises", "goes all-in"), ("folds",)
+DEPTHS = ("under 10 bb", "10 to 20 bb", "20 to 40 bb", "40 bb or more")
+DEPTH_BOUNDS = (10, 20, 40)
+SPOTS = [
+    Spot(situation, holding, f"a stack of {depth}")
+    for situation, holding, depth in itertools.product(SITUATIONS, HOLDINGS, DEPTHS)
+]
+
+_RAISING, _FOLDING = ("bets", "raises"), ("folds",)
 STATISTICS = (
     Statistic("VPIP", "calls or raises at its first turn", ("calls", *_RAISING)),
     Statistic("PFR", "raises at its first turn", _RAISING),
@@ -58,13 +67,25 @@ _LINES = [
     for moves in itertools.product(_MOVES, repeat=3)
 ]
 
+_BEFORE_THE_FLOP = [first + then for first in _OPENINGS for then in _SEQUELS]
+
+# In bb/100. A fold at the first turn loses at most a blind, and a later one at least that.
+_FOLDED_LATER = {
+    line: (-math.inf, -100.0) for line in _BEFORE_THE_FLOP + _LINES if line.endswith("fold")
+}
+_OPENING_LIMITS = _FOLDED_LATER | {"fold": (-100.0, 0.0)}
+_DEPTH_LIMITS = {
+    depth: (-100.0 * bound, math.inf) for depth, bound in zip(DEPTHS, DEPTH_BOUNDS, strict=False)
+}
+
 UNKNOWN_CELL = len(CELL_NAMES)
 BREAKDOWNS = [
+    Breakdown("By stack depth", list(DEPTHS), optional=True, limits=_DEPTH_LIMITS),
     Breakdown("By position", list(POSITIONS)),
     Breakdown("By its last street", list(STREETS)),
     Breakdown("By showdown", ["without a showdown", "with a showdown"]),
-    Breakdown("By line before the flop", [a + b for a in _OPENINGS for b in _SEQUELS]),
-    Breakdown("By line on flop, turn, river", _LINES),
+    Breakdown("By line before the flop", _BEFORE_THE_FLOP, limits=_OPENING_LIMITS),
+    Breakdown("By line on flop, turn, river", _LINES, limits=_FOLDED_LATER),
     Breakdown("By starting hand", [*CELL_NAMES, "cards unknown"], grid=13, needs_cards=True),
 ]
-BY_POSITION, BY_STREET, BY_SHOWDOWN, BY_OPENING, BY_LINE, BY_CELL = range(len(BREAKDOWNS))
+BY_DEPTH, BY_POSITION, BY_STREET, BY_SHOWDOWN, BY_OPENING, BY_LINE, BY_CELL = range(len(BREAKDOWNS))

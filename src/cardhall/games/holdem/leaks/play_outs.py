@@ -13,7 +13,7 @@ from cardhall.core.compiled.rules import OVER
 from cardhall.core.state import State
 from cardhall.games.holdem.aivat.opponent_model import fit_opponent_model
 from cardhall.games.holdem.aivat.spots import MOVES, action_of, spot_of
-from cardhall.games.holdem.bots.assumed_ranges import assumed_ranges
+from cardhall.games.holdem.bots.best.advice import ranges_of
 from cardhall.games.holdem.view import HoldemView
 from cardhall.jit.bits import has_bit
 from cardhall.jit.compiler import Record, compiled, widen
@@ -25,11 +25,11 @@ _TRIALS, _MAX_ACTIONS = 100, 200
 
 
 @compiled
-def _redraw_board(state: Record, rng: Record) -> None:
-    """Folded hands are unknown to those still in, so their cards may come too."""
+def redraw_board(state: Record, held: int, rng: Record) -> None:
+    """The cards of the seats in `held` cannot come."""
     gone = 0
     for seat in range(state.seats):
-        if has_bit(state.in_hand, seat):
+        if has_bit(held, seat):
             gone |= 1 << widen(state.hole[seat, 0]) | 1 << widen(state.hole[seat, 1])
     for place in range(state.board_count):
         gone |= 1 << widen(state.board[place])
@@ -47,7 +47,7 @@ def all_in_payoffs(
         action = engine.accept(states[hand], last_actions[hand])
         for _ in range(trials):
             engine.copy_position(states[hand], state)
-            _redraw_board(state, rng)
+            redraw_board(state, widen(state.in_hand), rng)
             engine.apply(state, action)
             for seat in range(state.seats):
                 means[hand, seat] += state.payoffs[seat] / trials
@@ -64,7 +64,7 @@ def _mean_payoff(
         engine.copy_position(start, state)
         for each in range(state.seats):
             state.hole[each, 0], state.hole[each, 1] = holes[trial, each, 0], holes[trial, each, 1]
-        _redraw_board(state, rng)
+        redraw_board(state, widen(state.in_hand), rng)
         move = action
         for _ in range(_MAX_ACTIONS):
             engine.apply(state, move)
@@ -109,9 +109,11 @@ class ModelValuer:
     def _drawn(self, view: HoldemView, holes: NDArray[np.uint8]) -> NDArray[np.uint8]:
         seen = HOLDS_CARD[[card.id for card in view.hand + view.board]].any(axis=0)
         blocked = np.tile(seen, (len(holes), 1))
-        for seat, assumed in assumed_ranges(view).items():
+        for seat, weights in ranges_of(view, effort=0).items():
+            if seat == view.seat:
+                continue
             # The largest weight over an exponential draw is a draw by weight.
-            scores = assumed.weights / self._rng.exponential(size=(len(holes), COMBOS))
+            scores = weights / self._rng.exponential(size=(len(holes), COMBOS))
             holes[:, seat] = COMBO_CARDS[np.where(blocked, -1, scores).argmax(axis=1)]
             blocked |= HOLDS_CARD[holes[:, seat]].any(axis=1)
         return holes

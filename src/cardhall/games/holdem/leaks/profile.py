@@ -28,8 +28,8 @@ from cardhall.core.view import View
 from cardhall.games.holdem.aivat.hand_grade import new_memo
 from cardhall.games.holdem.aivat.spots import MOVES, SHAPE
 from cardhall.games.holdem.leaks import labels
-from cardhall.games.holdem.leaks.play_outs import ModelValuer, all_in_payoffs
-from cardhall.games.holdem.leaks.sorting import kind_of, sort_hands
+from cardhall.games.holdem.leaks.play_outs import ModelValuer, all_in_payoffs, redraw_board
+from cardhall.games.holdem.leaks.sorting import kind_of, sort_hands, spot_number
 from cardhall.jit.streams import stream
 from cardhall.poker_table import record as r
 from cardhall.records.hand import RecordedHand
@@ -43,6 +43,7 @@ for _id, _name in enumerate(CARD_NAMES):
 # Boards are dealt for a batch's all-ins, shared among them. So a long log stays quick, and the
 # sampling error of its total stays far below its luck.
 _BOARDS_A_BATCH, _FEWEST_BOARDS, _MOST_BOARDS = 10_000, 32, 10_000
+_BOARDS_IN_A_REPLAY = 200
 
 
 class HoldemLeaks(LeakProfile):
@@ -51,14 +52,18 @@ class HoldemLeaks(LeakProfile):
     quick_best = "best:effort=0"
     cost_method = (
         "Costs come from playing each choice out many times, with everyone going on as a model "
-        "of their recorded play. The intervals do not allow for that model's errors."
+        "of their recorded play. The intervals are widened for that model's errors."
     )
+    doubt, has_quick_valuer, most_valued = 0.75, True, 200
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.breakdowns, self.spots = labels.BREAKDOWNS, labels.SPOTS
         self.kinds, self.compares_moves = list(labels.KINDS), False
         self._memo, self._rng = new_memo(), stream(0, "all-ins")
+
+    def spot(self, view: View, turn: int) -> Spot:
+        return self.spots[spot_number(view.position())]
 
     def kind(self, state: State, action: str) -> str:
         return self.kinds[kind_of(state.record, state.game.read_action(action))]
@@ -81,8 +86,34 @@ class HoldemLeaks(LeakProfile):
 
     def position(self, view: View) -> str:
         board = f" on {cards_text(view.board)}" if view.board else ""
-        price = f", {view.to_call / view.big_blind:,.3g} bb to call" * bool(view.to_call)
-        return f"{cards_text(view.hand)}{board}, pot {view.pot / view.big_blind:,.3g} bb{price}"
+        price = f", {_in_blinds(view.to_call, view)} to call" if view.to_call else ""
+        return f"{cards_text(view.hand)}{board}, pot {_in_blinds(view.pot, view)}{price}"
+
+    def words(self, view: View, action: str) -> str:
+        if not action.startswith("raise "):
+            return action
+        verb = "raise to" if any(view.bets) else "bet"
+        return f"{verb} {_in_blinds(int(action.split()[1]), view)}"
+
+    def redeal(self, state: State, seed: int) -> bool:
+        redraw_board(state.record, state.read("dealt_in"), stream(seed, "board"))
+        return bool(state.read("street") < r.RIVER)
+
+    def is_out(self, state: State, seat: int) -> bool:
+        return not state.read("in_hand") >> seat & 1
+
+    def result(self, before: State, after: State, seat: int) -> float:
+        """An all-in counts at its equity."""
+        if self.is_out(after, seat):
+            chips = -after.read("committed")[seat]
+        elif after.read("board_count") > before.read("board_count"):
+            last = np.array([after.game.read_action(after.actions[-1])])
+            means = np.zeros((1, after.game.seats))
+            all_in_payoffs(np.array([before.record]), last, _BOARDS_IN_A_REPLAY, self._rng, means)
+            chips = means[0, seat]
+        else:
+            chips = after.payoffs[seat]
+        return float(100 * chips / after.read("small_bet"))
 
     def valuer(self, own: Ints, others: Ints | None) -> Valuer:
         return ModelValuer(own, others, self._memo)
@@ -121,6 +152,10 @@ class HoldemLeaks(LeakProfile):
         at_equity = np.full(known.shape, np.nan)
         at_equity[found] = np.where(still_in[found], means, np.nan)
         return at_equity
+
+
+def _in_blinds(chips: int, view: View) -> str:
+    return f"{round(chips / view.big_blind, 2):,.10g} bb"
 
 
 def _by_seat(sets: NDArray[np.int16], seats: int) -> NDArray[np.bool_]:

@@ -8,18 +8,12 @@ from numpy.typing import NDArray
 from cardhall.analysis.leaks.profile import Ints
 from cardhall.core.compiled import engine
 from cardhall.core.compiled.rules import NOBODY, OVER, REFUSED
-from cardhall.games.holdem.aivat.hand_grade import GRADES
-from cardhall.games.holdem.aivat.spots import (
-    DETAILS,
-    MOVES,
-    POTS,
-    PRESSURES,
-    move_of,
-    spot_of,
-)
+from cardhall.games.holdem.aivat.spots import MOVES, move_of, spot_of
 from cardhall.games.holdem.leaks import labels as k
 from cardhall.jit.bits import count_bits, has_bit
 from cardhall.jit.compiler import Record, compiled, widen
+from cardhall.poker.evaluator.scoring import card_bit
+from cardhall.poker.ranges.board_strength import draw_outs, share_beaten
 from cardhall.poker.ranges.combos import CELLS, COMBO_CELLS, COMBO_INDEX
 from cardhall.poker.ranges.starting_hands import STARTING_HANDS
 from cardhall.poker_table import record as r
@@ -30,16 +24,16 @@ _CELL_OF = COMBO_CELLS[COMBO_INDEX]
 # Before the flop the best 15% of hands are strong, and the rest of the better half medium.
 _PLACES = np.argsort([CELLS[name] for name in STARTING_HANDS])
 _STARTING_HOLDINGS = np.select([_PLACES < 34, _PLACES < 95], [k.STRONG, k.MEDIUM], k.WEAK)
-# After it, grades from which at most 12% and at most 47% of holdings are better.
-_STRONG_GRADE, _MEDIUM_GRADE = 7, 3
-_HOLDING_COUNT = len(k.HOLDINGS)
+# After it, the share of all holdings that a hand beats, and the outs that make a draw.
+_STRONG_SHARE, _MEDIUM_SHARE, _DRAW_OUTS = 0.88, 0.53, 8
+_HOLDING_COUNT, _DEPTH_COUNT = len(k.HOLDINGS), len(k.DEPTHS)
 
 
 @compiled
 def kind_of(state: Record, action: int) -> int:
     if action <= r.CALL:
         return k.FOLDS if action == r.FOLD else k.CHECKS if action == r.CHECK else k.CALLS
-    return k.SHOVES if action == r.ALL_IN else k.RAISES if state.price else k.BETS
+    return k.RAISES if state.price else k.BETS
 
 
 @compiled
@@ -56,7 +50,7 @@ def _position(state: Record, seat: int) -> int:
 
 
 @compiled
-def _situation(state: Record, position: int, limped: bool) -> int:
+def _situation(state: Record, position: int) -> int:
     cost, raises = to_call(state, state.turn), state.bet_count - (state.street == r.PREFLOP)
     if cost and raises:
         bettors_left = False
@@ -69,21 +63,46 @@ def _situation(state: Record, position: int, limped: bool) -> int:
         return k.FACING_RAISE if raises > 1 else first + widen(state.street) - r.FLOP
     if raises:
         return k.RERAISED if raises > 1 else k.DEFENDING if position == k.BIG_BLIND else k.RAISED
-    if limped:
+    if state.acted & state.in_hand:
         return k.LIMPED
     if position <= k.HIJACK:
         return k.FIRST_IN_EARLY
-    return k.FIRST_IN_LATE if position <= k.BUTTON else k.FIRST_IN_BLIND
+    return min(k.FIRST_IN_CUTOFF + position - k.CUTOFF, k.FIRST_IN_BLIND)
 
 
 @compiled
-def _holding(state: Record, cell: int, model_spot: int) -> int:
+def _holding(state: Record, seat: int) -> int:
+    first, second = widen(state.hole[seat, 0]), widen(state.hole[seat, 1])
     if state.street == r.PREFLOP:
-        return widen(_STARTING_HOLDINGS[cell])
-    grade = model_spot // (PRESSURES * POTS * DETAILS) % GRADES
-    if grade >= _MEDIUM_GRADE:
-        return k.STRONG if grade >= _STRONG_GRADE else k.MEDIUM
-    return k.DRAWING if model_spot & 1 else k.WEAK
+        return widen(_STARTING_HOLDINGS[_CELL_OF[first, second]])
+    hole, board = card_bit(first) | card_bit(second), 0
+    for place in range(state.board_count):
+        board |= card_bit(state.board[place])
+    beaten = share_beaten(hole, board)
+    if beaten >= _MEDIUM_SHARE:
+        return k.STRONG if beaten >= _STRONG_SHARE else k.MEDIUM
+    return k.DRAWING if state.street < r.RIVER and draw_outs(hole, board) >= _DRAW_OUTS else k.WEAK
+
+
+@compiled
+def _depth(state: Record, seat: int) -> int:
+    """By what the seat could lose as the hand began: its own stack, or the largest other one."""
+    others = 0
+    for each in range(state.seats):
+        if each != seat and has_bit(state.dealt_in, each):
+            others = max(others, state.stacks[each] + state.committed[each])
+    stack, depth = min(state.stacks[seat] + state.committed[seat], others), 0
+    for bound in k.DEPTH_BOUNDS:
+        depth += stack >= bound * state.small_bet
+    return depth
+
+
+@compiled
+def spot_number(state: Record) -> int:
+    """Its place in SPOTS. Of the hole cards, only those of the seat to act are read."""
+    seat = widen(state.turn)
+    situation, holding = _situation(state, _position(state, seat)), _holding(state, seat)
+    return (situation * _HOLDING_COUNT + holding) * _DEPTH_COUNT + _depth(state, seat)
 
 
 @compiled
@@ -144,26 +163,25 @@ def sort_hands(
     `before_last` gets each hand as it stood before its last action.
     """
     for hand in range(len(states)):
-        state, raiser, limped = states[hand], NOBODY, False
+        state, raiser = states[hand], NOBODY
         if _repeats_a_card(state):
             return False
         engine.begin(state)
         for seat in range(state.seats):
             if has_bit(state.dealt_in, seat):
+                rows[hand, seat, k.BY_DEPTH] = _depth(state, seat)
                 rows[hand, seat, k.BY_POSITION] = _position(state, seat)
                 rows[hand, seat, k.BY_CELL] = _CELL_OF[state.hole[seat, 0], state.hole[seat, 1]]
         for index in range(starts[hand], starts[hand + 1]):
             action = REFUSED if state.turn == OVER else engine.accept(state, actions[index])
             if action == REFUSED:
                 return False
-            own, made, model_spot = rows[hand, state.turn], decisions[index], spot_of(state, memo)
+            own, made = rows[hand, state.turn], decisions[index]
             made.hand, made.step, made.seat = hand, index - starts[hand], state.turn
             made.kind, made.statistics = kind_of(state, action), _statistics(state, raiser)
-            made.spot = _HOLDING_COUNT * _situation(state, own[k.BY_POSITION], limped)
-            made.spot += _holding(state, own[k.BY_CELL], model_spot)
-            made.move = model_spot * MOVES + move_of(state, action)
+            made.spot = spot_number(state)
+            made.move = spot_of(state, memo) * MOVES + move_of(state, action)
             _note_move(state, made.kind, own)
-            limped |= made.kind in (k.CALLS, k.CHECKS)
             if state.street == r.PREFLOP and made.kind >= k.BETS:
                 raiser = widen(state.turn)
             if index == starts[hand + 1] - 1:
