@@ -4,7 +4,16 @@ from fastapi import APIRouter, FastAPI
 
 from cardhall.net.server import schemas
 from cardhall.net.server.lobby import Lobby
-from cardhall.net.server.site import calculator, game_files, insight, pages, replay, solver, uploads
+from cardhall.net.server.site import (
+    calculator,
+    game_files,
+    insight,
+    pages,
+    preflop,
+    replay,
+    solver,
+    uploads,
+)
 
 
 def install(app: FastAPI, lobby: Lobby) -> None:
@@ -12,6 +21,7 @@ def install(app: FastAPI, lobby: Lobby) -> None:
     api = APIRouter(prefix="/api", responses={"4XX": refused})
     for routes in (
         calculator.routes(),
+        preflop.routes(),
         solver.routes(),
         insight.routes(lobby),
         replay.routes(lobby),

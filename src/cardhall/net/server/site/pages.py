@@ -38,6 +38,7 @@ class _Page(NamedTuple):
 _PAGES = {
     "/": _Page("lobby", "Lobby", ("lobby",)),
     "/calculator": _Page("calculator", "Calculator", ("calculator",)),
+    "/preflop": _Page("preflop", "Preflop", ("calculator", "solver")),
     "/solver": _Page("solver", "Solver", ("calculator", "solver")),
     "/replay": _Page("replay", "Replay", (*_TABLE_STYLES, "replay")),
     "/table/{table_id}": _Page("table", "Table", (*_TABLE_STYLES, "table")),

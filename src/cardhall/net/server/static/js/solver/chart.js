@@ -1,19 +1,21 @@
 // One range at a node: a grid coloured by what each hand does, and a table of one cell's hands.
 
 import { CELL_NAMES, cellOf } from "../calculator/notation.js";
-import { cardName, RANKS } from "../lib/cards.js";
+import { RANKS } from "../lib/cards.js";
 import { byId, fill, h } from "../lib/dom.js";
-import { arrowKeys, grid } from "../lib/widgets.js";
+import { arrowKeys } from "../lib/widgets.js";
 import { percent, sentence } from "../lib/words.js";
 
 const PASSIVE = { fold: "#3b6ea5", check: "#27794c", call: "#27794c" };
 const [SMALLEST_BET, LARGEST_BET, IDLE] = ["#c45a1a", "#801038", "#7a6330"];
 
-/** @type {Map<string, SolvedHand[]>} */
+/** @type {Map<string, GridHand[]>} */
 let byCell = new Map();
 /** @type {string[]} Empty where this player is not the one to act. */
 let actions = [];
 let chosen = "";
+/** @type {(hands: GridHand[]) => Node} */
+let tableOf;
 
 const cells = CELL_NAMES.map((name) =>
   h("button", { type: "button", onclick: () => choose(name) }, name),
@@ -25,8 +27,11 @@ arrowKeys(byId("chart"), RANKS.length);
 export const share = (chance) => (chance == null ? "–" : percent(chance, 1));
 
 /** @param {number | null | undefined} value */
-export const chips = (value) =>
-  value == null ? "–" : (Math.round(value * 10) / 10).toFixed(1).replace("-", "−");
+export const chips = (value, places = 1) =>
+  value == null ? "–" : Number(value.toFixed(places)).toFixed(places).replace("-", "−");
+
+/** @param {string} action */
+export const actionName = (action) => sentence(action.replace("allin", "all-in"));
 
 /** Larger bets are darker. @param {string[]} names */
 export function colours(names) {
@@ -38,11 +43,15 @@ export function colours(names) {
   });
 }
 
-/** @param {SolvedHand[]} hands @param {string[]} open The actions, if this player acts. */
-export function showRange(hands, open) {
-  [byCell, actions] = [new Map(), open];
+/**
+ * @param {GridHand[]} hands
+ * @param {string[]} open The actions, if this player acts.
+ * @param {typeof tableOf} table What to show of the hands in a chosen cell.
+ */
+export function showRange(hands, open, table) {
+  [byCell, actions, tableOf] = [new Map(), open, table];
   for (const hand of hands) {
-    const name = cellOf(hand.hand);
+    const name = CELL_NAMES.includes(hand.hand) ? hand.hand : cellOf(hand.hand);
     byCell.set(name, [...(byCell.get(name) ?? []), hand]);
   }
   const weights = CELL_NAMES.map((name) => mean(byCell.get(name) ?? [], (hand) => hand.weight));
@@ -58,15 +67,15 @@ export function showRange(hands, open) {
   choose(byCell.has(chosen) ? chosen : CELL_NAMES[weights.indexOf(Math.max(...weights))]);
 }
 
-/** @param {SolvedHand[]} hands @param {(hand: SolvedHand) => number} figure */
+/** @param {GridHand[]} hands @param {(hand: GridHand) => number} figure */
 const mean = (hands, figure) =>
   hands.reduce((sum, hand) => sum + figure(hand), 0) / (hands.length || 1);
 
-/** The chance of each action, by how often each hand is here. @param {SolvedHand[]} hands */
+/** The chance of each action, by how often each hand is here. @param {GridHand[]} hands */
 function mixOf(hands) {
-  const total = mean(hands, (hand) => hand.share) || 1;
+  const total = mean(hands, (hand) => hand.share ?? 1) || 1;
   return actions.map(
-    (_, at) => mean(hands, (hand) => hand.share * (hand.strategy?.[at] ?? 0)) / total,
+    (_, at) => mean(hands, (hand) => (hand.share ?? 1) * (hand.strategy?.[at] ?? 0)) / total,
   );
 }
 
@@ -89,17 +98,13 @@ function choose(name) {
     cell.ariaPressed = String(CELL_NAMES[index] === name);
   const hands = byCell.get(name);
   fill(byId("hands-title"), name);
-  const headings = ["Hand", "Weight", "Equity", "Value", ...actions.map(sentence)];
-  fill(byId("hands"), hands ? grid(headings, hands.map(row)) : "It is not in this range.");
+  fill(byId("hands"), hands ? tableOf(hands) : `${name} is not in this range.`);
 }
 
-/** @param {SolvedHand} hand */
-function row({ hand, weight, equity, value, strategy, values }) {
-  const choices = actions.map((_, at) => [
+/** Each action's chance, over its value. @param {GridHand} hand */
+export const choiceCells = ({ strategy, values }, places = 1) =>
+  actions.map((_, at) => [
     h("strong", {}, percent(strategy?.[at] ?? 0)),
     " ",
-    h("div", "muted", chips(values?.[at])),
+    h("div", "muted", chips(values?.[at], places)),
   ]);
-  const cards = [hand.slice(0, 2), hand.slice(2)].map(cardName);
-  return [cards, weight.toFixed(2), share(equity), chips(value), ...choices];
-}

@@ -2,9 +2,10 @@
 
 import { cardName, cardRow, isCard, RANKS, SUITS, spoken, suitChip } from "../lib/cards.js";
 import { byId, fill, h } from "../lib/dom.js";
-import { arrowKeys } from "../lib/widgets.js";
-import { amount, percent, sentence } from "../lib/words.js";
-import { chips, colours, share, showRange } from "./chart.js";
+import { arrowKeys, grid } from "../lib/widgets.js";
+import { amount, percent } from "../lib/words.js";
+import { actionName, chips, choiceCells, share, showRange } from "./chart.js";
+import { actionButtons, keepingFocus, stepButton, warnIfRare } from "./parts.js";
 
 export const SEATS = { oop: "Out of position", ip: "In position" };
 
@@ -22,39 +23,22 @@ export function showNode(node, go) {
 
   keepingFocus(byId("path"), steps(node.path, go));
   fill(byId("situation"), cardRow(node.board, 5), h("p", {}, situation(node)));
-  if (!node.cards.length) keepingFocus(byId("choices"), actions(node, take));
+  const chances = node.player && node[node.player].strategy;
+  if (!node.cards.length) keepingFocus(byId("choices"), actionButtons(node.actions, chances, take));
   else if (moved || !byId("choices").querySelector(".picker")) {
     keepingFocus(byId("choices"), [picker(node.cards, take)]);
   }
-  byId("rare").textContent = node.rare
-    ? "The solution seldom or never comes this way, so these figures may be far off."
-    : "";
+  warnIfRare(node.rare);
   showViews(node);
 }
 
-/** Redraw some buttons without dropping the keyboard's place. @param {HTMLElement} place @param {Node[]} parts */
-function keepingFocus(place, parts) {
-  const buttons = () => [...place.querySelectorAll("button")];
-  const at = buttons().indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
-  fill(place, parts);
-  if (at >= 0) (buttons()[at] ?? buttons()[0] ?? byId("main")).focus({ preventScroll: true });
-}
-
 /** @param {string[]} path @param {(path: string[]) => void} go */
-function steps(path, go) {
-  return ["start", ...path].map((step, length) =>
-    h(
-      "button",
-      {
-        type: "button",
-        class: "slim",
-        "aria-current": length === path.length && "step",
-        onclick: () => go(path.slice(0, length)),
-      },
-      isCard(step) ? cardName(step) : sentence(step),
+const steps = (path, go) =>
+  ["start", ...path].map((step, length) =>
+    stepButton(isCard(step) ? cardName(step) : actionName(step), length === path.length, () =>
+      go(path.slice(0, length)),
     ),
   );
-}
 
 /** @param {SolvedNode} node */
 function situation({ pot, player, cards, path, frequency }) {
@@ -65,20 +49,6 @@ function situation({ pot, player, cards, path, frequency }) {
     h("br"),
     `Pot ${amount(pot)}${reached}`,
   ];
-}
-
-/** @param {SolvedNode} node @param {(step: string) => void} take */
-function actions(node, take) {
-  const shades = colours(node.actions);
-  return node.actions.map((action, index) =>
-    h(
-      "button",
-      { type: "button", "--colour": shades[index], onclick: () => take(action) },
-      h("span", {}, sentence(action)),
-      " ",
-      h("strong", {}, share(node.player && node[node.player].strategy?.[index])),
-    ),
-  );
 }
 
 /** @param {string[]} cards Those that can come. @param {(step: string) => void} take */
@@ -114,5 +84,14 @@ function showViews(node) {
     return h("button", attributes, SEATS[seat], " ", h("span", "small muted", totals));
   });
   keepingFocus(byId("views"), views);
-  showRange(node[viewed].hands, node.player === viewed ? node.actions : []);
+  const actions = node.player === viewed ? node.actions : [];
+  const headings = ["Hand", "Weight", "Equity", "Value", ...actions.map(actionName)];
+  showRange(node[viewed].hands, actions, (hands) => grid(headings, hands.map(row)));
+}
+
+/** @param {GridHand} held */
+function row(held) {
+  const { hand, weight, equity, value } = held;
+  const cards = [hand.slice(0, 2), hand.slice(2)].map(cardName);
+  return [cards, weight.toFixed(2), share(equity), chips(value), ...choiceCells(held)];
 }

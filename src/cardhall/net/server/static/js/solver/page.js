@@ -3,8 +3,8 @@
 import { Editor } from "../calculator/editor.js";
 import { Field } from "../calculator/field.js";
 import { showLink } from "../calculator/link.js";
-import { api, oneAtATime } from "../lib/api.js";
-import { byId, fill } from "../lib/dom.js";
+import { api, oneAtATime, reporting } from "../lib/api.js";
+import { byId, fill, inputById } from "../lib/dom.js";
 import { copyable, meter } from "../lib/widgets.js";
 import { counted, percent } from "../lib/words.js";
 import { SEATS, showNode } from "./node.js";
@@ -53,6 +53,7 @@ const read = oneAtATime(async () => {
 function edited() {
   byId("problem").textContent = "";
   showLink(linkTo(texts(), null));
+  fill(byId("instead"), copyable("the command", command(texts())));
   editor.show();
   read();
 }
@@ -165,6 +166,16 @@ for (const input of settings) input.addEventListener("input", edited);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   solve([]);
+});
+byId("by-line").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const { value, placeholder } = inputById("line");
+  reporting(byId("line-problem"), async () => {
+    /** @type {Record<string, string | number>} */
+    const spot = await api("preflop/spot", { json: { line: value || placeholder } });
+    for (const { name, input } of inputs()) input.value = String(spot[name] ?? input.value);
+    edited();
+  });
 });
 byId("change").addEventListener("click", () => {
   change();

@@ -27,8 +27,12 @@ export function linkTo(texts, path) {
     Object.entries(texts).filter(([name, text]) => text || name === "oop"),
   );
   if (path) parts.set("node", path.join(","));
-  return `${location.origin}${location.pathname}#${parts}`;
+  return `${location.origin}/solver#${parts}`;
 }
+
+/** The form, with the example's board and sizes. @param {LineSpot} spot */
+export const linkToSpot = ({ oop, ip, pot, stack }) =>
+  linkTo({ ...EXAMPLE, oop, ip, pot: `${pot}`, stack: `${stack}` }, null);
 
 /** @param {Texts} texts @returns {Record<string, string | number>} */
 export function argumentsOf({ oop, ip, board, bets, raises, ...texts }) {

@@ -2,12 +2,13 @@
 
 type SolverSeat = "oop" | "ip";
 
-interface SolvedHand {
+/** Two cards, or before the flop a whole cell of the grid, such as `AKs`. */
+interface GridHand {
   hand: string;
   weight: number;
-  share: number;
-  equity: number | null;
-  value: number | null;
+  share?: number;
+  equity?: number | null;
+  value?: number | null;
   strategy?: number[];
   values?: (number | null)[];
 }
@@ -17,7 +18,7 @@ interface SolvedRange {
   equity: number | null;
   value: number | null;
   strategy?: number[] | null;
-  hands: SolvedHand[];
+  hands: GridHand[];
 }
 
 interface SolvedNode extends Record<SolverSeat, SolvedRange> {
@@ -29,6 +30,14 @@ interface SolvedNode extends Record<SolverSeat, SolvedRange> {
   cards: string[];
   frequency: number;
   rare: boolean;
+}
+
+/** How a line before the flop leaves the players. */
+interface LineSpot {
+  oop: string;
+  ip: string;
+  pot: number;
+  stack: number;
 }
 
 interface SolveAnswer {
