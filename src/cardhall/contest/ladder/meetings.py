@@ -24,7 +24,7 @@ from cardhall.contest.ladder.field import Competitor
 _LONGEST_HAND_SHOWN = 80
 
 
-class Hand(BaseModel):
+class BestHand(BaseModel):
     """As in a hand log."""
 
     players: list[str]
@@ -43,7 +43,7 @@ class Meeting(BaseModel):
     sandbox: bool
     outcome: dict[str, Any]
     """All its blocks as one, in the form that a run's folder has."""
-    best_hands: dict[str, Hand]
+    best_hands: dict[str, BestHand]
     """Each bot's, by its id."""
 
 
@@ -161,10 +161,10 @@ def _without_paths(text: str, competitor: Competitor) -> str:
     return text.replace(str(Path.home()) + os.sep, "~" + os.sep)
 
 
-def _best_hands(log: bytes, players: Sequence[str]) -> dict[str, Hand]:
+def _best_hands(log: bytes, players: Sequence[str]) -> dict[str, BestHand]:
     hands = [json.loads(line) for line in log.splitlines()]
     short = [hand for hand in hands if len(hand["actions"]) <= _LONGEST_HAND_SHOWN]
     return {
-        player: Hand.model_validate(max(short, key=functools.partial(merit, player=player)))
+        player: BestHand.model_validate(max(short, key=functools.partial(merit, player=player)))
         for player in (players if short else ())
     }

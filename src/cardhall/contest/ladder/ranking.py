@@ -22,7 +22,7 @@ from cardhall.arena.results.standings import (
 from cardhall.arena.results.watch import GainWatch, gain_on_repeats
 from cardhall.arena.stats.intervals import Floats, Sample, by_unit, sample_of, weighted_sum
 from cardhall.contest.ladder.field import Competitor
-from cardhall.contest.ladder.meetings import Forfeit, Hand, Meeting, merit
+from cardhall.contest.ladder.meetings import BestHand, Forfeit, Meeting, merit
 from cardhall.support.errors import CardhallError
 
 
@@ -85,7 +85,7 @@ class Ranking:
         # By a bot's id and its rival's: from all rotations, and from each deal's first.
         self._samples: dict[str, dict[str, Sample]] = {}
         self._when_new: dict[tuple[str, str], Sample] = {}
-        self.best_hands: dict[str, Hand] = {}
+        self.best_hands: dict[str, BestHand] = {}
         self.unconfined = 0
         """How many of the meetings were played without the sandbox."""
         try:

@@ -7,7 +7,7 @@ from typing import Any
 import cardhall
 from cardhall.arena.stats.intervals import Estimate
 from cardhall.contest.ladder.history import Round
-from cardhall.contest.ladder.meetings import Hand
+from cardhall.contest.ladder.meetings import BestHand
 from cardhall.contest.ladder.ranking import ContestResult
 from cardhall.core.game import Game
 from cardhall.records.hand import RecordedHand
@@ -19,7 +19,9 @@ _MOST_ROUNDS = _MOST_HANDS = 30
 _PUBLIC = ("name", "place", "level_with", "mostly_faults", "remembers")
 
 
-def public_page(result: ContestResult, rounds: Sequence[Round], hands: Mapping[str, Hand]) -> str:
+def public_page(
+    result: ContestResult, rounds: Sequence[Round], hands: Mapping[str, BestHand]
+) -> str:
     names = {bot.entry: bot.name for bot in result.bots}
     ended = [each for each in rounds if each.standings][-_MOST_ROUNDS:]
     tables = [each.standings or {} for each in ended]
@@ -40,7 +42,7 @@ def public_page(result: ContestResult, rounds: Sequence[Round], hands: Mapping[s
     )
 
 
-def _best_hand(game: Game, hand: Hand, winner: str, names: Mapping[str, str]) -> dict[str, Any]:
+def _best_hand(game: Game, hand: BestHand, winner: str, names: Mapping[str, str]) -> dict[str, Any]:
     record = RecordedHand(1, game, tuple(hand.players), hand.setup, tuple(hand.actions), None)
     return {
         "winner": names[winner],
