@@ -74,6 +74,9 @@ STAND_INS = {
     "--hands 100": "--hands 2",
     "contest new cup": "contest new cup --deals 20",
     "-o blinds=5,10": "-o blinds=5,10 --deals 20",
+    "--minutes 2": "--minutes 0.02",
+    ".policy ismcts": ".policy ismcts --deals 2",
+    "search=true ismcts": "search=true ismcts --deals 2",
     "ismcts random": "ismcts random --deals 2",
     "euchre_player.py basic": "euchre_player.py basic --deals 20",
 }

@@ -17,6 +17,7 @@ _HOMES = {
     "Table": "core.table",
     "View": "core.view",
     "bot": "bots.loading.entry",
+    "exploit": "training.exploit",
     "game": "core.catalog",
     "join": "net.client.remote_seat",
     "load_hands": "records.api",
@@ -27,6 +28,7 @@ _HOMES = {
     "review": "analysis.review.records",
     "spot_of": "analysis.leaks.spots",
     "tournament": "arena.tournament",
+    "train": "training.train",
     "wsgi_app": "games.holdem.bridges.http_player",
 }
 _MODULES = ("contest", "poker", "rl", "rules", "testing")
@@ -44,6 +46,7 @@ __all__ = [
     "backup",
     "bot",
     "check_bot",
+    "exploit",
     "game",
     "join",
     "leaks",
@@ -52,6 +55,7 @@ __all__ = [
     "review",
     "spot_of",
     "tournament",
+    "train",
     "wsgi_app",
 ]
 
@@ -75,6 +79,8 @@ if TYPE_CHECKING:
     from cardhall.net.server.backup import backup
     from cardhall.records.api import load_hands
     from cardhall.support.errors import CardhallError, IllegalAction
+    from cardhall.training.exploit import exploit
+    from cardhall.training.train import train
 else:
 
     def __getattr__(name: str) -> object:

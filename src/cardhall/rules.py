@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from cardhall.bots.generic.policy import TrainedBest
 from cardhall.core.card_sets import ALL_CARDS, CARD_SET, card_set, cards_in
 from cardhall.core.cards import Card
 from cardhall.core.compiled import rules
@@ -19,6 +20,7 @@ from cardhall.core.view import View
 from cardhall.jit import booleans, compiler  # noqa: F401 (importing booleans is what adds them)
 from cardhall.jit.streams import below
 from cardhall.jit.streams import shuffle as permute
+from cardhall.search.learning.notes import POSITION, note
 from cardhall.tricks.game import TrickGame
 from cardhall.tricks.open_cards import open_card_values
 from cardhall.tricks.play import (
@@ -47,6 +49,7 @@ __all__ = [
     "CARD_SET",
     "NOBODY",
     "OVER",
+    "POSITION",
     "TRICK_EVENTS",
     "BuiltInBot",
     "Card",
@@ -57,6 +60,7 @@ __all__ = [
     "Number",
     "Rules",
     "ScoreTable",
+    "TrainedBest",
     "TrickGame",
     "TrickView",
     "View",
@@ -72,6 +76,7 @@ __all__ = [
     "hidden",
     "highest_card",
     "lowest_card",
+    "note",
     "offer",
     "offer_cards",
     "open_card_values",

@@ -160,7 +160,8 @@ def test_training_overwrites_nothing_and_resumes_only_its_own_run(tmp_path):
 
 
 def start_saving_all_the_time(folder):
-    command = [*CARDHALL, "train", "kariba", "--seed", "1", "--save-every", "0"]
+    command = [*CARDHALL, "train", "kariba", "--iterations", "1000000"]
+    command += ["--seed", "1", "--save-every", "0"]
     process = subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, encoding="utf-8")
     while not (folder / "kariba.policy.checkpoint").exists():
         assert process.poll() is None, process.stderr.read()

@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from cardhall.cli.common import GameArgument, GameOptions, Json, Seed, option_values
-from cardhall.support.errors import CardhallError, printable
+from cardhall.support.errors import printable
 
 _INTERRUPTED = 130
 _SECONDS_BETWEEN_LINES = 30
@@ -24,8 +24,20 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where to write. [default: GAME.policy]")
     ] = None,
+    minutes: Annotated[
+        float | None, typer.Option(help="Learn a network for this much CPU time in all.")
+    ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Learn to beat this bot, not by self-play.")
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Measure the network against this bot.")
+    ] = None,
     iterations: Annotated[
-        int | None, typer.Option(help="How many in all. The default suits the game.")
+        int | None, typer.Option(help="Run CFR for so many in all. The default suits the game.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", help="Cores for a network; all by default.")
     ] = None,
     seed: Seed = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the checkpoint.")] = False,
@@ -35,43 +47,32 @@ def command(
     options: GameOptions = None,
     as_json: Json = False,
 ) -> None:
-    """Train a policy by counterfactual regret minimization. It plays as policy:FILE."""
-    from cardhall.bots.training import Training
-    from cardhall.core import catalog
+    """Make a player: solve a small game, or learn any by self-play. It plays as policy:FILE."""
     from cardhall.terminal.progress import progress_bar
+    from cardhall.training.train import Stopped, train
 
-    if not save_every >= 0:
-        raise CardhallError(f"--save-every must be 0 seconds or more, not {save_every}")
-    game = catalog.game(name, **option_values(options))
-    out = out or Path(f"{game.name}.policy")
-    training = Training(game, out, iterations=iterations, seed=seed, resume=resume)
-    with progress_bar("preparing") as report:
-        training.prepare(report)
-    with progress_bar("training") as report, _catching_interrupts() as interrupted:
-        report = report if sys.stderr.isatty() else _progress_lines()
-        finished = training.run(save_every=save_every, report=report, stopping=interrupted)
-    if not finished:
-        print(
-            f"Stopped after {training.done:,} of {training.target:,} iterations. "
-            "To go on, run the same command with --resume.",
-            file=sys.stderr,
-        )
-        raise typer.Exit(_INTERRUPTED)
-    figures = training.trainer.figures()
-    if as_json:
-        facts = {"game": game.name, "method": training.trainer.method, "policy": str(out)}
-        print(json.dumps(facts | {"iterations": training.done, "seed": training.seed} | figures))
-        return
-    shown = printable(str(out))
-    print(f"{game.name} · {training.trainer.method} · {training.done:,} iterations", end="")
-    print(f" · seed {training.seed}" if training.trainer.seeded else "")
-    if figures.pop("table_full", False):
-        print("The table filled up: this game is too large for a policy without an abstraction.")
-    for figure, number in figures.items():
-        label = "value for seat 0" if figure == "value" else figure.replace("_", " ")
-        print(f"{label}: {number:,}" if type(number) is int else f"{label}: {number:.6f}")
-    print(f"Wrote {shown}, which plays as policy:{shown}")
-    print(f"Keep {printable(str(training.checkpoint))} only if you may train further.")
+    try:
+        with progress_bar("training") as report, _catching_interrupts() as interrupted:
+            result = train(
+                name,
+                minutes=minutes,
+                iterations=iterations,
+                out=out,
+                against=against,
+                baseline=baseline,
+                seed=seed,
+                jobs=jobs,
+                resume=resume,
+                save_every=save_every,
+                options=option_values(options),
+                progress=report if sys.stderr.isatty() else _progress_lines(),
+                say=lambda line: print(printable(line), file=sys.stderr, flush=True),
+                stopping=interrupted,
+            )
+    except Stopped as stop:
+        print(f"{stop} To go on, run the same command with --resume.", file=sys.stderr)
+        raise typer.Exit(_INTERRUPTED) from None
+    print(json.dumps(result.to_dict()) if as_json else result)
 
 
 def _progress_lines() -> Callable[[float, float], None]:
@@ -81,7 +82,7 @@ def _progress_lines() -> Callable[[float, float], None]:
     def report(done: float, total: float) -> None:
         nonlocal last
         if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
-            print(f"{done:,} of {total:,} iterations", file=sys.stderr, flush=True)
+            print(f"{done / total:.0%} done", file=sys.stderr, flush=True)
             last = time.monotonic()
 
     return report

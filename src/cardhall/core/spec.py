@@ -86,6 +86,10 @@ class GameSpec:
     """`encoder(game)` gives the `Encoder` that turns views into RL observations."""
     trainer: Part = "cardhall.bots.training:cfr_trainer"
     """`trainer(game)` gives the class of `Trainer` that `cardhall train` runs."""
+    features: Part | None = None
+    """`features(state, notes)`, compiled, tells a network more than the fields do, with `note`."""
+    declared_features: bool = True
+    """Whether a network is told of the fields too. If not, `features` must tell it everything."""
     policy_reader: Part = "cardhall.bots.generic.policy:read_table"
     """`policy_reader(archive, game)` gives what makes a bot from a name and a seed."""
     exploiter: Part = "cardhall.analysis.exploit:exact_best_response"

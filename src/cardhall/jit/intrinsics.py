@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from cardhall.jit.compiler import entry_point, intrinsic
+from cardhall.jit.compiler import Record, compiled, entry_point, intrinsic
 
 
 def call(typing_context: Any, function: Any, *argument_types: Any) -> Any:
@@ -77,6 +77,27 @@ def word_at(typing_context: Any, record: Any, offset: Any) -> Any:
         return builder.load(builder.bitcast(start, args[1].type.as_pointer()), align=1)
 
     return types.int64(record, types.int64), generate
+
+
+@compiled(forceinline=True)
+def number_at(record: Record, offset: int, kind: int, size: int) -> float:
+    """The number at an offset in a record, given its NumPy kind, as `ord("i")`, and its size."""
+    word, spare = word_at(record, offset), 64 - 8 * size
+    if kind == ord("f"):
+        wide = np.int64(word).view(np.float64)
+        return float(wide if size == 8 else np.int32(word).view(np.float32))
+    if kind == ord("i"):
+        return float(word << spare >> spare)
+    return float(np.uint64(word << spare) >> np.uint64(spare))
+
+
+@intrinsic
+def widen_all(typing_context: Any, numbers: Any) -> Any:
+    """A tuple of any numbers as one of 64-bit integers, which a loop can go through."""
+    kind = types.UniTuple(types.int64, len(numbers))
+    return kind(numbers), lambda context, builder, _, args: context.cast(
+        builder, args[0], numbers, kind
+    )
 
 
 @intrinsic

@@ -2,16 +2,14 @@
 
 Worlds are sampled, and weighed by how likely a good player was to act as the others did in them.
 Each move is played out in the same worlds, by a network that sees only what each seat would. Near
-the end the open-card solver values the moves too, as a second model of good play. Moves that
-fall clearly behind are dropped, so an easy choice is a quick one.
+the end the open-card solver values the moves too, as a second model of good play.
 """
 
 import hashlib
-import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,19 +21,12 @@ from cardhall.jit.intrinsics import call_by_address
 from cardhall.jit.streams import stream, uniform
 from cardhall.tricks import network as net
 from cardhall.tricks.open_cards import NO_SIDES, first_side, solve, solver_stacks
+from cardhall.tricks.race import Floats, Race
 
-Floats: TypeAlias = NDArray[np.float64]
-
-_FIRST_ROUND, _LARGEST_ROUND = 48, 50_000  # in worlds; each round doubles the total
 _MOST_DRAWN = 4  # worlds drawn for each that is played out
 _LIGHT = 2.0  # a world under this many times the mean weight is kept only by chance
 _OPEN_SHARE = 0.25  # of a move's value, once the solver is in use
 _SOLVER_LIMIT = 10**6
-_PRIOR_WORLDS = 48  # the network's own opinion counts as so many worlds
-_STANDARD_ERRORS = 2.0
-# In units of `Player.score_worth`: a result that no world has shown yet, and a gain too small
-# to look for.
-_SURPRISE, _TOLERANCE = 30, 0.5
 
 _WEIGHING = np.dtype(
     [
@@ -63,15 +54,6 @@ class Player:
     """How closely other seats are taken to follow the network: see `fill_chances`."""
     random_share: float
     """The share of their moves that are taken to be random."""
-
-
-class MoveValue(NamedTuple):
-    action: str
-    value: float
-    """The mean payoff."""
-    error: float
-    """The standard error of its gap to the best move."""
-    worlds: int
 
 
 @compiled
@@ -155,7 +137,7 @@ def _solve_all(
             )
 
 
-class Lookahead:
+class Lookahead(Race):
     """One decision. `actions` are the hand's so far, from where the player's `rewind` goes."""
 
     def __init__(
@@ -169,8 +151,8 @@ class Lookahead:
         worth: Callable[[Floats], Floats] = lambda payoffs: payoffs,
     ) -> None:
         """`open_cards` adds the solver. `worth` turns payoffs into what the seat plays for."""
-        game = self._game = view.game
-        self._player, self._open_cards, self._worth = player, open_cards, worth
+        game = self.game = view.game
+        self.score_worth, self._open_cards, self._worth = player.score_worth, open_cards, worth
         self._position, self._network = view.position(), net.load_network(player.network)
         self._rng = stream(seed, "best", hashlib.blake2b(bytes(view)).hexdigest())
         self._scratch = scratch = net.new_scratch(player.describe, game.rules)
@@ -182,14 +164,13 @@ class Lookahead:
         net.score_moves(self._position, self._network, scratch)
         self.moves = self._position["moves"][: self._position["move_count"]].copy()
         self.priors = player.score_worth * scratch["scores"][: len(self.moves)].astype(float)
-        """What the network alone makes of each move. Only the gaps mean anything."""
 
     def outcomes(self, size: int, moves: NDArray[np.int64]) -> tuple[Floats, Floats]:
         """Up to `size` new worlds' weights, and each move's worth in each.
 
         Without the solver, a move may be a row of actions that the seat takes one after another.
         """
-        game, scorer = self._game, (self._network, self._scratch)
+        game, scorer = self.game, (self._network, self._scratch)
         worlds, weights = np.empty(size, game.layout.dtype), np.empty(size)
         kept = _draw_worlds(self._position, worlds, weights, *scorer, self._weighing, self._rng)
         payoffs = np.empty((kept, len(moves)))
@@ -200,43 +181,3 @@ class Lookahead:
             _solve_all(worlds, moves.ravel(), payoffs, side, *solver_stacks(game))
             values += _OPEN_SHARE * (self._worth(payoffs) - values)
         return weights[:kept], values
-
-    def values(self, worlds: int, barred: Collection[int] = ()) -> list[MoveValue]:
-        """Each move that is not barred, the best first, after at most so many worlds."""
-        unit, moves = self._player.score_worth, self.moves
-        live = np.flatnonzero([move not in barred for move in moves.tolist()])
-        weights, results = np.empty(0), np.empty((0, len(live)))
-        # A dropped move is known by its gap to the move that then led.
-        dropped: list[tuple[int, int, float, float, int]] = []
-        spent = 0
-        while True:
-            size = min(max(spent, _FIRST_ROUND), worlds - spent, _LARGEST_ROUND)
-            new_weights, new_results = self.outcomes(size, moves[live])
-            weights, results = np.append(weights, new_weights), np.vstack([results, new_results])
-            spent += size
-            # A few heavy worlds would decide everything, so weights are capped.
-            shares = np.minimum(weights, weights.mean() * max(math.sqrt(len(weights)) / 2, 1))
-            shares /= shares.sum()
-            effective = 1 / (shares**2).sum()
-            means = (shares[:, None] * results).sum(axis=0)
-            merits = (effective * means + _PRIOR_WORLDS * self.priors[live]) / (
-                effective + _PRIOR_WORLDS
-            )
-            top = int(merits.argmax())
-            spread = results - results[:, [top]] - (means - means[top])
-            errors = np.sqrt(((shares[:, None] * spread) ** 2).sum(axis=0))
-            gaps = merits - merits[top]
-            hope = gaps + _STANDARD_ERRORS * errors + unit * (_SURPRISE / effective - _TOLERANCE)
-            stays = (hope > 0) & (spent < worlds)
-            stays[top] = True
-            for index in np.flatnonzero(~stays):
-                dropped.append((live[index], live[top], gaps[index], errors[index], len(weights)))
-            live, results = live[stays], results[:, stays]
-            if len(live) == 1:
-                break
-        text = self._game.action_text
-        found = {live[0]: MoveValue(text(moves[live[0]]), float(means[top]), 0.0, len(weights))}
-        for move, leader, gap, error, count in reversed(dropped):
-            value, unsure = found[leader].value + gap, math.hypot(error, found[leader].error)
-            found[move] = MoveValue(text(moves[move]), float(value), unsure, count)
-        return sorted(found.values(), key=lambda move: -move.value)

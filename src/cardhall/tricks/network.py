@@ -23,7 +23,7 @@ from cardhall.jit.row_sums import UNITS, sum_rows
 GROUPS, FEATURES, VALUES = 12, 16, 16
 """Each kind of position or move is a group, with weights of its own for up to 16 features."""
 MAX_MOVES, MAX_ACTIONS = 13, 64
-POSITION = MAX_MOVES
+POSITION = -1
 """The part that describes the position. Each move's part is its index on the menu."""
 
 NETWORK = np.dtype([("weights", np.float32, (GROUPS * FEATURES * VALUES, UNITS))], align=True)

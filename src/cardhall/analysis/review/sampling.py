@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from cardhall.analysis.review.comparison import Comparison, Estimate, Line, Sampler, compare
 from cardhall.analysis.review.reviewer import (
     ABOUT_GLANCE,
@@ -12,14 +14,20 @@ from cardhall.analysis.review.reviewer import (
     Reviewer,
     ReviewSettings,
 )
+from cardhall.bots.generic.policy import TrainedBest
 from cardhall.core.game import Game
 from cardhall.core.view import View
 from cardhall.search.ismcts import searcher
 from cardhall.support.errors import CardhallError
 from cardhall.support.tables import text_table
+from cardhall.tricks.race import Floats, Race
 
 _GOOD, _BLUNDER, _BLUNDER_AT_LEAST = 0.5, 6, 2  # losses, as multiples of the doubt
 _GLANCE_WORLDS, _HINTED = 24, 6
+_ABOUT_NETWORK = (
+    "Every move is played out by the game's trained network, in the same deals of the unseen "
+    "cards. A deal counts for more if it fits how the others have played."
+)
 
 
 class Choice(NamedTuple):
@@ -60,10 +68,14 @@ class SamplingReviewer(Reviewer):
                 lacks = "ranges" if flag == "range" else flag
                 raise CardhallError(f"{game.name} has no {lacks}, so leave out --{flag}")
         self.unit = game.unit.partition("/")[0]
+        if isinstance(game.spec.best, TrainedBest):
+            self.about = _ABOUT_NETWORK
         self.methods = {"search": self.about, "glance": ABOUT_GLANCE}
 
     def samplers(self, view: View, worlds: int) -> list[Sampler]:
         """One for each way in which the others may play. The first gives the values."""
+        if isinstance(best := self.game.spec.best, TrainedBest):
+            return [race_sampler(best(game=self.game).race(view, seed=0))]
         found: list[Sampler] = [searcher.sampler(view, worlds)]
         if self.game.branch_on_hands:  # those trees learn our hand, and so call every bluff
             found.append(searcher.sampler(view, worlds, trees=False))
@@ -208,6 +220,14 @@ class SamplingReviewer(Reviewer):
             cost = f"{self.amount(move['low'])} to {self.amount(move['high'])}"
             rows.append([move["action"], value, cost if move["loss"] else ""])
         return f"{found['sims']:,} simulations favour {rows[1][0]}\n{text_table(rows, gap=2)}"
+
+
+def race_sampler(race: Race) -> Sampler:
+    def sample(size: int, lines: Sequence[Line]) -> tuple[Floats, Floats]:
+        read = race.game.read_action
+        return race.outcomes(size, np.array([list(map(read, line)) for line in lines]))
+
+    return sample
 
 
 def _worths(readings: Sequence[Comparison]) -> dict[Line, Worth]:

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from cardhall.analysis.review.comparison import Floats, Line, Sampler
+from cardhall.analysis.review.comparison import Line, Sampler
 from cardhall.analysis.review.reviewer import Glance
-from cardhall.analysis.review.sampling import SamplingReviewer
+from cardhall.analysis.review.sampling import SamplingReviewer, race_sampler
 from cardhall.core.view import View
 from cardhall.tricks.lookahead import Lookahead
 
@@ -42,12 +42,7 @@ class TrickReviewer(SamplingReviewer):
         """The runs of actions that differ only in which of some equal cards they name."""
 
     def samplers(self, view: View, worlds: int) -> list[Sampler]:
-        lookahead, read = self.lookahead(view), self.game.read_action
-
-        def sample(size: int, lines: Sequence[Line]) -> tuple[Floats, Floats]:
-            return lookahead.outcomes(size, np.array([list(map(read, line)) for line in lines]))
-
-        return [sample]
+        return [race_sampler(self.lookahead(view))]
 
     def standing_for(self, view: View, lines: Sequence[Line]) -> list[Line]:
         """A move that takes some cards of a run is played out with its first ones."""

@@ -14,7 +14,8 @@ from cardhall.jit.bits import lowest_bit
 from cardhall.jit.compiler import Record, compiled, widen
 from cardhall.support.errors import whole_number
 from cardhall.support.seeds import checked_seed
-from cardhall.tricks.lookahead import Lookahead, MoveValue, Player
+from cardhall.tricks.lookahead import Lookahead, Player
+from cardhall.tricks.race import MoveValue
 
 WORLDS = 1536
 _OPEN_TRICKS = 3  # the solver joins in for so many last tricks

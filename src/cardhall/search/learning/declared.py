@@ -1,0 +1,122 @@
+"""Reading what a game declares into the notes that its features are made from."""
+
+import functools
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from cardhall.core.cards import CARD_NAMES
+from cardhall.core.compiled.layout import Seen
+from cardhall.core.game import Game
+from cardhall.core.spec import resolve
+from cardhall.jit.compiler import Record, compiled, widen
+from cardhall.jit.intrinsics import address_of
+from cardhall.search.learning import features, trick_features
+from cardhall.search.learning import notes as n
+from cardhall.support.errors import CardhallError
+from cardhall.tricks.game import TrickGame
+
+_CARD = re.compile(r"\b[2-9TJQKA][cdhs]\b")
+_CACHE_LINE = 64
+
+
+def aligned_zeros(shape: tuple[int, ...], kind: Any = np.float32) -> Any:
+    """An array whose rows do not straddle cache lines."""
+    count = math.prod(shape)
+    memory = np.zeros(count * np.dtype(kind).itemsize + _CACHE_LINE, np.uint8)
+    return np.frombuffer(memory, kind, count, -memory.ctypes.data % _CACHE_LINE).reshape(shape)
+
+
+def new_notes(game: Game) -> Record:
+    """The scratch space that one thread needs to score a game's moves."""
+    notes = aligned_zeros((1,), n.NOTES)[0]
+    for name, value in _declared(game).items():
+        if np.ndim(notes[name]):
+            notes[name][: len(value)] = value
+        else:
+            notes[name] = value
+    return notes
+
+
+def row_count(game: Game) -> int:
+    return features.row_count(_declared(game)["number_count"])
+
+
+@functools.lru_cache(16)
+def _declared(game: Game) -> dict[str, Any]:
+    if game.rules.max_moves > n.MAX_MOVES:
+        raise CardhallError(
+            f"a network chooses among at most {n.MAX_MOVES} moves, and {game.name} has "
+            f"max_moves={game.rules.max_moves}; split its larger choices into steps"
+        )
+    layout, tricks = game.layout, isinstance(game, TrickGame)
+    left_out = {*game.options, *(trick_features.DESCRIBED if tricks else ())}
+    seen = [name for name, field in layout.declared.items() if field.seen is not Seen.HIDDEN]
+    # If there are too many numbers, it is the longest arrays that go.
+    names = sorted(set(seen) - left_out, key=lambda name: (layout.dtype[name].itemsize, name))
+    numbers = [at for name in names if name not in layout.card_sets for at in _places(game, name)]
+    sets = [at for name in names if name in layout.card_sets for at in _places(game, name)]
+    numbers, sets = numbers[: n.MAX_NUMBERS], sets[: n.MAX_SETS]
+
+    describers: list[Any] = []
+    if not game.spec.declared_features:
+        numbers = []
+    elif tricks:
+        describers = [features.describe_fields, trick_features.describe_tricks]
+    else:
+        describers = [features.describe_fields, features.describe_events, features.describe_changes]
+        if sets:
+            describers.append(features.describe_cards)
+    if game.spec.features:
+        describers.append(compiled(boundscheck=True)(resolve(game.spec.features)))
+
+    actions = list(game.actions)[: n.MAX_ACTIONS]
+    named = [_CARD.findall(action) for action in actions]
+    verbs = [_CARD.sub("", action) for action in actions]
+    cards = [CARD_NAMES.index(each[0]) if each else -1 for each in named]
+    return {
+        "describe": address_of(_joined(*describers), game.rules.record_type, n.NOTES_TYPE),
+        "numbers": np.array(numbers, n.PLACE),
+        "sets": np.array(sets, n.PLACE),
+        "number_count": len(numbers),
+        "set_count": len(sets),
+        "event_kinds": min(len(game.events), n.MAX_EVENT_KINDS),
+        "cards": cards + [-1] * (n.MAX_ACTIONS - len(cards)),
+        "verbs": list(map(verbs.index, verbs)),
+    }
+
+
+def _places(game: Game, name: str) -> Iterator[tuple[Any, ...]]:
+    """Where a field's numbers lie. An array with one entry a seat starts from the viewer's."""
+    field, start = game.layout.declared[name], game.layout.offset(name)
+    kind, public = np.dtype(field.dtype), field.seen is Seen.PUBLIC
+    by_seat = not public or field.shape[:1] == (game.rules.max_seats,)
+    shape = field.shape[1:] if public and by_seat else field.shape
+    step = math.prod(shape) * kind.itemsize
+    for seat in range(game.rules.max_seats if public and by_seat else 1):
+        # Entries past the last seat stay where they are, in case the array is not by seat at all.
+        turns = (step, seat) if by_seat and seat < game.seats else (0, 0)
+        first = start if turns[0] else start + seat * step
+        for offset in range(first, first + step, kind.itemsize):
+            yield offset, *turns, kind.itemsize, ord(kind.kind), public, public and not field.shape
+
+
+@functools.cache
+def _joined(first: Any, *others: Any) -> Any:
+    """One compiled function that calls them all. A call by address must return an integer."""
+    rest = _joined(*others) if others else _nothing
+
+    def describe(position: Record, notes: Record) -> int:
+        first(position, notes)
+        rest(position, notes)
+        return widen(position.move_count)
+
+    return compiled(describe)
+
+
+@compiled
+def _nothing(position: Record, notes: Record) -> None:
+    pass

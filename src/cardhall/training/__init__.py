@@ -1,0 +1,1 @@
+"""`cardhall train` and `cardhall exploit`: making a player, and finding how beatable one is."""
