@@ -6,6 +6,7 @@ Run it after any change to the preflop solver's model, tree or default sizes.
 import numpy as np
 
 from cardhall.poker.charts.boxed import BOXED, path_of
+from cardhall.poker.charts.chart import TARGET
 from cardhall.poker.charts.matchups import HANDS
 from cardhall.poker.charts.passes import MASS
 from cardhall.poker.charts.paths import BettingTree
@@ -14,8 +15,12 @@ from cardhall.poker.charts.solver import Solver
 from cardhall.poker.charts.tree import ROOT
 from cardhall.support.archive import write_archive
 
-ITERATIONS, TARGET = 250, 0.0007
-FINE, COARSE, SELDOM = 100, 10, 1e-4  # a chance is so many shares; fewer at a node seldom reached
+ITERATIONS = 250
+FINE, COARSE = 100, 10  # a chance is so many shares, and fewer where a node is seldom reached
+
+
+def largest_gain(solver: Solver) -> float:
+    return max(map(solver.gain, range(MOST_SEATS)))
 
 
 def write_chart(stack: int, ante: int) -> None:
@@ -23,19 +28,21 @@ def write_chart(stack: int, ante: int) -> None:
     tree = BettingTree(setup, menu)
     solver = Solver(tree.rules, tree.nodes, ())
     solver.run(ITERATIONS)
-    while (before := max(map(solver.gain, range(MOST_SEATS)))) > TARGET:
+    while largest_gain(solver) > 0.7 * TARGET:
         solver.run(50)
-    shares = np.zeros((len(tree.nodes), HANDS), np.uint8)
+    chances, frequencies = np.zeros((len(tree.nodes), HANDS)), np.zeros((len(tree.nodes), 1))
     for index in np.flatnonzero(tree.nodes["actions"] > 1):
-        frequency = solver.numbers[tree.nodes[index]["sources"], MASS].prod()
-        steps = FINE if frequency > SELDOM else COARSE
-        shares[solver.children(index)] = np.rint(steps * solver.strategy(index))
-    shares, path = shares[ROOT + 1 :], path_of(stack, ante)
-    write_archive(path, "chart", {"iterations": solver.iterations}, {"shares": shares})
-    solver.adopt(shares)
-    after = max(map(solver.gain, range(MOST_SEATS)))
-    print(f"{path.name}: {len(shares):,} nodes, {path.stat().st_size / 1000:.0f} kB;", end=" ")
-    print(f"the largest gain is {100 * before:.3f} bb/100, and {100 * after:.3f} once rounded")
+        children, sources = solver.children(index), tree.nodes[index]["sources"]
+        chances[children] = solver.strategy(index)
+        frequencies[children] = solver.numbers[sources, MASS].prod()
+    for seldom in (1e-4, 1e-5, 1e-6, 0):
+        shares = np.rint(np.where(frequencies > seldom, FINE, COARSE) * chances)[ROOT + 1 :]
+        solver.adopt(shares)
+        if (gain := largest_gain(solver)) <= TARGET:
+            break
+    path, arrays = path_of(stack, ante), {"shares": shares.astype(np.uint8)}
+    write_archive(path, "chart", {"iterations": solver.iterations}, arrays)
+    print(f"{path.name}: {path.stat().st_size / 1000:.0f} kB, gains to {100 * gain:.3f} bb/100")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from cardhall.poker.charts.settings import MOST_SEATS, usual_menu
 from cardhall.poker.charts.setups import Menu, Setup
 from cardhall.support.archive import read_archive
 
-BOXED = [(100, 0)]
+BOXED = [(stack, ante) for ante in (0, 1) for stack in (10, 15, 20, 30, 40, 60, 100, 200)]
 """Each chart's stack and big-blind ante, in big blinds."""
 
 
