@@ -18,6 +18,8 @@ def test_each_example_of_a_leak_opens_at_its_decision_and_steps_by_touch(browser
         page = context.new_page()
         page.goto((tmp_path / "report.html").as_uri())
         assert page.locator(".player").first.inner_text().startswith("timid")
+        ranked = page.locator("tr", has_text="timid").first.locator(".soft").inner_text()
+        assert f"interval {ranked.replace('−', '-')})" in page.locator(".player").first.inner_text()
         examples = page.locator(".findings").first.locator(".example").all()
         assert len(examples) > 1
         for example in examples[:3]:
