@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,15 @@ GROUPS = 16
 
 Losses = defaultdict[Sampled, list[float]]
 """By decision, what the baseline's action won less what the player's did, in each trial."""
+
+
+class PerHand(NamedTuple):
+    """Some losses, for each hand played."""
+
+    mean: float
+    radius: float
+    size: float
+    """The mean if every gain were a loss too."""
 
 
 def modelled_losses(habit: Habit, valuer: Valuer) -> Losses:
@@ -33,12 +43,12 @@ def cost(habit: Habit, tally: Tally, modelled: Losses | None, replayed: Losses |
 
     Given both, each counts by its precision, so the model fades as the replay grows.
     """
-    mean, radius, size = _per_hand(habit, tally, modelled or replayed or Losses(list))
+    mean, radius, size = per_hand(habit, tally, modelled or replayed or Losses(list))
     if math.isinf(radius):
         return Estimate(mean, -math.inf, math.inf)
     doubt = tally.profile.doubt * size if modelled else 0.0
     if modelled and replayed:
-        real_mean, real_radius, _ = _per_hand(habit, tally, replayed)
+        real_mean, real_radius, _ = per_hand(habit, tally, replayed)
         # Both rest on the same decisions, so the luck of those does not cancel.
         noise = max(real_radius**2 - radius**2, 0)
         weight = doubt**2 / (doubt**2 + noise) if noise else 1.0
@@ -48,8 +58,7 @@ def cost(habit: Habit, tally: Tally, modelled: Losses | None, replayed: Losses |
     return Estimate(mean, max(mean - radius, -reach), min(mean + radius, reach))
 
 
-def _per_hand(habit: Habit, tally: Tally, losses: Losses) -> tuple[float, float, float]:
-    """The mean loss, its interval's radius, and the mean if every gain were a loss too."""
+def per_hand(habit: Habit, tally: Tally, losses: Losses) -> PerHand:
     totals, size = np.zeros(GROUPS), 0.0
     for compared in habit.compared.values():
         valued = [each.decision for each in compared.answers if each.decision in losses]
@@ -60,4 +69,4 @@ def _per_hand(habit: Habit, tally: Tally, losses: Losses) -> tuple[float, float,
     units, (seats, *_) = tally.winnings.by_unit()
     hands = np.bincount(units % GROUPS, seats, GROUPS) * tally.sides / seats.sum()
     found = sample_of(totals[hands > 0], hands[hands > 0]).estimate()
-    return found.mean, found.high - found.mean, size
+    return PerHand(found.mean, found.high - found.mean, size)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from cardhall.analysis.leaks.baseline import Answer
-from cardhall.analysis.leaks.costs import Losses, cost, modelled_losses
+from cardhall.analysis.leaks.costs import Losses, cost, modelled_losses, per_hand
 from cardhall.analysis.leaks.findings import Habit
 from cardhall.analysis.leaks.real_bots import NoReplay
 from cardhall.analysis.leaks.replays import Replays
@@ -16,7 +16,7 @@ from cardhall.analysis.leaks.wording import LEAST_HANDS
 from cardhall.bots.loading.entry import Entry
 
 _EXAMPLES = 3
-_MOST_SECONDS, _SECONDS_A_HAND = 4.0, 0.002
+_MOST_SECONDS, _SECONDS_A_HAND = 3.0, 0.002
 _REPLAYED = "Costs come from playing those decisions again with the bots of the run"
 _STEADIED = "and from a model of their play as far as that leaves doubt"
 
@@ -35,24 +35,33 @@ class Pricing:
     def findings(self, habits: Sequence[Habit]) -> list[Finding]:
         if not habits:
             return []
-        replayed = self._replayed(habits)
-        if replayed and not self._profile.has_quick_valuer:
-            self.methods.append(f"{_REPLAYED}.")
-            return [
-                self._finding(h, None, losses) for h, losses in zip(habits, replayed, strict=True)
-            ]
-        self.methods.append(f"{_REPLAYED}, {_STEADIED}." if replayed else self._profile.cost_method)
+        modelled = self._modelled(habits) if self._profile.has_quick_valuer else []
+        replayed = self._replayed(habits, modelled)
+        if not replayed:
+            modelled = modelled or self._modelled(habits)
+            self.methods.append(self._profile.cost_method)
+        else:
+            self.methods.append(f"{_REPLAYED}, {_STEADIED}." if modelled else f"{_REPLAYED}.")
+        return [self._finding(*each) for each in itertools.zip_longest(habits, modelled, replayed)]
+
+    def _modelled(self, habits: Sequence[Habit]) -> list[Losses]:
         own, others = self._tally.own, self._tally.others
         valuer = self._profile.valuer(own.moves, others.moves if others.cards_are_known else None)
-        return [
-            self._finding(habit, modelled_losses(habit, valuer), losses)
-            for habit, losses in itertools.zip_longest(habits, replayed)
-        ]
+        return [modelled_losses(habit, valuer) for habit in habits]
 
-    def _replayed(self, habits: Sequence[Habit]) -> list[Losses]:
+    def _replayed(self, habits: Sequence[Habit], modelled: Sequence[Losses]) -> list[Losses]:
+        """Most of the time goes to the habits where most is at stake."""
+        if not self._replays:
+            return []
+        shares = [math.sqrt(habit.times) for habit in habits]
+        if modelled:
+            sizes = [
+                per_hand(h, self._tally, m).size for h, m in zip(habits, modelled, strict=True)
+            ]
+            shares = [size + fmean(sizes) / 4 or 1.0 for size in sizes]
         seconds = min(_MOST_SECONDS, _SECONDS_A_HAND * self._tally.hands)
         try:
-            return self._replays.losses(habits, seconds) if self._replays else []
+            return self._replays.losses(habits, shares, seconds)
         except NoReplay as reason:
             self.methods.append(f"The spots were not played again with real bots: {reason}.")
             return []

@@ -5,7 +5,6 @@ The work is planned from how long the bots took in the run, so one folder always
 
 import contextlib
 import itertools
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -61,13 +60,15 @@ class Replays:
         self._runs: dict[str, RealBots] = {}
         self._learn: dict[tuple[str, tuple[str, ...]], bool] = {}
 
-    def losses(self, habits: Sequence[Habit], seconds: float) -> list[Losses]:
+    def losses(
+        self, habits: Sequence[Habit], shares: Sequence[float], seconds: float
+    ) -> list[Losses]:
         """For each habit, in about that time in all. NoReplay says why there are none."""
         starts = defaultdict[_Start, list[_Trial]](list)
         found = [Losses(list) for _ in habits]
         with restoring_globals(), contextlib.redirect_stdout(None), contextlib.ExitStack() as stack:
             stack.callback(POOL.retire_idle)
-            for trial in self._plan(habits, seconds):
+            for trial in self._plan(habits, shares, seconds):
                 starts[self._start_of(trial.answer.decision.source)].append(trial)
             observed = self._observed(starts)
             for start, trials in starts.items():
@@ -83,8 +84,10 @@ class Replays:
             raise NoReplay("the log has players that the run does not")
         return run
 
-    def _plan(self, habits: Sequence[Habit], seconds: float) -> list[_Trial]:
-        """The habits take turns, the common ones more often, and likewise each one's spots."""
+    def _plan(
+        self, habits: Sequence[Habit], shares: Sequence[float], seconds: float
+    ) -> list[_Trial]:
+        """The habits take turns by their shares, and each one's spots by how often they come."""
         trials = []
         for index, habit in enumerate(habits):
             for compared in habit.compared.values():
@@ -94,7 +97,7 @@ class Replays:
                 counts = list(map(self._trials_worth_making, answers))
                 rounds = itertools.product(range(max(counts)), zip(answers, counts, strict=True))
                 made = [(answer, number) for number, (answer, count) in rounds if number < count]
-                step = math.sqrt(habit.times) / compared.times
+                step = habit.times / compared.times / shares[index]
                 trials += [_Trial(place * step, index, *each) for place, each in enumerate(made)]
         trials.sort(key=lambda trial: trial.order)
         for count, trial in enumerate(trials):

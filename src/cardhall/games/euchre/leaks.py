@@ -173,7 +173,7 @@ def _sort_hands(
 
 class EuchreLeaks(LeakProfile):
     statistics = _STATISTICS
-    doubt, has_quick_valuer, most_valued = 0.75, True, 100
+    doubt, has_quick_valuer, most_valued = 0.5, True, 100
     cost_method = (
         "Costs come from playing each choice out on the real deal, with everyone going on by the "
         "rules of thumb of the bot basic."

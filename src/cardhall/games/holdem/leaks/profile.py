@@ -54,7 +54,7 @@ class HoldemLeaks(LeakProfile):
         "Costs come from playing each choice out many times, with everyone going on as a model "
         "of their recorded play. The intervals are widened for that model's errors."
     )
-    doubt, has_quick_valuer, most_valued = 0.75, True, 200
+    doubt, has_quick_valuer, most_valued = 0.5, True, 200
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
