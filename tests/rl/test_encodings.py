@@ -139,7 +139,7 @@ def test_other_refusals():
     for view in (state, state.view(None), cardhall.game("leduc").deal().view(0)):
         with pytest.raises(CardhallError, match="not a seat's view"):
             code.encode(view)
-    with pytest.raises(CardhallError, match="an option for holdem"):
+    with pytest.raises(CardhallError, match="kuhn option 'bets'"):
         rl.encoding("kuhn", bets=[1])
     with pytest.raises(CardhallError, match="version 2 of the observations"):
         rl.bot(print, version=2)
