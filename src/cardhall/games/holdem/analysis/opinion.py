@@ -13,13 +13,14 @@ import numpy as np
 
 from cardhall.analysis.review.reviewer import Glance
 from cardhall.games.holdem.analysis.pot_odds import Odds
-from cardhall.games.holdem.bots.best.advice import USUAL_EFFORT, Advice, advise, ranges_of
+from cardhall.games.holdem.bots.best.advice import Advice, advise, ranges_of
 from cardhall.games.holdem.bots.spots import board_of
 from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.games.holdem.view import HoldemView
+from cardhall.poker.charts.matchups import preflop_equities
 from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.ranges.board_strength import LEVELS, places_in_range, strength_levels
-from cardhall.poker.ranges.combos import combo_index
+from cardhall.poker.ranges.combos import COMBO_CELLS, combo_index
 from cardhall.poker.ranges.range import range_of
 
 # A reading makes a range's strongest hand e ** tilt times as likely as its weakest, or the reverse.
@@ -32,8 +33,10 @@ _ERRORS = {"preflop": 0.12, "flop": 0.12, "turn": 0.12, "river": 0.08}
 _RISKED = 0.3  # the part of a bet that counts as at stake beside the pot, up to another pot
 _AIR = 0.4  # the weakest share of all hands, which bet only as bluffs
 _SUSPECTED, _ALIKE = 0.15, 0.05  # a share of the seat's range; a share of all hands
-_SAME_SIZE = 2  # the ratio within which a glance does not tell two raises apart
-_UNSTUDIED = 0.1  # of the pot: how much further a glance may be wrong
+# For a glance. In equity: how far the odds must speak against an action, what is lost before the
+# flop, and a hand that should raise. In pots: a raise that is always studied, and a glance's error.
+_SUSPECT, _UNREALIZED, _STRONG = 0.15, 0.05, 0.72
+_WILD, _UNSTUDIED = 2.5, 0.4
 _ADVISABLE = 0.05  # of the pot: an action that loses more is left out of the advice
 
 
@@ -63,8 +66,8 @@ class Opinion:
     ) -> None:
         self.view, self.odds = view, Odds(view, rake, prizes)
         self._also, self._given, self.rake, self.prizes = also, given or {}, rake, prizes
-        self._usual, self._replaced = ranges_of(view, effort=0), {**(learnt or {}), **self._given}
-        self.ranges = self._usual | self._replaced
+        self._replaced = {**(learnt or {}), **self._given}
+        self.ranges = ranges_of(view) | self._replaced
         """For each seat still in, the weights of the 1,326 hands."""
         self.equity = self._equity(self.ranges)
 
@@ -90,23 +93,21 @@ class Opinion:
         return {a: p / sum(sound.values()) for a, p in sound.items()} or {self.best: 1.0}
 
     def glance(self, action: str) -> Glance:
-        """By the quick form of `best`, for which a raise counts as any of about its size."""
-        advice = self._advise({}, effort=0)
-        usual = self._equity(self._usual) if self._replaced else self.equity
-        values = self._shifted(self._values(advice, usual), self.equity - usual)
-        risked = self._risked(action)
-        if action not in values and action != "fold":
-            raises = [a for a in values if self._risked(a) > self.view.to_call]
-            alike = [a for a in raises if 1 / _SAME_SIZE <= self._risked(a) / risked <= _SAME_SIZE]
-            if not alike or action == "call":
-                return Glance(suspect=True, agrees=False, high=0.0)
-            values[action] = max(values[a] for a in alike)
-        values.setdefault(action, 0.0)
-        gains = {a: self._gains(values, action, a) for a in values if a != action}
-        suspect = any(gains[a][0] > 0 and not self._is_speculative(a, self.equity) for a in gains)
-        agrees = values[action] >= max(values.values()) - _ADVISABLE * self.odds.whole
-        doubt = _UNSTUDIED * self.odds.whole
-        return Glance(suspect, agrees, max([0.0, *(high + doubt for _, high in gains.values())]))
+        """By the pot odds alone, with no solve."""
+        view, odds, equity = self.view, self.odds, self.equity
+        edge, raised = equity - odds.needed, self._risked(action) - view.to_call
+        if action == "fold":
+            # Before the flop a hand seldom gets all its equity.
+            against = edge if view.board or odds.closes else edge - _UNREALIZED
+        elif raised > 0:
+            against = min(raised / odds.whole, _WILD) * (_STRONG - equity) / 2
+        else:
+            missed = equity - _STRONG if view.max_raise and not self._is_crowded else -1
+            against = max(-edge, missed) + _SUSPECT / 2
+        high = (max(against, 0) + _UNSTUDIED) * odds.whole
+        return Glance(
+            against > _SUSPECT or raised > _WILD * odds.whole, against < _SUSPECT / 2, high
+        )
 
     def loss(self, action: str) -> Loss:
         """`low` is above 0 only if one and the same action beats it under every reading."""
@@ -126,11 +127,16 @@ class Opinion:
         highs = [self._gains(r, action, o)[1] for r in readings for o in others if o in r]
         return Loss(self.values[self.best] - self.values[action], low(), max([0.0, *highs]))
 
-    def _advise(self, ranges: Mapping[int, Vector], effort: int = USUAL_EFFORT) -> Advice:
-        also = self._also if effort else None
-        return advise(self.view, also=also, ranges=ranges, effort=effort, prizes=self.prizes)
+    def _advise(self, ranges: Mapping[int, Vector]) -> Advice:
+        return advise(self.view, also=self._also, ranges=ranges, prizes=self.prizes)
 
     def _equity(self, ranges: Mapping[int, Vector]) -> float:
+        view, (rival, *more) = self.view, self.odds.rivals
+        if not (view.board or more or self._given):  # then suits do not matter, and a table serves
+            cards = [card.id for card in view.hand]
+            weights = ranges[rival] * live_hands(cards)
+            by_hand = preflop_equities()[COMBO_CELLS[combo_index(*cards)], COMBO_CELLS]
+            return float(weights @ by_hand / weights.sum())
         return self.odds.share({seat: range_of(ranges[seat], "") for seat in self.odds.rivals})
 
     def _values(self, advice: Advice, equity: float) -> dict[str, float]:
@@ -229,6 +235,8 @@ class Opinion:
         A bluff hangs on how readily these opponents fold. In a crowd, the search sees too little
         of the later streets to weigh a bet now against one then.
         """
-        view = self.view
-        crowded = len(view.in_hand) > 2 and view.street in ("flop", "turn")
-        return self._risked(action) > view.to_call and (equity < 0.5 or crowded)
+        return self._risked(action) > self.view.to_call and (equity < 0.5 or self._is_crowded)
+
+    @property
+    def _is_crowded(self) -> bool:
+        return len(self.view.in_hand) > 2 and self.view.street in ("flop", "turn")

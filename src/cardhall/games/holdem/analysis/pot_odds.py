@@ -8,7 +8,7 @@ from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.equities.spots import Player
 from cardhall.poker_table.view import seats_in, view_seed
 
-TRIALS = 10_000
+TRIALS = 5_000
 
 
 class Odds:
