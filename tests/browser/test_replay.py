@@ -44,6 +44,8 @@ def test_stepping_through_the_example_with_its_review(page):
     page.get_by_role("button", name="Turn: call").click()
     expect(pot).to_have_text("Pot 100")
     expect(page.locator(".decisions .open")).to_contain_text("60 to win 100 needs 38%")
+    page.get_by_text("Assumed ranges").click()
+    expect(page.locator(".assumed code").last).to_contain_text("cardhall solve")
     page.get_by_label("Review for").select_option(label="South")
     expect(page.get_by_role("button", name="Flop: bet 10")).to_be_visible()
     expect(pot).to_have_text("Pot 100")
