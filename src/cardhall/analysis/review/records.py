@@ -108,7 +108,7 @@ def graded_batches(
                 return
             files, tasks = zip(*batch, strict=True)
             hands = [hand for hand, _ in tasks]
-            reviewer = reviewer or _start(hands, everything, summary, settings)
+            reviewer = reviewer or _start(tasks, everything, summary, settings)
             _check_game(hands, reviewer.game)
             caveats = dict.fromkeys(filter(None, map(reviewer.caveat, hands)))
             summary.notes += [each for each in caveats if each not in summary.notes]
@@ -129,12 +129,19 @@ def graded_batches(
 
 
 def _start(
-    hands: Sequence[RecordedHand], everything: Selection, summary: Summary, settings: ReviewSettings
+    tasks: Sequence[_Task], everything: Selection, summary: Summary, settings: ReviewSettings
 ) -> Reviewer:
     """The reviewer for a review that starts with this batch."""
-    game, study_all = hands[0].game, len(hands) <= _SHORT_REVIEW or settings.effort > 1
+    game, study_all = tasks[0][0].game, len(tasks) <= _SHORT_REVIEW or settings.effort > 1
     reviewer = reviewer_for(game, dataclasses.replace(settings, study_all=study_all))
-    players = {name for hand in hands for name in hand.players} if len(hands) < _BATCH else None
+    players = None
+    if len(tasks) < _BATCH:  # the only batch, so only its opponents matter
+        players = {
+            name
+            for hand, seats in tasks
+            for seat, name in enumerate(hand.players)
+            if set(seats) != {seat}
+        }
     same_game = (hand for hand, _ in everything if hand.game.name == game.name)
     summary.unit = reviewer.unit
     summary.notes += reviewer.survey(same_game, players)
