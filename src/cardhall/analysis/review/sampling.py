@@ -145,6 +145,7 @@ class SamplingReviewer(Reviewer):
         for step, view, line in self.choices(case):
             assert view.seat is not None
             glance = None if self.settings.study_all else self.glance(view, line)
+            judged: dict[str, Any]
             if glance and not glance.suspect:
                 judged = glance.judgement(self.words(line)) | {"details": {"search": None}}
             else:

@@ -102,7 +102,7 @@ class Opinion:
         elif raised > 0:
             against = min(raised / odds.whole, _WILD) * (_STRONG - equity) / 2
         else:
-            missed = equity - _STRONG if view.max_raise and not self._is_crowded else -1
+            missed = equity - _STRONG if view.max_raise and not self._is_murky else -1
             against = max(-edge, missed) + _SUSPECT / 2
         high = (max(against, 0) + _UNSTUDIED) * odds.whole
         return Glance(
@@ -232,11 +232,14 @@ class Opinion:
     def _is_speculative(self, action: str, equity: float) -> bool:
         """Whether a raise's worth is too unsure to hold against a player who did not make it.
 
-        A bluff hangs on how readily these opponents fold. In a crowd, the search sees too little
+        A bluff hangs on how readily these opponents fold. In a murky spot, the solvers see too little
         of the later streets to weigh a bet now against one then.
         """
-        return self._risked(action) > self.view.to_call and (equity < 0.5 or self._is_crowded)
+        return self._risked(action) > self.view.to_call and (equity < 0.5 or self._is_murky)
 
     @property
-    def _is_crowded(self) -> bool:
-        return len(self.view.in_hand) > 2 and self.view.street in ("flop", "turn")
+    def _is_murky(self) -> bool:
+        """In a crowd, or after a re-raise before the flop."""
+        if not self.view.board:
+            return bool(self.view.read("bet_count") > 2)
+        return len(self.view.in_hand) > 2 and self.view.street != "river"

@@ -146,6 +146,7 @@ class HoldemReviewer(Reviewer):
             sentences.append(f"Against the real cards it had {details['hindsight_equity']:.0%}.")
         if hand.notes.get("tournament") and not opinion.prizes:
             sentences.append(f"{_CHIPS_COUNTED}.")
+        judged["reason"] = " ".join(sentences)
         assert view.seat is not None
         return Graded(
             hand=hand.number,
@@ -156,7 +157,7 @@ class HoldemReviewer(Reviewer):
             action=action,
             words=f"{view.street}: {_words(view, action, unit)}",
             details=details,
-            **judged | {"reason": " ".join(sentences)},
+            **judged,
         )
 
     def insight(self, view: View) -> dict[str, Any]:
