@@ -232,8 +232,8 @@ class Opinion:
     def _is_speculative(self, action: str, equity: float) -> bool:
         """Whether a raise's worth is too unsure to hold against a player who did not make it.
 
-        A bluff hangs on how readily these opponents fold. In a murky spot, the solvers see too little
-        of the later streets to weigh a bet now against one then.
+        A bluff hangs on how readily these opponents fold. In a murky spot, the solvers see too
+        little of the later streets to weigh a bet now against one then.
         """
         return self._risked(action) > self.view.to_call and (equity < 0.5 or self._is_murky)
 

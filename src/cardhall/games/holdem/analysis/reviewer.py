@@ -59,8 +59,8 @@ class HoldemReviewer(Reviewer):
             for seat, name in enumerate(hand.players):
                 if (players is None or name in players) and len(played[name]) < MOST_HANDS:
                     played[name].append((hand, seat))
-        for name in self._given.keys() - {None, *(players or played)}:
-            raise unknown("player", name, islice(players or played, 30))
+        for stranger in self._given.keys() - {None, *(players or played)}:
+            raise unknown("player", stranger, islice(players or played, 30))
         self._habits = {name: found for name in played if (found := habits_of(played[name]))}
         return [
             f"{name} plays unlike best, so their ranges come from {len(played[name]):,} of their "
