@@ -1,9 +1,12 @@
-"""How hold'em's `best` fares against `equity`, a panel of exploiters and local best response.
+"""How strong hold'em's `best` is, and how quick.
 
-    python benchmarks/strength_holdem.py [PART...] [--tables 10,6s] [--scale 1] [--policy FILE]
+    python benchmarks/strength_holdem.py [PART...] [--tables 10,6s] [--scale 1] [--seed 1]
 
-The parts are equity, panel, others, policy, response and speed. A table is a heads-up
+The parts are rival, others, loose, panel, prizes, policy, response and speed. A table is a heads-up
 depth in big blinds, or a number of seats with an s. `--scale` multiplies the deals.
+
+To compare with another release, run `loose --keep FOLDER` with its Python and then with this one,
+and give `rival` its bot by `holdem_cmd_bot.py`.
 """
 
 import argparse
@@ -23,7 +26,7 @@ from cardhall.analysis.exploit import exploit
 
 TABLES = "10,20,50,100,300,3s,6s,9s"
 HANDS = 4000
-DUEL_BOARDS = 1000
+DUEL_BOARDS = GAMES = 1000
 SEARCH_HANDS = 2000  # in each round of the search for an exploiter
 
 
@@ -74,9 +77,20 @@ def duelling(game: cardhall.Game, rival: str, given: argparse.Namespace) -> np.n
     return duel(game, *bots, round(DUEL_BOARDS * given.scale), given.seed)
 
 
-def equity(given: argparse.Namespace) -> None:
+def rival(given: argparse.Namespace) -> None:
     for table in given.tables:
-        show(f"equity, {table}", functools.partial(against, table_game(table), "equity", given))
+        show(
+            f"rival, {table}",
+            functools.partial(against, table_game(table), given.rival, given),
+        )
+
+
+def prizes(given: argparse.Namespace) -> None:
+    """In % of the pool, a game: its lead over itself when it is not told the prizes."""
+    from holdem_sit_and_gos import SEATS, prize_leads  # an earlier release has no prizes
+
+    bot = cardhall.bot(given.bot, game=table_game(f"{SEATS}s"), seed=given.seed)
+    show("prizes", lambda: prize_leads(bot, round(GAMES * given.scale), given.seed))
 
 
 def others(given: argparse.Namespace) -> None:
@@ -160,7 +174,7 @@ def speed(given: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    every = (equity, panel, others, loose, policy, response, speed)
+    every = (rival, others, loose, panel, prizes, policy, response, speed)
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=list(parts))
@@ -168,6 +182,7 @@ if __name__ == "__main__":
     parser.add_argument("--scale", default=1.0, type=float)
     parser.add_argument("--seed", default=1, type=int)
     parser.add_argument("--bot", default="best")
+    parser.add_argument("--rival", default="equity")
     parser.add_argument("--policy")
     parser.add_argument("--keep", help="a folder for the results at loose tables")
     arguments = parser.parse_args()

@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,14 +9,10 @@ from cardhall import Card, poker
 from cardhall.analysis.insight import insight_into
 from cardhall.core.spec import resolve
 from cardhall.games.holdem.bots.best import tracking
-from cardhall.games.holdem.bots.best.policies import SHIPPED
 from cardhall.games.holdem.bots.best.reading import partly_by_strength
-from cardhall.games.holdem.bots.preflop import situations
-from cardhall.games.holdem.bots.preflop.trainer import PreflopTrainer
 from cardhall.games.holdem.bots.spots import board_of, spot_of
 from cardhall.games.holdem.bots.vectors import live_hands
-from cardhall.poker.ranges.combos import COMBO_CARDS, COMBO_INDEX
-from cardhall.support.archive import read_archive
+from cardhall.poker.ranges.combos import CELL_NAMES, COMBO_CARDS, COMBO_CELLS, COMBO_INDEX
 
 GAME = cardhall.game("holdem")
 TO_THE_TURN = ["raise 6", "call", "check", "check"]
@@ -153,11 +150,14 @@ def test_it_defends_against_a_bet_of_any_size_as_a_full_solve_of_its_ranges_does
         assert solved - 0.07 < folds < solved + 0.05  # the gadget adds bluffs to a tiny bet
 
 
-def test_after_two_checked_streets_a_small_bluff_about_breaks_even():
+@pytest.mark.parametrize(
+    ("seats", "opening"), [(2, ["raise 6"]), (6, [*["fold"] * 3, "raise 6", "fold"])]
+)
+def test_after_two_checked_streets_a_small_bluff_about_breaks_even(seats, opening):
     folds = []
     for deal in range(12):
-        state = GAME.deal(seed=deal)
-        for action in [*TO_THE_RIVER, "check", "raise 2"]:
+        state = cardhall.game("holdem", seats=seats).deal(seed=deal)
+        for action in [*opening, *TO_THE_RIVER[1:], "check", "raise 2"]:
             state.play(action)
         view = state.view(state.turn)
         folds.append(
@@ -218,17 +218,51 @@ def test_a_higher_effort_searches_earlier():
     assert best("best:effort=2").advise(view).values["fold"] == pytest.approx(0, abs=1e-3)
 
 
-def test_the_shipped_policies_are_small_and_match_their_trainers():
-    assert sum(path.stat().st_size for path in SHIPPED.values()) <= 20_000_000
-    header = read_archive(SHIPPED["preflop"], "policy").header
-    assert (header["seed"], header["iterations"]) == (1, PreflopTrainer.usual_iterations)
+def test_the_shipped_policies_are_small():
+    files = Path(cardhall.__file__).parent.rglob("*")
+    shipped = [path for path in files if path.suffix in (".policy", ".chart")]
+    assert 10_000_000 < sum(path.stat().st_size for path in shipped) <= 20_000_000
 
 
-def test_training_for_many_seats_finds_the_push_or_fold_chart_between_the_blinds(monkeypatch):
-    monkeypatch.setattr(situations, "DEPTHS", (3,))
-    trainer = PreflopTrainer(GAME, 1, None, None)
-    trainer.advance(0, 40)
-    by_situation = trainer.sums.reshape(*situations.SITUATION, situations.ACTIONS, -1).sum(-1)
-    answers = by_situation[situations.BIG_BLIND, 0, situations.SMALL_BLIND, 1, 0, -1]
-    calls = answers[situations.CALL] / answers.sum()
-    assert calls == pytest.approx(poker.push_fold(3).call.share, abs=0.06)
+def test_it_plays_the_chart_that_users_see():
+    view = turn_after(
+        ["fold"] * 3, cardhall.game("holdem", seats=6, blinds=(50, 100), stack=10_000)
+    )
+    chart = poker.preflop(seats=6, stack=100).node("fold", "fold", "fold")
+    folds = best(game=view.game).range_probabilities(view)["fold"]
+    by_cell = np.array([chart.strategy(name)["fold"] for name in CELL_NAMES])
+    assert folds == pytest.approx(by_cell[COMBO_CELLS], abs=0.04)
+
+
+def test_the_big_blind_defends_a_suited_ace_against_the_button():
+    game = cardhall.game("holdem", seats=6, blinds=(50, 100), stack=10_000)
+    view = turn_after([*["fold"] * 3, "raise 300", "fold"], game, hands=["", "As3s"])
+    assert view.seat == 1 and "fold" not in best(game=game).probabilities(view)
+
+
+def test_the_button_opens_wider_with_a_big_blind_ante():
+    game, folds = cardhall.game("holdem", seats=9, blinds=(50, 100), stack=4000), []
+    for ante in (0, 100):
+        state = game.deal(seed=0, antes=[0, ante, *[0] * 7])
+        for _ in range(6):
+            state.play("fold")
+        folds.append(best(game=game).range_probabilities(state.view(state.turn))["fold"].mean())
+    assert folds[1] < folds[0] - 0.03
+
+
+@pytest.mark.parametrize("seats", [6, 9])
+def test_no_size_of_an_open_gives_its_hand_away(seats):
+    game = cardhall.game("holdem", seats=seats, blinds=(50, 100), stack=10_000)
+    mix, premium = best(game=game).range_probabilities(turn_after([], game)), poker.Range("TT+,AQ+")
+    opens = [chances for action, chances in mix.items() if action != "fold" and chances.any()]
+    assert opens and all(each @ premium._weights < 0.6 * each.sum() for each in opens)
+
+
+def test_on_a_bubble_a_covered_stack_calls_less():
+    game, calls = cardhall.game("holdem", seats=4, blinds=(50, 100)), []
+    for prizes in ({}, {"prizes": [50, 30, 20]}):
+        state = game.deal(seed=0, stacks=[4000, 1200, 300, 1200], button=3, **prizes)
+        for action in ("fold", "fold", "allin"):
+            state.play(action)
+        calls.append(best(game=game).range_probabilities(state.view(state.turn))["call"].mean())
+    assert calls[1] < 0.6 * calls[0]

@@ -44,8 +44,8 @@ def test_a_limper_is_read_for_a_middling_hand():
 
 
 def test_each_seat_is_judged_by_its_own_actions():
-    shares = step_after(["call", "allin"]).loose
-    assert shares[2] > LOOSE_SHARE > shares[3]
+    shares = step_after(["raise 5", "fold", "fold", "fold", "fold"]).loose
+    assert step_after(["call"]).loose[2] > 2 * LOOSE_SHARE > 2 * shares[2]
     assert shares[0] == shares[1] == LOOSE_SHARE
 
 

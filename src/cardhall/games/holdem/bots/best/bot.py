@@ -6,10 +6,11 @@ from cardhall.bots.generic.mixed import MixedBot
 from cardhall.core.game import Game
 from cardhall.core.view import View
 from cardhall.games.holdem.bots.best.advice import USUAL_EFFORT, Advice, advise, for_the_hand
-from cardhall.games.holdem.bots.best.policies import SHIPPED
 from cardhall.games.holdem.bots.best.tracking import follow, looked_up
+from cardhall.games.holdem.bots.blueprint.bot import SHIPPED
 from cardhall.games.holdem.bots.search.menus import EFFORTS
 from cardhall.games.holdem.bots.spots import Mix, board_of, spot_of
+from cardhall.poker.charts.matchups import MODEL_FILE
 from cardhall.support.archive import file_digest
 from cardhall.support.errors import whole_number
 from cardhall.support.tables import text_table
@@ -17,7 +18,7 @@ from cardhall.support.tables import text_table
 if TYPE_CHECKING:
     from cardhall.games.holdem.bots.equity import EquityBot
 
-_REVISION = 5  # raise it when the play changes, so that no run or ladder mixes two bots
+_REVISION = 6  # raise it when the play changes, so that no run or ladder mixes two bots
 
 
 class BestBot(MixedBot):
@@ -25,7 +26,7 @@ class BestBot(MixedBot):
 
     def __init__(self, *, effort: int = USUAL_EFFORT, seed: int | None = None) -> None:
         self._effort = whole_number("effort", effort, 0, max(EFFORTS))
-        policies = ", ".join(f"{name} {file_digest(path)}" for name, path in SHIPPED.items())
+        policies = f"blueprint {file_digest(SHIPPED)}, preflop {file_digest(MODEL_FILE)}"
         super().__init__(f"{policies}, search {_REVISION} at effort {self._effort}", seed)
 
     def range_probabilities(self, view: View) -> Mix:

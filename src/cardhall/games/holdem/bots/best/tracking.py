@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cardhall.games.holdem.bots.best import before_the_flop, policies, reading
+from cardhall.games.holdem.bots.best import before_the_flop, reading
 from cardhall.games.holdem.bots.blueprint.bot import shipped_blueprint
 from cardhall.games.holdem.bots.multiway.solver import solve_multiway
 from cardhall.games.holdem.bots.search.menus import EFFORTS, root_actions
@@ -69,10 +69,10 @@ class Tracked:
 
 
 def looked_up(spot: BettingSpot, board: tuple[int, ...], effort: int) -> Mix | None:
-    """The mix, where it needs no tracked range."""
-    if spot.street == PREFLOP:
-        return policies.preflop_mix(spot)
-    if policies.has_blueprint(spot) and spot.street < EFFORTS[effort].first_street:
+    """The blueprint's mix, where that is played. It needs no tracked range."""
+    if spot.street == PREFLOP and len(spot.first.in_hand) == 2:
+        return _heads_up_opening(spot)
+    if _has_blueprint(spot) and spot.street < EFFORTS[effort].first_street:
         return shipped_blueprint().mix(spot, board)
     return None
 
@@ -83,6 +83,15 @@ def follow(spot: BettingSpot, board: tuple[int, ...], effort: int) -> Tracked:
     for earlier in spot.path()[::32]:  # so that a long hand cannot recurse too deep
         _step(earlier, board, spot.seat, effort)
     return _step(spot, board, spot.seat, effort)
+
+
+@functools.lru_cache(1024)
+def _heads_up_opening(spot: BettingSpot) -> Mix:
+    return shipped_blueprint().mix(spot, ())
+
+
+def _has_blueprint(spot: BettingSpot) -> bool:
+    return len(spot.first.in_hand) == 2 and spot.view.betting == "no-limit"
 
 
 def _is_heads_up_search(spot: BettingSpot, effort: int) -> bool:
@@ -113,7 +122,7 @@ def _new_step(spot: BettingSpot, board: tuple[int, ...], seat: int, effort: int)
     if board != before.board:
         ranges = {each: _scaled(weights * live_hands(board)) for each, weights in ranges.items()}
     step = Tracked(spot, board, effort, ranges, loose)
-    first_street = EFFORTS[effort].first_street if policies.has_blueprint(spot) else FLOP
+    first_street = EFFORTS[effort].first_street if _has_blueprint(spot) else FLOP
     if spot.street >= first_street and _is_heads_up_search(spot, effort):
         return _searched(step, before, taken, seat)
     return step
@@ -155,7 +164,7 @@ def _searched(step: Tracked, before: Tracked, taken: Vector, seat: int) -> Track
     any_hands, alternative = _ANY_HANDS * _scaled(live_hands(board)), None
     if spot.street > earlier.street:
         values = followed.values(rival, board[-1:]) if followed else None
-        if not before.tree and policies.has_blueprint(spot):
+        if not before.tree and _has_blueprint(spot):
             values = shipped_blueprint().start_values(spot, board, seat)
         if values is None:
             ranges = ranges | {rival: ranges[rival] + any_hands / 2}

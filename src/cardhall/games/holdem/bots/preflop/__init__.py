@@ -1,1 +1,0 @@
-"""The trained strategy before the flop, for three to ten seats."""
