@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cardhall.core.view import View
-from cardhall.games.holdem.bots.best.tracking import Tracked, follow
+from cardhall.games.holdem.bots.best.tracking import ONLOOKER, Tracked, follow
 from cardhall.games.holdem.bots.spots import Mix, board_of, spot_of
 from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.poker.ranges.combos import COMBO_INDEX
@@ -27,9 +27,12 @@ class Advice(NamedTuple):
     """The weights of the 1,326 hands for each seat still in, from the public actions alone."""
 
 
-def ranges_of(view: View, *, effort: int = USUAL_EFFORT) -> dict[int, Vector]:
-    """By seat still in, the weights of the 1,326 hands. The viewer's cards play no part."""
-    return follow(spot_of(view), board_of(view), effort).ranges
+def ranges_of(view: View, *, effort: int = 0) -> dict[int, Vector]:
+    """By seat still in, the weights of the 1,326 hands. The viewer's cards play no part.
+
+    They are an onlooker's, or with an `effort` those of `best` in the viewer's seat.
+    """
+    return follow(spot_of(view), board_of(view), effort, None if effort else ONLOOKER).ranges
 
 
 def advise(
@@ -54,7 +57,8 @@ def advise(
     """
     spot = spot_of(view, prizes)
     all_given = ranges and ranges.keys() >= set(spot.in_hand)  # so no earlier street needs a search
-    step = follow(spot, board_of(view), 0 if all_given else effort)
+    board = board_of(view)
+    step = follow(spot, board, 0, ONLOOKER) if all_given else follow(spot, board, effort)
     if ranges:
         step = replace(_with_ranges(step, ranges), effort=effort)
     weighed = step.solve(by_ranges=True) if ranges else step.weighed

@@ -18,6 +18,8 @@ from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.poker.ranges.combos import COMBOS
 from cardhall.poker_table.record import FLOP, PREFLOP, RIVER
 
+ONLOOKER = -1
+"""Reads every seat as an opponent."""
 _CARDS = (0, 3, 4, 5)  # on the board, by street
 _ANY_HANDS = 0.2  # their weight beside a tracked range of 1, when a search starts
 _SLACK = 0.04  # of the pot: values from an earlier street are estimates
@@ -77,12 +79,15 @@ def looked_up(spot: BettingSpot, board: tuple[int, ...], effort: int) -> Mix | N
     return None
 
 
-def follow(spot: BettingSpot, board: tuple[int, ...], effort: int) -> Tracked:
-    """The decision at `spot`, for the seat that is to act."""
+def follow(
+    spot: BettingSpot, board: tuple[int, ...], effort: int, seat: int | None = None
+) -> Tracked:
+    """The decision at `spot`, for the seat that is to act, or for an `ONLOOKER` at effort 0."""
+    seat = spot.seat if seat is None else seat
     board = (*sorted(board[:3]), *board[3:])
     for earlier in spot.path()[::32]:  # so that a long hand cannot recurse too deep
-        _step(earlier, board, spot.seat, effort)
-    return _step(spot, board, spot.seat, effort)
+        _step(earlier, board, seat, effort)
+    return _step(spot, board, seat, effort)
 
 
 @functools.lru_cache(1024)
@@ -96,7 +101,8 @@ def _has_blueprint(spot: BettingSpot) -> bool:
 
 def _is_heads_up_search(spot: BettingSpot, effort: int) -> bool:
     """The solvers for two are exact where the other samples, but they count only chips."""
-    return effort > 0 and len(spot.in_hand) == 2 and not spot.prizes
+    by_stacks = spot.view.betting != "spread"
+    return effort > 0 and len(spot.in_hand) == 2 and not spot.prizes and by_stacks
 
 
 def _step(spot: BettingSpot, board: tuple[int, ...], seat: int, effort: int) -> Tracked:
