@@ -78,7 +78,10 @@ function showReview() {
   const open = /** @type {HTMLElement | null} */ (panel.querySelector(".open"));
   if (focused) open?.querySelector("button")?.focus({ preventScroll: true });
   // The list scrolls by itself, and leaves the page where it is.
-  if (open) panel.scrollTop = open.offsetTop - (panel.clientHeight - open.offsetHeight) / 2;
+  if (open) {
+    const spare = Math.max(panel.clientHeight - open.offsetHeight, 0);
+    panel.scrollTop = open.offsetTop - spare / 2;
+  }
 }
 
 /** @param {Replay} replay */
