@@ -11,7 +11,7 @@ from cardhall.poker.charts.matchups import HANDS
 from cardhall.poker.charts.passes import MASS
 from cardhall.poker.charts.paths import BettingTree
 from cardhall.poker.charts.settings import MOST_SEATS, read_settings
-from cardhall.poker.charts.solver import Solver
+from cardhall.poker.charts.solver import ChartSolver
 from cardhall.poker.charts.tree import ROOT
 from cardhall.support.archive import write_archive
 
@@ -19,14 +19,14 @@ ITERATIONS = 250
 FINE, COARSE = 100, 10  # a chance is so many shares, and fewer where a node is seldom reached
 
 
-def largest_gain(solver: Solver) -> float:
+def largest_gain(solver: ChartSolver) -> float:
     return max(map(solver.gain, range(MOST_SEATS)))
 
 
 def write_chart(stack: int, ante: int) -> None:
     setup, menu, _ = read_settings(seats=MOST_SEATS, stack=stack, bb_ante=ante)
     tree = BettingTree(setup, menu)
-    solver = Solver(tree.rules, tree.nodes, ())
+    solver = ChartSolver(tree.rules, tree.nodes, ())
     solver.run(ITERATIONS)
     while largest_gain(solver) > 0.7 * TARGET:
         solver.run(50)

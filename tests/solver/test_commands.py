@@ -1,4 +1,4 @@
-"""`cardhall solve` and `cardhall push-fold`."""
+"""`cardhall solve`, `preflop`, `push-fold` and `icm`."""
 
 import json
 import re
@@ -79,3 +79,37 @@ def test_mistakes_are_refused_before_any_solving(line, message, monkeypatch):
     monkeypatch.delattr(cfr.Solver, "run")
     with pytest.raises(CardhallError, match=message):
         run(f"solve {line}")
+
+
+def test_a_chart_is_shown_saved_and_locked():
+    text = run("preflop --node 'button opens, BB' --hands AA").stdout
+    assert "BTN raise 2.5, SB fold · pot 4 · BB to act" in text
+    assert "chooses to call" in text
+    assert re.search(r"\nAA +1\.00 +0% +0\.00", text)
+    table = "--stack 20,9,14 --ante 0.1 --prizes 65,35"
+    first = json.loads(run(f"preflop {table} --out a --json").stdout)
+    twin = poker.preflop(stack=[20, 9, 14], ante=0.1, prizes=[65, 35])
+    assert first == twin.to_dict() | {"node": twin.node().to_dict()}
+    assert json.loads(run("preflop --open a --json").stdout) == first
+    locked = json.loads(run("preflop --open a --lock 'button: allin = 1' --json").stdout)
+    assert locked["first_in"][0] == pytest.approx(1)
+    assert "no advice" in run("preflop --node raise,call,call,call").stdout
+
+
+def test_push_or_fold_at_a_table_and_the_prize_shares():
+    text = run("push-fold 12 5 30 9 --prizes 50,30,20").stdout
+    assert re.search(r"\nSB +30 +100\.0% +38\.\d+ +0\.0000", text)
+    assert re.search(
+        r"5,000 +50\.00% +38\.3929", run("icm 5000 3000 2000 --prizes 50,30,20").stdout
+    )
+    assert "95% intervals" in run(f"icm {'5 ' * 21} --prizes 2,1 --trials 100").stdout
+    with pytest.raises(CardhallError, match="write 5000 and not 5,000"):
+        run("icm 5,000 3,000 --prizes 1")
+
+
+def test_solve_takes_a_line():
+    line = "solve 'six seats, button opens, big blind calls' --board Ks7h2d3c4c --bets none --json"
+    found = json.loads(run(line).stdout)
+    assert (found["pot"], found["stack"]) == (55, 975)
+    with pytest.raises(CardhallError, match="a line gives the pot"):
+        run(f"{line} --pot 10")

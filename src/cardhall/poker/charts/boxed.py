@@ -11,7 +11,7 @@ import numpy as np
 
 from cardhall.poker.charts.matchups import HANDS
 from cardhall.poker.charts.settings import MOST_SEATS, usual_menu
-from cardhall.poker.charts.setups import Menu, Setup
+from cardhall.poker.charts.setups import RaiseMenu, Setup
 from cardhall.support.archive import read_archive
 
 BOXED = [(stack, ante) for ante in (0, 1) for stack in (10, 15, 20, 30, 40, 60, 100, 200)]
@@ -28,7 +28,7 @@ def path_of(stack: float, ante: float) -> Path:
     return Path(__file__).with_name("box") / f"stack-{stack:g}-ante-{ante:g}.chart"
 
 
-def boxed_chart(setup: Setup, menu: Menu) -> BoxedChart | None:
+def boxed_chart(setup: Setup, menu: RaiseMenu) -> BoxedChart | None:
     """The chart for this table and menu, if there is one."""
     seats, stack, ante = len(setup.stacks), setup.stacks[0], setup.antes[-1]
     if (stack, ante) not in BOXED or not 3 <= seats <= MOST_SEATS or menu != usual_menu(seats):

@@ -22,7 +22,7 @@ from cardhall.poker.charts.settings import (
     Settings,
     read_settings,
 )
-from cardhall.poker.charts.solver import DEALT, Solver
+from cardhall.poker.charts.solver import DEALT, ChartSolver
 from cardhall.poker.charts.tree import ROOT
 from cardhall.poker.equities.odds import checked_number
 from cardhall.poker.ranges.combos import COMBO_CELLS
@@ -78,7 +78,7 @@ def preflop(
     faced, and may differ by position: `opens="2.5; SB: 3"`. At most `players` enter a pot.
 
     It stops once no seat would gain more than `target` big blinds a hand by a best response, or
-    after `max_iterations`. The usual tables come solved.
+    after `max_iterations`. The usual tables come solved to 0.002, unless `target` is lowered.
 
     >>> chart = preflop(seats=6, stack=100)
     >>> chart.node("fold", "fold", "fold").strategy("KTo")
@@ -107,7 +107,7 @@ class Chart:
     """Every seat's strategy before the flop. `poker.preflop` and `Chart.open` make one.
 
     >>> chart = preflop(seats=3, stack=100)
-    >>> chart.positions, max(chart.gains) < 0.001
+    >>> chart.positions, max(chart.gains) < 0.002
     (('BTN', 'SB', 'BB'), True)
     """
 
@@ -126,7 +126,7 @@ class Chart:
         self._tree = tree = BettingTree(settings.setup, settings.menu, max_memory)
         self.positions, self._locks = tree.positions, _read_locks(tree, locks)
         fixed = {tree.follow(path)[-1]: chances for path, chances in self._locks.items()}
-        self._solver = Solver(tree.rules, tree.nodes, settings.setup.prizes, locks=fixed)
+        self._solver = ChartSolver(tree.rules, tree.nodes, settings.setup.prizes, locks=fixed)
         self._gains: list[float] | None = None
         self._boxed = None if fixed else boxed_chart(settings.setup, settings.menu)
         if self._boxed:

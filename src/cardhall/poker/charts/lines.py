@@ -16,7 +16,7 @@ from cardhall.poker.charts.node import RARE
 from cardhall.poker.charts.paths import BettingTree
 from cardhall.poker.charts.settings import usual_menu
 from cardhall.poker.charts.setups import UNLIMITED, Setup, first_node, rules_of
-from cardhall.poker.charts.solver import DEALT, Solver, build_nodes, count_nodes, menu_at
+from cardhall.poker.charts.solver import DEALT, ChartSolver, build_nodes, count_nodes, menu_at
 from cardhall.poker.charts.tree import FOLD, ROOT, SLACK, play
 
 __all__ = ["FOLD", "Decision", "Line", "Setup", "decide", "likelihoods", "ranges_after"]
@@ -135,7 +135,7 @@ def _boxed_tree(setup: Setup) -> BettingTree:
     return BettingTree(setup, usual_menu(len(setup.stacks)))
 
 
-def _from_box(setup: Setup, line: Line, also: tuple[float, ...]) -> Solver | None:
+def _from_box(setup: Setup, line: Line, also: tuple[float, ...]) -> ChartSolver | None:
     """The part of a boxed chart that follows the line, if it plays that line and those actions."""
     boxed = boxed_chart(setup, usual_menu(len(setup.stacks)))
     if not boxed:
@@ -158,7 +158,7 @@ def _from_box(setup: Setup, line: Line, also: tuple[float, ...]) -> Solver | Non
     root["sources"] = range(ROOT)
     count = count_nodes(tree.rules, root, opening, len(tree.nodes), whole=False)
     nodes = build_nodes(tree.rules, root, opening, count, whole=False)
-    solver = Solver(tree.rules, nodes, (), ranges=np.maximum(ranges, 1e-9))
+    solver = ChartSolver(tree.rules, nodes, (), ranges=np.maximum(ranges, 1e-9))
     solver.adopt(shares[tree.nodes[index]["first"] - ROOT - 1 :][: count - ROOT - 1])
     return solver
 
@@ -176,7 +176,7 @@ def _opening(rules: Any, node: Any, also: tuple[float, ...], alone: bool) -> Any
     return np.array(sorted(totals | new))
 
 
-def _solved(setup: Setup, rules: Any, root: Any, opening: Any, ranges: Any) -> Solver:
+def _solved(setup: Setup, rules: Any, root: Any, opening: Any, ranges: Any) -> ChartSolver:
     rules, root, whole = rules.copy(), root.copy(), bool(setup.prizes)
     node = root[0]
     players = int((node["entered"] | 1 << node["turn"]) & ~node["folded"]).bit_count()
@@ -192,6 +192,8 @@ def _solved(setup: Setup, rules: Any, root: Any, opening: Any, ranges: Any) -> S
     count = count_nodes(rules, root, opening, 10**6, whole=whole)
     nodes = build_nodes(rules, root, opening, count, whole=whole)
     ranges = ranges / np.maximum(ranges.max(axis=1, keepdims=True), 1e-30)
-    solver = Solver(rules, nodes, setup.prizes, ranges=np.maximum(ranges, 1e-9), tremble=_TREMBLE)
+    solver = ChartSolver(
+        rules, nodes, setup.prizes, ranges=np.maximum(ranges, 1e-9), tremble=_TREMBLE
+    )
     solver.run(min(max(_WORK // count, _LEAST_ITERATIONS), _MOST_ITERATIONS))
     return solver

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from cardhall.core.cards import Cards, cards_text, parse_cards
 from cardhall.poker.charts.matchups import HANDS
 from cardhall.poker.charts.paths import BettingTree
-from cardhall.poker.charts.solver import DEALT, Solver
+from cardhall.poker.charts.solver import DEALT, ChartSolver
 from cardhall.poker.charts.tree import place_after_flop
 from cardhall.poker.ranges.combos import CELL_NAMES, COMBO_CELLS
 from cardhall.poker.ranges.range import Range, weights_of
@@ -46,7 +46,9 @@ class ChartNode:
     forced: bool
     """Whether the player must fold only because the tree lets no more players into the pot."""
 
-    def __init__(self, tree: BettingTree, solver: Solver, way: list[int], *, locked: bool) -> None:
+    def __init__(
+        self, tree: BettingTree, solver: ChartSolver, way: list[int], *, locked: bool
+    ) -> None:
         self._tree, self._solver, self._way = tree, solver, way
         self._node = tree.nodes[way[-1]]
         self._seat = int(self._node["turn"])

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
-from cardhall.poker.charts.setups import Menu, Setup, first_node, positions, rules_of
+from cardhall.poker.charts.setups import RaiseMenu, Setup, first_node, positions, rules_of
 from cardhall.poker.charts.solver import build_nodes, bytes_a_node, count_nodes, menu_at
 from cardhall.poker.charts.tree import FOLD, ROOT
 from cardhall.poker.charts.words import Phrase, read_phrase
@@ -20,7 +20,7 @@ _CUTS = "turn limps off, or use fewer sizes, fewer players in a pot or fewer sea
 class BettingTree:
     """A `way` is the nodes from the root to some place, by their indices."""
 
-    def __init__(self, setup: Setup, menu: Menu, max_memory: int | None = None) -> None:
+    def __init__(self, setup: Setup, menu: RaiseMenu, max_memory: int | None = None) -> None:
         self.setup, self.positions = setup, positions(len(setup.stacks))
         self.worth = icm_values(setup.stacks, setup.prizes)
         self.rules = rules = rules_of(setup, menu)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from cardhall.poker.charts.setups import UNLIMITED, Menu, Setup, SizeTable, positions
+from cardhall.poker.charts.setups import UNLIMITED, RaiseMenu, Setup, SizeTable, positions
 from cardhall.poker.charts.tree import MOST_SIZES
 from cardhall.poker.charts.words import seat_named
 from cardhall.poker.equities.odds import checked_number
@@ -27,7 +27,7 @@ Multiples: TypeAlias = "float | str | Sequence[float] | Mapping[str, Multiples]"
 
 class Settings(NamedTuple):
     setup: Setup
-    menu: Menu
+    menu: RaiseMenu
     options: dict[str, Any]
     """The arguments of `read_settings` that give them, as JSON can hold them."""
 
@@ -75,21 +75,21 @@ def read_settings(
     options |= {"straddles": list(straddles), "rake": rake, "rake_cap": rake_cap}
     options |= {"prizes": list(paid) or None, "push_or_fold": bool(push_or_fold)}
     if push_or_fold:
-        return Settings(setup, Menu((), False, UNLIMITED), options)
+        return Settings(setup, RaiseMenu((), False, UNLIMITED), options)
     if not (limps is None or isinstance(limps, bool)):
         raise CardhallError(f"limps is True, False or None, not {quoted(limps)}")
     players = whole_number("the most players in a pot", players, 2, MOST_SEATS)
     given = {"opens": opens, "three_bets": three_bets, "four_bets": four_bets}
     sizes = {name: _read_sizes(name, each, seats) for name, each in given.items()}
-    menu = Menu(tuple(_size_table(each, seats) for each in sizes.values()), limps, players)
+    menu = RaiseMenu(tuple(_size_table(each, seats) for each in sizes.values()), limps, players)
     return Settings(setup, menu, options | sizes | {"limps": limps, "players": players})
 
 
 @functools.cache
-def usual_menu(seats: int) -> Menu:
+def usual_menu(seats: int) -> RaiseMenu:
     """The default one, for any table that the engine deals."""
     sizes = (_read_sizes(what, each, seats) for what, each in _USUAL.items())
-    return Menu(tuple(_size_table(each, seats) for each in sizes), None, PLAYERS)
+    return RaiseMenu(tuple(_size_table(each, seats) for each in sizes), None, PLAYERS)
 
 
 def _read_stacks(seats: Any, stack: Any) -> tuple[float, ...]:

@@ -26,7 +26,7 @@ class Setup(NamedTuple):
     rake_cap: float = math.inf
 
 
-class Menu(NamedTuple):
+class RaiseMenu(NamedTuple):
     """What the seats may do, besides going all-in."""
 
     sizes: tuple[SizeTable, ...]
@@ -48,7 +48,7 @@ def positions(seats: int) -> tuple[str, ...]:
     return early + late[len(late) + len(early) - seats :]
 
 
-def rules_of(setup: Setup, menu: Menu) -> Any:
+def rules_of(setup: Setup, menu: RaiseMenu) -> Any:
     """The record that compiled code reads."""
     rules, seats = np.zeros(1, RULES)[0], len(setup.stacks)
     rules["antes"][:seats] = antes = np.minimum(setup.antes, setup.stacks)

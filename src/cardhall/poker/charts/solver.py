@@ -63,7 +63,7 @@ def bytes_a_node(seats: int) -> int:
     return (LOCKS + 1) * ROOM * 4 + NODE.itemsize + 4 * seats**2
 
 
-class Solver:
+class ChartSolver:
     """One tree. `ranges` are the seats' at its root, and `locks` has strategies by node."""
 
     def __init__(
