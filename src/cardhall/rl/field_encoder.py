@@ -4,7 +4,6 @@ Numbers stay as they are. A set of cards is 52 zeros and ones, by `Card.id`.
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -14,11 +13,10 @@ from cardhall.core.compiled.history import event_at
 from cardhall.core.compiled.layout import Seen
 from cardhall.core.game import Game
 from cardhall.jit.compiler import Record, compiled, widen
-from cardhall.jit.intrinsics import word_at
+from cardhall.jit.intrinsics import number_at, word_at
 from cardhall.rl.encoder import Encoder, Ints, mark_bits, mark_seat
 
 _RECENT_EVENTS = 64
-_SIGNED, _FLOAT = ord("i"), ord("f")
 _SETTINGS_A_NUMBER = 4  # its offset for seat 0, the step to the next seat's, its kind and its size
 _PLAIN, _ONE_CARD, _CARD_SET = range(3)  # what an event's value is
 _DECODED = {Card: _ONE_CARD, CARDS.__getitem__: _ONE_CARD, cards_in: _CARD_SET}
@@ -52,23 +50,12 @@ def encoder(game: Game) -> Encoder:
 
 
 @compiled(forceinline=True)
-def _number(word: Any, kind: int, size: int) -> Any:
-    """The number in the low bytes of a word."""
-    if kind == _FLOAT:
-        return np.int64(word).view(np.float64) if size == 8 else np.int32(word).view(np.float32)
-    spare = 64 - 8 * size
-    if kind == _SIGNED:
-        return float(word << spare >> spare)
-    return float(np.uint64(word << spare) >> np.uint64(spare))
-
-
-@compiled(forceinline=True)
 def _encode(position: Record, seat: int, history: Ints, settings: Ints, out: Record) -> None:
     for index in range(len(out.fields)):
         at = index * _SETTINGS_A_NUMBER
         # Hidden fields follow the visible ones, so this never reads past the record.
-        word = word_at(position, settings[at] + seat * settings[at + 1])
-        out.fields[index] = _number(word, settings[at + 2], settings[at + 3])
+        offset = settings[at] + seat * settings[at + 1]
+        out.fields[index] = number_at(position, offset, settings[at + 2], settings[at + 3])
     mark_seat(out.first, 0, seat)
     mark_seat(out.to_act, widen(position.turn), seat)
     for age in range(min(len(history), _RECENT_EVENTS)):
