@@ -78,6 +78,9 @@ def equity_grid(
     """The equity of each starting hand that the first player may hold.
 
     The arguments are those of `equity`. `max_seconds` is shared among the hands.
+
+    >>> equity_grid(["AA,22", "KK"], board="Js7s3d9c4h").equities
+    {'AA': 1.0, '22': 0.0}
     """
     first, *others = listed_players(players)
     shown, gone = read_cards("the board", board), read_cards("the dead cards", dead)

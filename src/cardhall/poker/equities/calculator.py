@@ -51,6 +51,9 @@ def equity(
     about a second; otherwise, or if `trials` or `precision` (a standard error) is given, deals are
     sampled. `max_seconds` caps the work, by its count and not by a clock. `progress` is called now
     and then with the fraction done.
+
+    >>> round(equity(["AsKs", "QhQd"], board="Js7s2d").equities[0], 2)
+    0.54
     """
     shown, gone = read_cards("the board", board), read_cards("the dead cards", dead)
     spot = read_spot(listed_players(players), shown, gone)

@@ -19,7 +19,7 @@ from cardhall.poker.equities.range_draws import DRAWS, draws_of, survey
 from cardhall.poker.equities.runouts import ALL_PIECES, play_matchups
 from cardhall.poker.equities.sampling import sample
 from cardhall.poker.equities.showdown import COLUMNS
-from cardhall.poker.equities.spots import FROM_RANGE, ImpossibleDeal, Spot
+from cardhall.poker.equities.spots import FROM_RANGE, ImpossibleDeal, Matchup
 from cardhall.poker.equities.sweep import Sweep
 from cardhall.poker.equities.symmetry import relabellings, twin_suits
 from cardhall.poker.evaluator.hands import CARD_BITS
@@ -57,7 +57,7 @@ def _survey(draws: NDArray[np.void]) -> tuple[float, float]:
 
 
 class Sampler:
-    def __init__(self, spot: Spot) -> None:
+    def __init__(self, spot: Matchup) -> None:
         self._spot, self._hands = spot, np.array(spot.hands, np.int64)
         self._draws, self._rarity = _NO_DRAWS, 0.0
         self.trial_seconds = _TRIAL_HAND * len(spot.hands)
@@ -88,7 +88,7 @@ class Sampler:
 class Matchups:
     """Every runout of every way to give each player a hand."""
 
-    def __init__(self, spot: Spot) -> None:
+    def __init__(self, spot: Matchup) -> None:
         self._spot, players = spot, len(spot.hands)
         self._row_seconds = _HAND_RUNOUTS[spot.to_come] * players
         left = 52 - (spot.board | spot.dead).bit_count() - 2 * players
@@ -139,7 +139,7 @@ class Matchups:
         return totals
 
 
-def _count_matchups(spot: Spot) -> float:
+def _count_matchups(spot: Matchup) -> float:
     """Exact but for the clashes between ranges, which are estimated."""
     count = math.prod(float(np.count_nonzero(weights)) for weights in spot.ranges)
     count *= _survey(draws_of([np.sign(weights) for weights in spot.ranges]))[0]
@@ -153,7 +153,7 @@ def _count_matchups(spot: Spot) -> float:
 class Sweeps:
     """Two players: both ranges at once, on every board."""
 
-    def __init__(self, spot: Spot) -> None:
+    def __init__(self, spot: Matchup) -> None:
         self._spot, self._ranges = spot, spot.all_ranges()
         self._twins = twin_suits((spot.board, spot.dead), self._ranges)
         narrow, wide = sorted(np.count_nonzero(weights) for weights in self._ranges)
@@ -185,7 +185,7 @@ class Sweeps:
 Enumeration: TypeAlias = Matchups | Sweeps
 
 
-def cheapest_enumeration(spot: Spot) -> Enumeration:
+def cheapest_enumeration(spot: Matchup) -> Enumeration:
     matchups = Matchups(spot)
     if len(spot.hands) != 2 or matchups.seconds < _SWEEP_START:
         return matchups

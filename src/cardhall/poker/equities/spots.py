@@ -25,7 +25,7 @@ class ImpossibleDeal(CardhallError):
     """The players cannot all be given a hand of their ranges."""
 
 
-class Spot(NamedTuple):
+class Matchup(NamedTuple):
     hands: list[int]
     """For each player a mask of 0 to 2 known cards, or `FROM_RANGE`."""
     ranges: list[Weights]
@@ -71,7 +71,9 @@ def read_cards(name: str, cards: Cards | None) -> tuple[Card, ...]:
         raise CardhallError(f"{name}: {error}") from None
 
 
-def read_spot(players: Sequence[Player], board: tuple[Card, ...], dead: tuple[Card, ...]) -> Spot:
+def read_spot(
+    players: Sequence[Player], board: tuple[Card, ...], dead: tuple[Card, ...]
+) -> Matchup:
     if len(board) > 5:
         raise CardhallError(f"a board has at most 5 cards, not {len(board)}")
     holdings = [_read_player(number, player) for number, player in enumerate(players, 1)]
@@ -83,7 +85,7 @@ def read_spot(players: Sequence[Player], board: tuple[Card, ...], dead: tuple[Ca
         )
     hands = [FROM_RANGE if isinstance(each, Range) else mask_of(each) for each in holdings]
     ranges = [weights_of(each) for each in holdings if isinstance(each, Range)]
-    spot = Spot(hands, ranges, mask_of(board), mask_of(dead), tuple(map(_label, holdings)))
+    spot = Matchup(hands, ranges, mask_of(board), mask_of(dead), tuple(map(_label, holdings)))
     return _without_known_cards(spot) if ranges else spot
 
 
@@ -115,7 +117,7 @@ def _label(holding: tuple[Card, ...] | Range) -> str:
     return cards_text(holding, "").ljust(4, "?") if holding else "random"
 
 
-def _without_known_cards(spot: Spot) -> Spot:
+def _without_known_cards(spot: Matchup) -> Matchup:
     """Also makes a known hand of each range that has one combination left."""
     players = [player for player, hand in enumerate(spot.hands) if hand == FROM_RANGE]
     possible = COMBO_MASKS & ~spot.deck == 0

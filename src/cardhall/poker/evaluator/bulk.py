@@ -42,7 +42,12 @@ def _score_rows(ids: Any, size: int, count: int, scores: Any) -> int:
 
 
 def evaluate_many(ids: ArrayLike) -> NDArray[np.int32]:
-    """The score of each row of an (n, 5 to 7) array of card ids, which are rank * 4 + suit."""
+    """The score of each row of an (n, 5 to 7) array of card ids, which are rank * 4 + suit.
+
+    >>> scores = evaluate_many([[48, 49, 0, 5, 10], [44, 45, 0, 5, 10]])  # aces, and kings
+    >>> bool(scores[0] > scores[1])
+    True
+    """
     rows = _as_rows(ids)
     count = len(rows)
     scores = np.empty(count + HANDS_AT_ONCE, np.int32)

@@ -27,7 +27,11 @@ _BY_REPEATS = {
 def chances(
     hand: Player = "random", *, board: Cards = "", dead: Cards = "", by_river: bool = False
 ) -> dict[str, float]:
-    """The exact chance of each category that a hand or a range has now, or will by the river."""
+    """The exact chance of each category that a hand or a range has now, or will by the river.
+
+    >>> round(chances("AsKs", board="Qs7s2d", by_river=True)["flush"], 2)
+    0.35
+    """
     shown = read_cards("the board", board)
     spot = read_spot([hand], shown, read_cards("the dead cards", dead))
     if by_river:
@@ -46,6 +50,9 @@ def outs(
 
     Against known hands, those are the cards that take the hand from behind to the lead or a share
     of it. Otherwise they lift it to a higher category, and not merely by improving the board.
+
+    >>> len(outs("AsKs", board="Qs7s2d", against=["QhJh"]))
+    15
     """
     own, shown = _two_cards("the hand", hand), read_cards("the board", board)
     listed = [against] if isinstance(against, str) else against

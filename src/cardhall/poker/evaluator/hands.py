@@ -20,7 +20,11 @@ def mask_of(cards: Iterable[Card | int]) -> int:
 
 @dataclass(frozen=True, order=True, slots=True, repr=False)
 class Hand:
-    """The strength of 5 to 7 cards. Hands compare by `score`, so equal hands split a pot."""
+    """The strength of 5 to 7 cards. Hands compare by `score`, so equal hands split a pot.
+
+    >>> evaluate("As Ad 7c 7d 2h") > evaluate("Ks Kd Qc Qd 2h")
+    True
+    """
 
     score: int
     _cards: tuple[Card, ...] = field(compare=False)
@@ -55,7 +59,11 @@ class Hand:
 
 
 def evaluate(cards: Cards) -> Hand:
-    """The best poker hand among 5 to 7 cards, such as `"As Ks Qs Js Ts 2c 2d"`."""
+    """The best poker hand among 5 to 7 cards, such as `"As Ks Qs Js Ts 2c 2d"`.
+
+    >>> evaluate("As Ks Qs Js 9s 2c 2d").category
+    'flush'
+    """
     held = parse_cards(cards)
     if not 5 <= len(held) <= 7:
         raise CardhallError(f"a hand to evaluate has 5 to 7 cards, not {len(held)}")

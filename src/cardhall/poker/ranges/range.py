@@ -29,6 +29,9 @@ class Range:
     """A range as players type it: `Range("QQ+, A5s-A2s, KQ:0.5")`. `len` counts combinations.
 
     It also takes weights by hand or term: `Range({"QQ+": 1, "AhKh": 0.5})`.
+
+    >>> len(Range("QQ+, AKs")), "AhKh" in Range("QQ+, AKs")
+    (22, True)
     """
 
     __slots__ = ("_text", "_weights")
@@ -163,7 +166,11 @@ def known_cards(text: str) -> tuple[Card, ...]:
 
 
 def chen(hand: Cards) -> int:
-    """Bill Chen's score, -1 to 20, of two cards or of a starting hand such as "AKs"."""
+    """Bill Chen's score, -1 to 20, of two cards or of a starting hand such as "AKs".
+
+    >>> chen("AKs")
+    12
+    """
     scores = {chen_score(CELL_NAMES[cell]) for cell in COMBO_CELLS[_combos_of(hand)]}
     if len(scores) != 1:
         raise CardhallError(f"{quoted(hand)} is not one starting hand, such as AhKd, AKs or AKo")

@@ -53,7 +53,7 @@ PARTS = np.dtype(
 )
 
 
-class Layout:
+class TreeLayout:
     """The tables of one tree. A *depth* is the number of cards dealt since its root."""
 
     def __init__(self, tree: Tree) -> None:

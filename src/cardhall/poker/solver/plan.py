@@ -11,7 +11,7 @@ from cardhall.cfr import WIDTH
 from cardhall.jit.vectors import TILE
 from cardhall.poker.solver.endings import sweep_floats
 from cardhall.poker.solver.hands import HANDS, count_hands
-from cardhall.poker.solver.layout import Layout
+from cardhall.poker.solver.layout import TreeLayout
 from cardhall.poker.solver.runouts import DISTINCT_SUITS, Runout, Suits, list_runouts, lowest_twins
 from cardhall.poker.solver.traversal import BOARDS, STEPS
 from cardhall.poker.solver.tree import Tree
@@ -23,8 +23,8 @@ _TURN_TASKS = 12
 
 
 @functools.lru_cache(32)
-def _layout(tree: Tree) -> Layout:
-    return Layout(tree)
+def _layout(tree: Tree) -> TreeLayout:
+    return TreeLayout(tree)
 
 
 class Plan:

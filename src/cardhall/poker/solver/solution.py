@@ -63,6 +63,10 @@ def solve(
     It stops once the exploitability is `target`, as a share of the pot, or after `max_iterations`.
     `progress` is called now and then with the iterations and the exploitability. A spot that needs
     more than `max_memory` bytes, or than the machine has free, is refused.
+
+    >>> solution = solve("QQ", "AA,43s", board="AhKd9c7s2d", pot=100, stack=100, bets="ip: allin")
+    >>> round(solution.node("check", "bet 100").strategy()["call"], 1)
+    0.5
     """
     spot = read_spot(
         oop,
