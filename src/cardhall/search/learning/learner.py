@@ -32,8 +32,10 @@ class Schedule(NamedTuple):
 
 
 PLAIN = Schedule((0.04, 0.005), (0.002, 0.002), 0.5, 0.01)
-# Where bluffing pays, cold self-play goes round in circles, and only small steps settle.
-BLUFFING = Schedule((0.2, 0.025), (0.002, 0.00004), 0.8, 0.002)
+# Where bluffing pays, cold self-play goes round in circles, and only small steps settle. A small
+# game has the time for that; a large one still has much to learn when its run ends.
+BLUFFING = Schedule((0.1, 0.015), (0.002, 0.0002), 0.5, 0.01)
+SETTLING = Schedule((0.27, 0.027), (0.002, 0.00002), 1.0, 0.0)
 
 _MOVES_A_STEP = 1500  # for each square root of the run's seconds
 _LEAST_SCALE = 1e-6
@@ -48,7 +50,9 @@ class Learner:
         self, game: Game, seed: int, *, threads: int = 1, ask: Callable[[View], str] | None = None
     ) -> None:
         self.game, self.hands, self._seed = game, 0, seed
-        self.schedule = BLUFFING if game.branch_on_hands and not ask else PLAIN
+        self.schedule = PLAIN
+        if game.branch_on_hands and not ask:
+            self.schedule = BLUFFING if game.all_deals() is None else SETTLING
         self._weights = Weights(game, seed, threads)
         self._notes = [(new_notes(game), new_notes(game)) for _ in range(threads)]
         self._imitation = ask and Imitation(game, ask, derive(seed, "imitation"))
@@ -74,7 +78,7 @@ class Learner:
 
         if self._imitation:
             self._imitate(self._imitation, seconds, done / total)
-        moves = int(_MOVES_A_STEP * total**0.5 / (5 if self.schedule == BLUFFING else 1))
+        moves = int(_MOVES_A_STEP * total**0.5 / (1 if self.schedule == PLAIN else 5))
         with ThreadPoolExecutor(len(self._notes), "learner") as pool:
             each = map if len(self._notes) == 1 else pool.map
             while True:
