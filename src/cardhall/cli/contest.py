@@ -78,13 +78,16 @@ def add(
     name: Annotated[
         str | None, typer.Option(help="Make one entry of this name from it all.")
     ] = None,
+    each: Annotated[
+        bool, typer.Option("--each", help="The zip or folder is a class's, not one entrant's.")
+    ] = False,
     roster: Annotated[Path | None, typer.Option(help="A class list, as CSV.")] = None,
     as_json: Json = False,
 ) -> None:
     """Take in submissions, and list every file that is not used."""
     from cardhall import contest
 
-    intake = contest.add(folder, paths or (), name=name, roster=roster)
+    intake = contest.add(folder, paths or (), name=name, each=each, roster=roster)
     print(json.dumps(intake.to_dict()) if as_json else intake)
     if paths and not intake.added:
         raise typer.Exit(1)

@@ -38,6 +38,10 @@ class Record(BaseModel):
     """The bot's Python file, or its command file."""
     account: tuple[str, str, str] | None = None
     """The learning platform, and the entrant's name and number there."""
+    uploads: list[int] = []
+    """Canvas's numbers for its files."""
+    source: str = ""
+    """A digest of the path of the folder that it was added from."""
     added: str = ""
     late: bool = False
     unused: list[tuple[str, str]] = []

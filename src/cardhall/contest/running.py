@@ -16,7 +16,7 @@ from cardhall.contest.ladder.meetings import play_meetings
 from cardhall.contest.ladder.ranking import ContestResult, Ranking
 from cardhall.contest.publishing.page import public_page
 from cardhall.contest.publishing.sheets import feedback_files, grades
-from cardhall.contest.roster import Student, display_name, match_roster, roster_of
+from cardhall.contest.roster import Student, display_name, match_roster, questions, roster_of
 from cardhall.contest.settings import FILE_NAME
 from cardhall.contest.starting import refresh_kit
 from cardhall.support.errors import CardhallError
@@ -65,7 +65,8 @@ def run(
         play_meetings(plan, field, missing, history, jobs=jobs, cluster=cluster, progress=progress)
 
         ranking = Ranking(plan, field, history.meetings(), history.forfeits())
-        authors = match_roster(roster, {each.id: each.record for each in entries.values()})
+        records = {each.id: each.record for each in entries.values()}
+        authors = match_roster(roster, records)
         rank = functools.partial(ranking.result, final=history.after_final)
         result = rank(_names(field, authors, pseudonyms=False))
         public = rank(_names(field, authors, pseudonyms=True)) if settings.pseudonyms else result
@@ -86,6 +87,7 @@ def run(
         write_handouts(contest.path, files, "repeat the command")
     refresh_kit(contest)
     notes = [*result._notes, *_organisers_notes(contest, result, ranking, roster, authors)]
+    notes += questions(roster, records)
     return dataclasses.replace(result, _notes=notes, _seconds=time.monotonic() - start)
 
 

@@ -48,7 +48,7 @@ def is_main(file: File) -> bool:
     return file.parts[-1].lower() in MAIN_FILES
 
 
-def find_bot(files: list[File], lister: Lister) -> tuple[File, list[File]] | None:
+def find_bot(files: list[File], entrant: str, lister: Lister) -> tuple[File, list[File]] | None:
     """The bot's main file and all in its folder, with paths from there. The rest is left out."""
     for _ in range(_ZIPS_WITHIN_ZIPS):
         if not _too_large(files) and not any(map(is_main, files)) and not python_bots(files):
@@ -66,6 +66,8 @@ def find_bot(files: list[File], lister: Lister) -> tuple[File, list[File]] | Non
     found = [file for file in found if len(file.parts) == depth]
     if len({file.parts[:-1] for file in found}) == 1:
         found = [file for file in found if file.parts[-1].lower() == COMMAND_FILE] or found
+        own = [file for file in found if _top(file).partition("_")[0].lower() == entrant.lower()]
+        found = own or found
     if len(found) > 1:
         names = printable(", ".join("/".join(file.parts) for file in found[:4]))
         lister.leave_out(files, f"the bot could be any of {names}; keep one, and call it bot.py")

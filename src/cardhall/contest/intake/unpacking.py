@@ -18,7 +18,7 @@ _MAX_NAME = 80
 def unpack(submission: Submission, target: Path, lister: Lister) -> Version | None:
     """Write a submission's bot into a new folder. None if it has no bot, or is damaged."""
     before = len(lister.unused)
-    if (found := find_bot(submission.files, lister)) is None:
+    if (found := find_bot(submission.files, submission.name, lister)) is None:
         return None
     main, files = found
     try:
@@ -32,6 +32,8 @@ def unpack(submission: Submission, target: Path, lister: Lister) -> Version | No
         name=printable(submission.name.strip())[:_MAX_NAME] or "bot",
         main=main.parts[0],
         account=submission.account,
+        uploads=list(submission.uploads),
+        source=submission.source,
         late=submission.late,
         added=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
         unused=[

@@ -34,7 +34,8 @@ def grades(
     def rows() -> Iterator[dict[str, Any]]:
         for student in roster:
             own = facts[entry_of[student]] if student in entry_of else {"status": "no entry"}
-            yield {**own, "id": student.id, "name": student.name}
+            late = {"late": "yes"} if student.late else {}
+            yield {**own, **late, "id": student.id, "name": student.name}
         yield from (own for entry, own in facts.items() if entry not in authors)
 
     return csv_text([_COLUMNS, *([row.get(column) for column in _COLUMNS] for row in rows())])
