@@ -129,9 +129,13 @@ def show(chart: "Chart", path: str, hands: list[str], as_json: bool) -> None:
 def _solve(chart: "Chart", goal: dict[str, Any]) -> None:
     from rich.console import Console
 
-    with Console(stderr=True, quiet=not sys.stderr.isatty()).status("solving") as line:
+    from cardhall.poker.solver.memory import bytes_text
+
+    size = f"solving in {bytes_text(chart.memory)}"
+    with Console(stderr=True, quiet=not sys.stderr.isatty()).status(size) as line:
 
         def progress(iterations: int, gain: float) -> None:
-            line.update(f"{iterations:,} iterations · a best response adds {100 * gain:.2f} bb/100")
+            adds = f"a best response adds {100 * gain:.2f} bb/100"
+            line.update(f"{size} · {iterations:,} iterations · {adds}")
 
         chart.resume(**goal, progress=progress)

@@ -142,7 +142,8 @@ def _prepare(
 
 def _is_line(text: str) -> bool:
     """Whether it names an action, as no range does."""
-    return bool(re.search("open|raise|bet|call|limp|check|fold|defend|complete", text.lower()))
+    verbs = "open|raise|bet|call|flat|limp|check|fold|defend|complete|shove|push|jam|all.?in"
+    return bool(re.search(verbs, text.lower()))
 
 
 def _spot_of_line(options: dict[str, Any]) -> dict[str, Any]:
@@ -150,6 +151,8 @@ def _spot_of_line(options: dict[str, Any]) -> dict[str, Any]:
 
     if "pot" in options or "stack" in options:
         raise CardhallError("a line gives the pot and the stack; start it with, say, '40bb,'")
+    if "board" not in options:
+        raise CardhallError("missing --board; a line leads to a flop, such as --board Ks7h2d")
     found = spot(options.pop("oop"))
     print(f"A big blind is 10 chips: pot {found['pot']}, stack {found['stack']}", file=sys.stderr)
     return found | options
