@@ -29,8 +29,9 @@ _BY_STRENGTH, _BLUR = 0.8, 0.2  # how a player is read until their cards say oth
 _PRIOR = 1.5  # that reading counts as so many decisions in each band
 _TRIAL_HANDS, _HELD_OUT = 400, 4  # one hand in so many tests what the others taught
 # In nats: what habits must gain over `best` on each decision, and the sum that settles it.
-_HANDICAP, _EVIDENCE = 0.1, 8.0
-_WHIM = 0.1  # the share of actions that `best` is not expected to foretell
+_HANDICAP, _EVIDENCE = 0.1, 14.0
+# By street, the share of a sound player's actions that `best` is not expected to foretell.
+_UNFORESEEN = (0.1, 0.4, 0.4, 0.4)
 
 
 class _Turn(NamedTuple):
@@ -94,8 +95,11 @@ class Habits:
             weights = weights * live * chances[:, turn.kind]
             # Sizes are left out, as `best` has only a few.
             kind = min(turn.kind, _RAISE)
-            like_it = [each for a, each in mix.items() if min(_kind(turn.view, a), _RAISE) == kind]
-            by_best *= live * ((1 - _WHIM) * sum(like_it) + _WHIM / 3)
+            kind_of = {action: min(_kind(turn.view, action), _RAISE) for action in mix}
+            like_it = [each for action, each in mix.items() if kind_of[action] == kind]
+            kinds = {kind, *kind_of.values()}
+            unforeseen = _UNFORESEEN[turn.situation[0]]
+            by_best *= live * ((1 - unforeseen) * sum(like_it) + unforeseen / len(kinds))
             by_habit *= live * (
                 chances[:, _RAISE:].sum(axis=1) if kind == _RAISE else chances[:, kind]
             )

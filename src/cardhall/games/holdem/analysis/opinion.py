@@ -25,13 +25,14 @@ from cardhall.poker.ranges.range import range_of
 
 # A reading makes a range's strongest hand e ** tilt times as likely as its weakest, or the reverse.
 _TILT, _TILT_A_BET, _MOST_TILT = 1.2, 0.4, 2.4
-_TILT_A_FOUR_BET = 2.0  # more: few hands show what these ranges are
+_RARE_TILT = 3.0  # more, toward strength, against a four-bet, a later raise or an overbet
 # How far a value may be wrong with the right ranges, as a share of the chips at stake: if nothing
 # is left to decide, and otherwise by street.
 _CLOSING_ERROR = 0.02
 _ERRORS = {"preflop": 0.12, "flop": 0.12, "turn": 0.12, "river": 0.08}
 _RISKED = 0.3  # the part of a bet that counts as at stake beside the pot, up to another pot
-_AIR = 0.4  # the weakest share of all hands, which bet only as bluffs
+# The weakest share of all hands: those that bet only as bluffs, and those that some never bet.
+_AIR, _THIN = 0.4, 0.65
 _SUSPECTED, _ALIKE = 0.15, 0.05  # a share of the seat's range; a share of all hands
 # For a glance. In equity: how far the odds must speak against an action, what is lost before the
 # flop, and a hand that should raise. In pots: a raise that is always studied, and a glance's error.
@@ -153,36 +154,41 @@ class Opinion:
     @functools.cached_property
     def _readings(self) -> list[tuple[dict[int, Vector], float]]:
         """The ranges and the equity if the opponents are stronger, and if they are weaker."""
-        actions = [e for e in self.view.events if e.kind in ("check", "call", "bet", "raise")]
+        view = self.view
+        actions = [e for e in view.events if e.kind in ("check", "call", "bet", "raise")]
         bets = Counter(event.seat for event in actions if event.kind in ("bet", "raise"))
-        acted = {event.seat for event in actions} - {self.view.seat, *self._given}
-        rare = _TILT_A_FOUR_BET if not self.view.board and bets.total() >= 3 else 0.0
-        tilts = {
-            seat: (min(_TILT + _TILT_A_BET * bets[seat], _MOST_TILT) + rare)
-            * places_in_range(weights, mask_of(self.view.board))
-            for seat, weights in self.ranges.items()
-            if seat in acted
-        }
+        acted = {event.seat for event in actions} - {view.seat, *self._given}
+        doubted, board = [seat for seat in self.ranges if seat in acted], mask_of(view.board)
+        places = {seat: places_in_range(self.ranges[seat], board) for seat in doubted}
+        bettor = next((e.seat for e in reversed(actions) if e.kind in ("bet", "raise")), None)
+        if not view.to_call or bettor in self._replaced:
+            bettor = None
+        overbet = bool(board) and view.pot_odds > 1 / 3
+        rare = overbet or view.read("bet_count") >= (2 if board else 4)
         readings = []
-        for sign in (1, -1) if tilts else ():
-            tilted = {seat: self.ranges[seat] * np.exp(sign * tilt) for seat, tilt in tilts.items()}
-            ranges = self.ranges | {seat: each / each.sum() for seat, each in tilted.items()}
-            if sign < 0 and self.view.board and self.view.to_call:
-                bettor = next(e.seat for e in reversed(actions) if e.kind in ("bet", "raise"))
-                if bettor is not None and bettor in ranges.keys() - self._replaced.keys():
-                    ranges[bettor] = self._with_bluffs(ranges[bettor])
+        for sign in (1, -1) if doubted else ():
+            ranges = dict(self.ranges)
+            for seat in doubted:
+                tilt = sign * min(_TILT + _TILT_A_BET * bets[seat], _MOST_TILT)
+                if seat == bettor and rare and sign > 0:
+                    tilt += _RARE_TILT
+                weights = ranges[seat] * np.exp(tilt * places[seat])
+                ranges[seat] = weights / weights.sum()
+                if seat == bettor and board:
+                    bluffs = self.odds.needed if sign < 0 else 0.0
+                    ranges[seat] = self._with_bluffs(ranges[seat], bluffs)
             readings.append((ranges, self._equity(ranges)))
         return readings
 
-    def _with_bluffs(self, weights: Vector) -> Vector:
-        """With as many as a balanced player has: a hand that beats only them breaks even."""
-        air = weights * (strength_levels(mask_of(self.view.board)) < _AIR * LEVELS)
-        lacking = self.odds.needed - air.sum()
-        if lacking <= 0 or not air.any():
+    def _with_bluffs(self, weights: Vector, share: float) -> Vector:
+        """With none, or with at least this share. At the pot odds, it is a balanced player's."""
+        levels = strength_levels(mask_of(self.view.board))
+        air = weights * (levels < (_AIR if share else _THIN) * LEVELS)
+        bluffs = air.sum()
+        if not 0 < bluffs < 1 - 1e-6 or 0 < share < bluffs:
             return weights
-        added = lacking / (1 - air.sum())
-        widened: Vector = (1 - added) * weights + added * air / air.sum()
-        return widened
+        changed: Vector = (1 - share) * (weights - air) / (1 - bluffs) + share * air / bluffs
+        return changed
 
     def _solved(self) -> list[dict[str, float]]:
         own = {self.view.seat or 0: self._suspected()}
