@@ -107,3 +107,24 @@ PIECES = [
 def test_any_text_is_a_range_or_is_refused(text):
     with contextlib.suppress(CardhallError):
         assert 0 < poker.Range(text).share <= 1
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("22+, 54s+", "write 54s, or AKs-54s"),
+        ("QK+:0.5", "write KQ, or AK-KQ"),
+        ("Ah As Kh Ks", "Omaha"),
+        ("[Qd Jd 10c 9c 2s]", "Omaha"),
+    ],
+)
+def test_climbing_connectors_and_omaha_hands_are_refused(text, words):
+    with pytest.raises(CardhallError, match=words):
+        poker.Range(text)
+
+
+def test_their_neighbours_with_one_reading_are_read():
+    sizes = [
+        len(poker.Range(text)) for text in ("AKs+", "64s+", "AKs-54s", "AhAs KhKs", "Ah As, Kh Ks")
+    ]
+    assert sizes == [4, 8, 40, 2, 2]

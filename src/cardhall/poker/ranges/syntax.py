@@ -33,6 +33,7 @@ _NUMBER = r"(?:[0-9]{1,9}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:e-[0-9]{1,2})?"
 _GAP = re.compile(r"[\s,;]*")
 _TAG = re.compile(r"\[(?P<closing>/?) *(?P<percent>[0-9]{1,3}(?:[.,][0-9]{1,20})?) *\]")
 _DECIMAL_COMMA = re.compile(r"(?:(?<=:)\s*0,[0-9]+|(?<![\w.])[0-9]+,[0-9]+\s*%)(?=[\s,;\]}]|$)")
+_FOUR_CARDS = re.compile(rf"(?<!\w){_CARD}(?: +{_CARD}){{3,}}(?!\w)", re.IGNORECASE)
 _TOKEN = re.compile(
     rf"""(?P<hands>
         (?P<everything> random | any | \?\?\?\? | \?\?(?:\s\?\?)? )
@@ -67,6 +68,11 @@ def read_range(given: str) -> NDArray[np.float64]:
         raise CardhallError(
             f"{quoted(number)} in {quoted(given)} may have a decimal comma, or be two terms; "
             f"write {number.replace(',', '.')}, or put a space after the comma"
+        )
+    if cards := _FOUR_CARDS.search(text):
+        raise CardhallError(
+            f"{quoted(cards[0])} looks like an Omaha hand, and only hold'em is supported; "
+            "for several hold'em hands, put commas between them"
         )
     for token, share in _terms(text, given):
         try:
@@ -165,6 +171,13 @@ def _starting_hands(token: re.Match[str]) -> list[str]:
         pairs = _span((high, low, kinds), _shape(token["last"]))
     elif token["plus"] and high == low:
         pairs = [(rank, rank) for rank in range(low, 13)]
+    elif token["plus"] and high == low + 1 != RANKS.index("A"):
+        kind = kinds if len(kinds) == 1 else ""
+        name = RANKS[high] + RANKS[low] + kind
+        raise CardhallError(
+            f"some tools read it as {name} alone, and others climb to AK{kind}; "
+            f"write {name}, or AK{kind}-{name}"
+        )
     else:
         pairs = [(high, rank) for rank in range(low, high if token["plus"] else low + 1)]
     return [hand_name(*pair, kind) for pair in pairs for kind in kinds]
