@@ -9,7 +9,7 @@ ROSTER = "Student,ID,Email\n{},1001,a@b.edu\nAnn Lee,1002,c@d.edu\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("name", ["José", "Müller", "€5", "Søren’s", "Åsa", "Plain"])
+@pytest.mark.parametrize("name", ["José", "Núñez", "Müller", "€5", "Søren’s", "Åsa", "Plain"])
 @pytest.mark.parametrize("padding", [0, 300_000])
 def test_ordinary_files_read_alike(tmp_path, encoding, name, padding):
     text = "line\n" * (padding // 5) + ROSTER.format(name)
@@ -19,11 +19,30 @@ def test_ordinary_files_read_alike(tmp_path, encoding, name, padding):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Иван Петров", "cp1251"), ("やまだ たろう", "cp932"), ("王小明", "gbk")]
+    ("name", "encoding"),
+    [
+        ("Wałęsa", "cp1250"),
+        ("Иван Петров", "cp1251"),
+        ("やまだ たろう", "cp932"),
+        ("王小明", "gbk"),
+    ],
 )
-def test_other_code_pages_are_read_and_named(name, encoding, caplog):
-    assert decode_text(ROSTER.format(name).encode(encoding), "class.csv") == ROSTER.format(name)
-    assert "class.csv is not Unicode; reading it as" in caplog.text
+def test_other_code_pages_are_read_when_named(name, encoding, caplog):
+    content = ROSTER.format(name).encode(encoding)
+    assert decode_text(content, encoding=encoding) == ROSTER.format(name) and not caplog.text
+    decode_text(content, "class.csv")
+    assert all(part in caplog.text for part in ("class.csv", "a guess", "UTF-8", "--encoding"))
+
+
+def test_a_byte_that_does_not_decode_is_refused_by_its_line():
+    with pytest.raises(cardhall.CardhallError, match=r"class\.csv, line 2: a byte"):
+        decode_text("Łukasz\nAnn".encode() + b"\x81", "class.csv")
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex", "", "a\0"])
+def test_an_unknown_encoding_is_refused(encoding):
+    with pytest.raises(cardhall.CardhallError, match="is not an encoding"):
+        decode_text(b"text", encoding=encoding)
 
 
 def test_unicode_is_read_in_silence_and_noise_is_refused(caplog):

@@ -10,8 +10,9 @@ import warnings
 from collections import Counter
 
 import pytest
+from site_texts import TEXTS, damaged, results
 from stars_writer import stars_text
-from support import ROOT, needs, real_hands
+from support import needs, real_hands
 
 import cardhall
 from cardhall import CardhallError
@@ -21,11 +22,6 @@ from cardhall.records.hand import BadHand, Cause
 from cardhall.records.reading import read_hands, read_text
 from cardhall.records.replay import replay
 
-TEXTS = {
-    path.name: path.read_text(encoding="utf-8")
-    for folder in ("histories", "sites")
-    for path in sorted((ROOT / "tests" / "samples" / folder).iterdir())
-}
 CONTROL = {"alder": 17.5, "birchy": -0.5, "cedar9": -17}
 IPOKER = {"hazel": 1.5, "iris77": -0.5, "juniper": -1}
 OTHERS = {"vetch": 1.5, "willow": -0.5, "yarrow": -1}
@@ -62,14 +58,6 @@ def edited(name, *changes):
         assert old in text
         text = text.replace(old, new)
     return text
-
-
-def results(hand):
-    """By name, or None for a hand that is not verified."""
-    found = replay(hand).to_dict()
-    if not (found["ok"] and found["payoffs"]):
-        return None
-    return dict(zip(found["players"], found["payoffs"], strict=True))
 
 
 @pytest.mark.parametrize("name", RIGHT)
@@ -287,28 +275,6 @@ def test_random_hands_read_back_with_their_rake(betting):
         (hand,) = read_text(text)
         assert results(hand) == {name: won / 100 for name, won in cents.items()}, (text, hand)
         assert hand.actions == state.actions
-
-
-def damaged(text, rng):
-    lines = text.splitlines(keepends=True) if text.count("\n") > 3 else re.split("(?<=,)", text)
-    at = rng.randrange(len(lines))
-    match rng.randrange(5):
-        case 0:
-            del lines[at]
-        case 1:
-            lines.insert(rng.randrange(len(lines)), lines[at])
-        case 2:
-            lines.insert(at, rng.choice(rng.choice(list(TEXTS.values())).splitlines(True)))
-        case 3:
-            number = rng.choice(["0", "1", "2", "100", "9" * 14, "9" * 30, "-1", "٣", "1e999"])
-            parts = re.split(r"(\d+)", lines[at])
-            parts[rng.choice(range(1, len(parts), 2) or [0])] = number
-            lines[at] = "".join(parts)
-        case _:
-            place = rng.randrange(len(lines[at]) + 1)
-            patch = "".join(rng.choices('019.,$ \n[]Ah<>"{}:İ\0\ud800', k=rng.randrange(4)))
-            lines[at] = lines[at][:place] + patch + lines[at][place + rng.randrange(6) :]
-    return "".join(lines)
 
 
 def test_damaged_text_is_refused_or_its_money_still_adds_up():

@@ -84,6 +84,7 @@ def test_the_tally_says_why_hands_were_not_read():
     assert hands.tally.to_dict() == {
         "hands": 23,
         "verified": 21,
+        "rake_inferred": 0,
         "undecided": 0,
         "unchecked": 0,
         "refused": {"other_game": 1, "wrong": 1},

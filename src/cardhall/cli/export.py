@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cardhall.cli.common import OwnGame
+from cardhall.cli.replay import Encoding
 from cardhall.support.errors import CardhallError, printable
 from cardhall.support.files import replacing
 
@@ -37,6 +38,7 @@ def command(
     ] = Rows.hands,
     player: Annotated[str | None, typer.Option(help="Only this player's rows.")] = None,
     game: OwnGame = None,
+    encoding: Encoding = None,
 ) -> None:
     """Write recorded hands or decisions as Parquet or CSV."""
     from cardhall.core.catalog import game as load_game
@@ -55,6 +57,7 @@ def command(
         player=player,
         game=own,
         trusting=rows is Rows.hands,
+        encoding=encoding,
     )
     columns, table = _table(chosen, rows)
     if out is None:

@@ -24,6 +24,10 @@ if TYPE_CHECKING:
 
 _SHOWN_UNASKED = 10
 
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Of files that are not Unicode, such as cp1250.")
+]
+
 
 class Order(enum.StrEnum):
     file = "file"
@@ -67,6 +71,7 @@ def command(
         Path | None, typer.Option(help="The file to convert into, such as hands.phhs.")
     ] = None,
     game: OwnGame = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Show and verify recorded hands, put them to a bot, or convert them."""
@@ -82,7 +87,9 @@ def command(
         raise CardhallError("--ask does not go with --to or --out")
     own = load_game(game) if game else None
     converter = Converter(to, out, own) if to or out else None
-    chosen = Selection(files, _warn, player=player, number=hand, deal=deal, game=own)
+    chosen = Selection(
+        files, _warn, player=player, number=hand, deal=deal, game=own, encoding=encoding
+    )
     found: Iterable[_Found] = (_Found(chosen.file, *each) for each in chosen.replays())
     in_words = not (as_json or converter)
     limit = _SHOWN_UNASKED if in_words and not show_all else None

@@ -2,7 +2,7 @@
 
 import re
 
-from cardhall.poker_histories.sites.detect import reader_for
+from cardhall.poker_histories.sites.detect import is_history
 from cardhall.records.formats import Format
 
 _HERE = "cardhall.poker_histories"
@@ -27,6 +27,6 @@ PHH = Format(
 SITES = Format(
     "sites",
     "a poker site's history",
-    recognise=reader_for,
+    recognise=is_history,
     read=f"{_HERE}.sites.read:read_site_history",
 )

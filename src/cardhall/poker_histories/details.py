@@ -59,13 +59,17 @@ class PokerDetails(RecordDetails):
         return view.street, board, view.pot, view.to_call, view.stacks[view.seat]
 
     def summary(self, hand: RecordedHand, end: State) -> dict[str, Any]:
-        return {"rake": hand.in_units(hand.rake), "finishing_stacks": _finishing_stacks(hand, end)}
+        return {
+            "rake": hand.in_units(hand.rake),
+            "rake_inferred": hand.rake_inferred,
+            "finishing_stacks": _finishing_stacks(hand, end),
+        }
 
     def remarks(self, hand: RecordedHand) -> list[str]:
         boards = hand.notes.get("further_boards")
         lines = [f"Run again: {board}" for board in boards] if isinstance(boards, list) else []
         if hand.rake:
-            lines.append(f"Rake: {_money(hand, hand.rake)}")
+            lines.append(f"Rake: {_money(hand, hand.rake)}" + " (inferred)" * hand.rake_inferred)
         if hand.adjustments and (outside := sum(hand.adjustments) + hand.rake):
             lines.append(f"Cash-outs and bonuses, in all: {_money(hand, outside)}")
         return lines

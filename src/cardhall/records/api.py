@@ -42,11 +42,13 @@ def load_hands(
     player: str | None = None,
     hand: int | None = None,
     game: str | Game | None = None,
+    encoding: str | None = None,
 ) -> Hands:
     """The hands in runs' folders, logs, PHH, sites' histories, and folders and zips of those.
 
     Each is verified, and given once. One that cannot be used is logged as a warning. `player` and
     `hand` keep one player's hands, or the hand with that number. `game` is a game of your own.
+    `encoding` is that of files in an older code page, such as `cp1250`.
 
     >>> _ = cardhall.match("kuhn", ["random", "random"], deals=2, seed=1, jobs=1, out="run")
     >>> hands = load_hands("run")
@@ -56,4 +58,6 @@ def load_hands(
     {None}
     """
     own = None if game is None else as_game(game)
-    return Hands(Selection(paths, _log.warning, player=player, number=hand, game=own))
+    return Hands(
+        Selection(paths, _log.warning, player=player, number=hand, game=own, encoding=encoding)
+    )

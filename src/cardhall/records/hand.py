@@ -49,8 +49,8 @@ class RecordedHand:
     """What the record says each seat won or lost, after any rake. None if it does not say."""
     notes: Mapping[str, Any] = field(default_factory=dict)
     """The rest of a log's line, such as `deal`, `rotation` and `faults`. A site's hand has `site`
-    and `id`, and may have `hero` (whose history it is), `tournament`, `further_boards` and
-    `side_payments` (a cash-out, insurance or a bonus)."""
+    and `id`, and may have `hero` (whose history it is), `tournament`, `further_boards`,
+    `bomb_pot` and `side_payments` (a cash-out, insurance or a bonus)."""
     unknown_cards: frozenset[str] = frozenset()
     """Cards in `setup` that merely stand in for ones that the record does not give."""
     decided: bool = True
@@ -71,6 +71,8 @@ class RecordedHand:
     """Equal, within this process, for two records of one hand. None if the format cannot tell."""
     header: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
     """The header above it in a log, unchecked."""
+    rake_inferred: bool = False
+    """Whether `rake` is merely what the winners were not paid, as the record does not state it."""
 
     def start(self) -> State:
         """The hand before its first action."""

@@ -16,7 +16,7 @@ from cardhall.records.reading import NoHistory, read_file
 from cardhall.records.sources import Source, explaining_damage, sources_in, unzipped
 from cardhall.records.tally import Tally
 from cardhall.support.errors import CardhallError, printable
-from cardhall.support.files import as_text, explaining
+from cardhall.support.files import as_text, checked_encoding, explaining
 
 _LEAST_COST = 4096
 """A zip's member counts as at least so many bytes, which limits how many there are."""
@@ -35,7 +35,9 @@ class HandReader:
         sources: Callable[[], Iterable[Source]],
         warn: Callable[[str], object],
         game: Game | None,
+        encoding: str | None = None,
     ) -> None:
+        self._encoding = None if encoding is None else checked_encoding(encoding)
         self._sources, self._warn, self._game = sources, warn, game
         self._warnings = Counter[str]()
         self.tally = Tally()
@@ -48,14 +50,18 @@ class HandReader:
 
     @classmethod
     def of(
-        cls, paths: Sequence[str | Path], warn: Callable[[str], object], game: Game | None = None
+        cls,
+        paths: Sequence[str | Path],
+        warn: Callable[[str], object],
+        game: Game | None = None,
+        encoding: str | None = None,
     ) -> "HandReader":
         """A reader of files, folders and zips. A path that does not exist is refused at once."""
         found = [Path(path) for path in paths]
         for path in found:
             with explaining("read", path):
                 path.stat()
-        return cls(lambda: sources_in(found), warn, game)
+        return cls(lambda: sources_in(found), warn, game, encoding)
 
     def refuse(
         self, number: int, problem: str, cause: Cause = Cause.WRONG, file: str | None = None
@@ -91,7 +97,7 @@ class HandReader:
 
     def _read(self, source: Source, seen: "_Seen") -> Iterator[RecordedHand | BadHand]:
         is_copy = None
-        for hand in _hands_of(source, self._game):
+        for hand in _hands_of(source, self._game, self._encoding):
             if is_copy is None:  # only now is the file known to be worth reading to its end
                 is_copy = self.several and not seen.add(_digest(source))
             identity = hand.identity if isinstance(hand, RecordedHand) else None
@@ -101,13 +107,16 @@ class HandReader:
                 yield hand
 
 
-def _hands_of(source: Source, game: Game | None) -> Iterator[RecordedHand | BadHand]:
+def _hands_of(
+    source: Source, game: Game | None, encoding: str | None
+) -> Iterator[RecordedHand | BadHand]:
+    name = source.name or "the file"
     with source.open() as raw:
         try:
-            text = as_text(cast(BinaryIO, raw), source.name or "the file")
+            text = as_text(cast(BinaryIO, raw), name, encoding)
         except CardhallError:
             raise NoHistory("this is not a text file") from None
-        yield from read_file(text, game)
+        yield from read_file(text, game, name)
 
 
 def _digest(source: Source) -> int:

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,16 +11,18 @@ from typing import TextIO
 from cardhall.core.game import Game
 from cardhall.core.spec import resolve
 from cardhall.records.formats import known_formats
-from cardhall.records.hand import BadHand, RecordedHand
+from cardhall.records.hand import BadHand, Cause, RecordedHand
 from cardhall.records.log import read_log
 from cardhall.support.errors import CardhallError, printable, quoted
-from cardhall.support.files import open_text
+from cardhall.support.files import UNDECODED, as_text, explaining, undecoded_at
 
 LOG_NAME = "hands.jsonl"
 """The hand log in a run's folder."""
 HEAD_CHARACTERS = 65_536
 """A file's first hand must begin within so many, so that any other file is refused at once."""
 MAX_LINE_CHARACTERS = 10_000_000
+_UNDECODED_LINES_NAMED = 10
+_log = logging.getLogger("cardhall.records")
 _STARTS_LOG = re.compile(r'\s*\{\s*"format"')
 
 
@@ -31,9 +34,10 @@ def read_hands(path: str | Path, game: Game | None = None) -> Iterator[RecordedH
     """The hands of one file or one run's folder, not yet replayed. `HandReader` takes many."""
     path = Path(path)
     path = path / LOG_NAME if path.is_dir() else path
-    with open_text(path) as file:
+    with explaining("read", path), path.open("rb") as raw:
+        file = as_text(raw, str(path))
         try:
-            yield from read_file(file, game)
+            yield from read_file(file, game, str(path))
         except CardhallError as error:
             raise CardhallError(f"{printable(str(path))}: {error}") from None
 
@@ -43,21 +47,34 @@ def read_text(text: str, game: Game | None = None) -> Iterator[RecordedHand | Ba
     return read_file(io.StringIO(text.lstrip("\ufeff"), newline=None), game)
 
 
-def read_file(file: TextIO, game: Game | None) -> Iterator[RecordedHand | BadHand]:
-    """The same, for an open file."""
+def read_file(
+    file: TextIO, game: Game | None, name: str = "the text"
+) -> Iterator[RecordedHand | BadHand]:
+    """The same, for an open file. A name with a byte that did not decode costs its hand."""
+    undecoded: list[int] = []
+    for hand in _hands_in(file, game, name, undecoded):
+        if undecoded and isinstance(hand, RecordedHand) and "\ufffd" in "".join(hand.players):
+            yield BadHand(hand.number, "a name has a byte that does not decode", Cause.UNREADABLE)
+        else:
+            yield hand
+
+
+def _hands_in(
+    file: TextIO, game: Game | None, name: str, undecoded: list[int]
+) -> Iterator[RecordedHand | BadHand]:
     head = file.read(HEAD_CHARACTERS)
     start = head.lstrip()
     first = start.partition("\n")[0].strip()
     if not first:
         raise NoHistory("the file is empty")
-    if "\0" in first:
-        raise NoHistory("this is not a text file")
-    lines = itertools.chain.from_iterable(_batches_of_lines(head, file))
+    lines = itertools.chain.from_iterable(_batches_of_lines(head, file, name, undecoded))
     formats = [] if _STARTS_LOG.match(head) else known_formats(game)
     if found := next((each for each in formats if resolve(each.recognise)(head)), None):
         yield from resolve(found.read)(lines, game)
     elif first[0] == "{" and '"format"' in first:
         yield from read_log(lines, game)
+    elif "\0" in first:
+        raise NoHistory("this is not a text file")
     else:
         *kinds, last = ["a hand log", *(each.description for each in formats)]
         line = head.count("\n", 0, len(head) - len(start)) + 1
@@ -66,11 +83,23 @@ def read_file(file: TextIO, game: Game | None) -> Iterator[RecordedHand | BadHan
         )
 
 
-def _batches_of_lines(block: str, rest: TextIO) -> Iterator[list[str]]:
-    """A file's lines from its first block on, refusing one that would fill the memory."""
+def _batches_of_lines(
+    block: str, rest: TextIO, name: str, undecoded: list[int]
+) -> Iterator[list[str]]:
+    """A file's lines from its first block on, refusing one that would fill the memory.
+
+    The first few that do not decode are reported, and their numbers put in `undecoded`.
+    """
     count = 0
     while block:
-        lines = io.StringIO(block + rest.readline(MAX_LINE_CHARACTERS), newline="\n").readlines()
+        block += rest.readline(MAX_LINE_CHARACTERS)
+        if UNDECODED in block:
+            for number, line in enumerate(block.split("\n"), count + 1):
+                if UNDECODED in line and len(undecoded) < _UNDECODED_LINES_NAMED:
+                    undecoded.append(number)
+                    _log.warning("%s", undecoded_at(name, number))
+            block = block.replace(UNDECODED, "\ufffd")
+        lines = io.StringIO(block, newline="\n").readlines()
         count += len(lines)
         if len(lines[-1]) > MAX_LINE_CHARACTERS:
             raise CardhallError(f"line {count} is longer than {MAX_LINE_CHARACTERS:,} characters")

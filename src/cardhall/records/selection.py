@@ -32,8 +32,9 @@ class Selection:
         deal: int | None = None,
         game: Game | None = None,
         trusting: bool = False,
+        encoding: str | None = None,
     ) -> None:
-        self._reader = HandReader.of(files, warn, game)
+        self._reader = HandReader.of(files, warn, game, encoding)
         self._player, self._number, self._deal, self._trusting = player, number, deal, trusting
 
     @property
@@ -59,7 +60,7 @@ class Selection:
     def skip(self, number: int, problem: str, file: str | None = None) -> None:
         """Leave out, after all, a hand that was yielded from `file` or else the present one."""
         tally = self.tally
-        counts = ("unchecked", "verified", "undecided")
+        counts = ("unchecked", "verified", "rake_inferred", "undecided")
         if count := next((name for name in counts if getattr(tally, name)), None):
             setattr(tally, count, getattr(tally, count) - 1)
         self._reader.refuse(number, problem, file=file)
@@ -83,7 +84,7 @@ class Selection:
                 continue
             if isinstance(hand, BadHand):
                 yield hand, ()
-            elif seats := self._seats(hand.players):
+            elif seats := self._seats(hand):
                 found = True
                 yield hand, seats
             elif len(others) < _NAMES_OFFERED:
@@ -103,17 +104,25 @@ class Selection:
         if problem := played.problem:
             self._reader.refuse(played.number, problem, played.cause)
         elif isinstance(played, Replay) and played.decided:
-            self.tally.verified += 1
+            self.tally.verified += not played.hand.rake_inferred
+            self.tally.rake_inferred += played.hand.rake_inferred
         else:
             self.tally.undecided += 1
         return played
 
-    def _seats(self, players: Sequence[str]) -> Sequence[int]:
-        """Letter case counts only where it tells two players apart."""
+    def _seats(self, hand: RecordedHand) -> Sequence[int]:
+        """Letter case counts only where it tells two players apart.
+
+        `hero` is the player whose history it is, unless someone has that name.
+        """
+        players = hand.players
         if self._player is None:
             return range(len(players))
         fold = str if self._player in players else str.casefold
-        return [seat for seat, name in enumerate(players) if fold(name) == fold(self._player)]
+        seats = [seat for seat, name in enumerate(players) if fold(name) == fold(self._player)]
+        if not seats and self._player.casefold() == "hero" and hand.notes.get("hero") in players:
+            return [players.index(hand.notes["hero"])]
+        return seats
 
 
 def _as_played(played: Replay) -> RecordedHand:

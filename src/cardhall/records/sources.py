@@ -15,7 +15,15 @@ from cardhall.support.errors import CardhallError, printable
 
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 # zipfile raises RuntimeError for a password, and NotImplementedError for an unknown method.
-_DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+_DAMAGE = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    UnicodeError,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+)
 
 
 class Source(NamedTuple):

@@ -17,6 +17,8 @@ class Tally:
 
     verified: int = 0
     """Hands whose actions are legal and whose result agrees with them."""
+    rake_inferred: int = 0
+    """Hands that agree likewise if what the winners were not paid is rake, which is not stated."""
     undecided: int = 0
     """Legal hands that stop early, or whose winner hangs on cards that the record lacks."""
     unchecked: int = 0
@@ -31,7 +33,8 @@ class Tally:
     @property
     def hands(self) -> int:
         """How many different hands there were, usable or not."""
-        return self.verified + self.undecided + self.unchecked + self.refused.total()
+        usable = self.verified + self.rake_inferred + self.undecided + self.unchecked
+        return usable + self.refused.total()
 
     def to_dict(self) -> dict[str, Any]:
         """The counts as JSON."""
@@ -40,6 +43,7 @@ class Tally:
 
     def __str__(self) -> str:
         parts = [f"{self.verified:,} verified"] * bool(self.verified or not self.unchecked)
+        parts += [f"{self.rake_inferred:,} with the rake inferred"] * bool(self.rake_inferred)
         parts += [f"{self.unchecked:,} read as logged"] * bool(self.unchecked)
         parts += [f"{self.undecided:,} legal but not decided by the record"] * bool(self.undecided)
         parts += [f"{count:,} {cause}" for cause, count in self.refused.most_common()]

@@ -1,5 +1,6 @@
 """A PHH hand's TOML fields, checked, with money turned into whole chips."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ _OTHER_VARIANTS = {
     "FB": "badugi",
 }
 _RESULTS = ("finishing_stacks", "winnings", "_adjustments", "_rake")
+_LONG_DECIMAL = re.compile(r"(?<![\d.])\d{1,15}\.\d{9,20}(?!\d)")
 _DECIMALS_IN_A_BET = re.compile(r"cbr\s+\d*\.(\d*)", re.IGNORECASE)
 
 
@@ -59,6 +61,8 @@ class Document:
     """From our `_adjustments`: what the actions cannot explain, such as a second board."""
     rake: float
     """From our `_rake`, which goes with `_adjustments`."""
+    rake_inferred: bool
+    """From our `_rake_inferred`."""
     identity: int | None
 
 
@@ -101,6 +105,7 @@ def read_document(raw: Mapping[str, Any], games: PokerGames) -> Document:
         tuple(in_chips["winnings"]) if any(in_chips.get("winnings", ())) else None,
         tuple(in_chips["_adjustments"]) if "_adjustments" in in_chips else None,
         sum(in_chips.get("_rake", ())),
+        fields.get("_rake_inferred") is True,
         hash((str(fields["hand"]), *players, *chips, *actions)) if "hand" in fields else None,
     )
 
@@ -118,12 +123,16 @@ def _required(fields: Mapping[str, Any], name: str) -> Any:
 
 
 def _game(fields: Mapping[str, Any], games: PokerGames) -> tuple[type[PokerGame], str]:
-    """The game and the betting that the variant's code stands for."""
+    """The game and the betting that the variant's code stands for, or that our `_betting` names."""
     given = str(_required(fields, "variant")).strip().upper()
     for kind in games:
         for betting, code in kind.variant.phh_codes.items():
-            if code == given:
+            if code == given and fields.get("_betting", betting) == betting:
                 return kind, betting
+    if "_betting" in fields:
+        raise OtherVariant(
+            f"the variant {quoted(given)} has no {quoted(fields['_betting'])} betting"
+        )
     *codes, last = dict.fromkeys(code for kind in games for code in kind.variant.phh_codes.values())
     known = f" ({_OTHER_VARIANTS[given]})" if given in _OTHER_VARIANTS else ""
     raise OtherVariant(
@@ -132,9 +141,17 @@ def _game(fields: Mapping[str, Any], games: PokerGames) -> tuple[type[PokerGame]
     )
 
 
+def _without_noise(value: float) -> float:
+    """A program that adds floats writes 100.30000000000001 for 100.3."""
+    near = round(value, MAX_DECIMALS - 2)
+    return near if math.isclose(value, near, rel_tol=1e-13, abs_tol=1e-11) else value
+
+
 def _amount(name: str, value: Any) -> int | Decimal:
     if type(value) is float:
-        value = Decimal(repr(value))  # as it was written: amounts have far fewer than 16 digits
+        value = Decimal(
+            repr(_without_noise(value))
+        )  # as it was written: amounts have far fewer than 16 digits
     if type(value) is int or (type(value) is Decimal and not value.is_nan()):
         return value
     raise CardhallError(f"{name} must be numeric, not {quoted(value)}")
@@ -151,7 +168,12 @@ def _actions(fields: Mapping[str, Any]) -> list[str]:
     actions = _required(fields, "actions")
     if not isinstance(actions, list) or set(map(type, actions)) - {str}:
         raise CardhallError("actions must be a list of text")
-    return [action.partition("#")[0].strip() for action in actions]
+    plain = [action.partition("#")[0].strip() for action in actions]
+    return [_LONG_DECIMAL.sub(_shortened, each) if "." in each else each for each in plain]
+
+
+def _shortened(number: re.Match[str]) -> str:
+    return repr(_without_noise(float(number[0])))
 
 
 def _scale(

@@ -90,6 +90,7 @@ def _play(
         unknown_cards=unknown,
         decided=decided,
         rake=rake,
+        rake_inferred=bool(rake) and (document.rake_inferred or not document.adjustments),
         adjustments=adjustments,
         identity=document.identity,
         checked=state,

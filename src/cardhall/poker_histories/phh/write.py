@@ -56,6 +56,9 @@ def _fields(played: Replay, code: str) -> dict[str, Any]:
         "actions": list(_actions(played, order)),
         "players": [hand.players[seat] for seat in order],
     }
+    codes = state.game.variant.phh_codes  # type: ignore[attr-defined]
+    if view.betting != next(betting for betting in codes if codes[betting] == code):
+        fields["_betting"] = view.betting  # PHH has no code of its own for pot-limit hold'em
     if (payoffs := played.payoffs) is not None and not unlimited:
         fields["finishing_stacks"] = [money(starting[seat] + payoffs[seat]) for seat in order]
     if "site" in hand.notes:
@@ -66,6 +69,8 @@ def _fields(played: Replay, code: str) -> dict[str, Any]:
         # PHH has no words for a second board, a cash-out or a stated rake. `_` marks our fields.
         fields["_adjustments"] = [money(hand.adjustments[seat]) for seat in order]
         fields["_rake"] = money(hand.rake)
+        if hand.rake_inferred:
+            fields["_rake_inferred"] = True
     return fields
 
 

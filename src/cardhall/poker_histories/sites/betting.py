@@ -31,6 +31,7 @@ def add_up(hand: Transcript, seating: Seating, *, raises_are_totals: bool) -> Be
     paid = [ante + blind for ante, blind in zip(seating.antes, seating.live, strict=True)]
     street, price, dealt = seating.live.copy(), max(seating.blinds), 0
     turns, folded = [], set()
+    totals = ("raise",) * raises_are_totals + ("call",) * hand.conventions.calls_are_totals
     for kind, name, amount, board_count in hand.moves:
         seat = seats[name]
         if board_count != dealt:
@@ -40,7 +41,7 @@ def add_up(hand: Transcript, seating: Seating, *, raises_are_totals: bool) -> Be
                 continue
             folded.add(seat)
         elif kind != "check":
-            added = amount - street[seat] if kind == "raise" and raises_are_totals else amount
+            added = amount - street[seat] if kind in totals else amount
             left, highest = seating.stacks[seat] - paid[seat], max(street)
             street[seat] += added
             paid[seat] += added

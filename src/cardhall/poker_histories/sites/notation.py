@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # telling a file's format loads no game
 CENTS = 100
 """A transcript counts hundredths, of money and of tournament chips alike."""
 
-_SYMBOL = r"(?:\$|[^\x00-\x7f]{1,3})"
+_SYMBOL = r"(?:\$|[^\x00-\x7f\ufffd]{1,3})"
 _NUMBER = r"[0-9]{1,15}(?:,[0-9]{2}(?=,)|[.,'\s][0-9]{3}){0,6}(?:[.,][0-9]{1,2})?"
 _UNIT = rf"(?: ?{_SYMBOL})?(?: +(?-i:[A-Z]{{3}})| chips)?"
 MONEY = rf"(?:(?-i:[A-Z]{{0,2}}){_SYMBOL} ?)?{_NUMBER}{_UNIT}"

@@ -8,7 +8,7 @@ from cardhall.poker_histories.sites.betting import Bets
 from cardhall.poker_histories.sites.notation import money_text
 from cardhall.poker_histories.sites.seating import Seating
 from cardhall.poker_histories.sites.transcript import Transcript
-from cardhall.records.hand import WrongHand
+from cardhall.records.hand import Cause, WrongHand
 from cardhall.support.errors import quoted
 
 _JACKPOT_FEE = 25
@@ -26,7 +26,8 @@ def winnings_of(hand: Transcript) -> Mapping[str, int]:
     if not hand.collected:
         return hand.summary_winnings
     for name, amount in hand.summary_winnings.items():
-        if amount != hand.collected.get(name) and not hand.side_payments:
+        is_first = hand.conventions.summary_gives_one_pot and amount == hand.first_pots.get(name)
+        if amount != hand.collected.get(name) and not (hand.side_payments or is_first):
             raise WrongHand(
                 f"{quoted(name)} collects {money_text(hand.collected.get(name, 0))}, "
                 f"but the summary gives {money_text(amount)}"
@@ -79,7 +80,7 @@ def _check(
         name in hand.sold and (due is None or due[seat]) for seat, name in enumerate(names)
     )
     rake = (hand.rake or 0) if sold else kept
-    if hand.pot not in (None, pot, pot - rake):
+    if hand.pot not in (None, pot + hand.splash, pot + hand.splash - rake):
         raise WrongHand(
             f"the site gives a pot of {money_text(hand.pot or 0)}, "
             f"but the bets make {money_text(pot)}"
@@ -92,15 +93,24 @@ def _check(
         if due is not None and (won or (due[seat] and name not in hand.sold)):
             _check_share(name, won, due[seat], rake + odd, hand.bonus + odd)
         payoffs.append(taken - bets.paid[seat] + hand.side_payments.get(name, 0))
+    if hand.splash:
+        winners = [name for name in names if winnings.get(name)]
+        if len(winners) != 1:
+            raise WrongHand("it does not say how the winners share the splash", Cause.UNREADABLE)
+        payoffs[names.index(winners[0])] += hand.splash
     if hand.stated_bets or hand.stated_nets:
-        _check_totals(hand, names, bets, payoffs)
+        _check_totals(hand, seating, bets, payoffs)
     return Payouts(payoffs, rake)
 
 
-def _check_totals(hand: Transcript, names: list[str], bets: Bets, payoffs: list[int]) -> None:
+def _check_totals(hand: Transcript, seating: Seating, bets: Bets, payoffs: list[int]) -> None:
     """Some sites sum up what each player bet, or won."""
-    for name, paid, uncalled, payoff in zip(names, bets.paid, bets.uncalled, payoffs, strict=True):
-        if hand.stated_bets.get(name, paid) not in (paid, paid - uncalled):
+    for seat, (name, paid, payoff) in enumerate(
+        zip(seating.names, bets.paid, payoffs, strict=True)
+    ):
+        # iPoker may count the ante of a player who is all-in twice.
+        twice = paid + seating.antes[seat] * (paid == seating.stacks[seat])
+        if hand.stated_bets.get(name, paid) not in (paid, paid - bets.uncalled[seat], twice):
             raise _disagreement(name, "bets", hand.stated_bets[name], paid)
         if hand.stated_nets.get(name, payoff) != payoff:
             raise _disagreement(name, "a result", hand.stated_nets[name], payoff)
@@ -108,8 +118,10 @@ def _check_totals(hand: Transcript, names: list[str], bets: Bets, payoffs: list[
 
 def _check_rake(hand: Transcript, pot: int, rake: int, kept: int, big_blind: int) -> None:
     if hand.rake is not None:
-        least = hand.rake
-        most = least + hand.conventions.hides_jackpot_fee * max(big_blind, _JACKPOT_FEE)
+        least = hand.rake - hand.tax
+        most = hand.rake + hand.conventions.hides_jackpot_fee * max(big_blind, _JACKPOT_FEE)
+        if hand.conventions.hides_cash_outs and _is_dealt_out(hand):
+            most = pot
     else:
         least = 0
         most = 0 if hand.tournament else most_rake(pot, big_blind)
@@ -118,6 +130,11 @@ def _check_rake(hand: Transcript, pot: int, rake: int, kept: int, big_blind: int
         raise WrongHand(
             f"the players collect {money_text(pot - kept)} from a pot of {money_text(pot)}{stated}"
         )
+
+
+def _is_dealt_out(hand: Transcript) -> bool:
+    """Whether the betting ended before the river, and yet the river was dealt."""
+    return bool(hand.moves) and hand.moves[-1][3] < len(hand.boards[0]) == 5
 
 
 def _check_share(name: str, won: int, due: float, less: int, more: int) -> None:

@@ -53,7 +53,7 @@ def _verified(hand: Transcript, number: int, seating: Seating, bets: Bets) -> Re
     return RecordedHand(
         number,
         state.game,
-        tuple(seating.names),
+        tuple(map(hand.nicknames.get, seating.names, seating.names)),
         setup,
         state.actions,
         payoffs,
@@ -65,6 +65,8 @@ def _verified(hand: Transcript, number: int, seating: Seating, bets: Bets) -> Re
         rake=rake // chip,
         adjustments=adjustments,
         cut_short=not whole,
+        unlimited_stacks=seating.unknown_stacks,
+        rake_inferred=rake > (hand.rake or 0),
         # A copy that is cut short must not stand for the whole hand.
         identity=hash((hand.hand_id, whole, *seating.names, *seating.stacks, *bets.paid)),
     )
@@ -100,6 +102,7 @@ def _chip(hand: Transcript, seating: Seating, bets: Bets) -> int:
         *hand.side_payments.values(),
         hand.rake or 0,
         hand.bonus,
+        hand.splash,
     )
     return 1 if common % CENTS else CENTS
 
@@ -134,7 +137,15 @@ def _mucks(hand: Transcript, seating: Seating, bets: Bets) -> int:
 
 
 def _is_paid(hand: Transcript) -> bool:
-    return bool(hand.collected or hand.summary_winnings or hand.sold)
+    return bool(hand.collected or hand.summary_winnings or hand.sold) or (
+        hand.pot == 0 and bool(hand.returned)  # a lone big blind was handed back
+    )
+
+
+def _is_bomb_pot(hand: Transcript) -> bool:
+    """Whether the players ante, and then first bet on the flop."""
+    starts_on_the_flop = bool(hand.moves and hand.moves[0][3]) and not hand.level
+    return starts_on_the_flop and all(kind == "ante" for kind, _, _ in hand.posts)
 
 
 def _play(
@@ -145,6 +156,9 @@ def _play(
 
     def attempt() -> State:
         state = start_hand(game, setup)
+        if _is_bomb_pot(hand):  # the engine has a round before the flop, so all check
+            while not (state.over or state.read("board_count")):
+                state.play("check")
         play_turns(state, bets, seating.names, hand.absent, chip)
         return state
 
@@ -170,12 +184,14 @@ def _shares(
     hand: Transcript, bets: Bets, state: State, played: Sequence[float], chip: int
 ) -> list[float]:
     """What each seat wins from the pots before rake, in hundredths, as a mean over the boards."""
-    for board in hand.boards[1:]:
+    contested = len(bets.paid) - len(bets.folded) > 1
+    boards = hand.boards if contested else hand.boards[:1]
+    for board in boards[1:]:
         if len(board) < 5:
             raise WrongHand(f"the further board {' '.join(board)} is not dealt to the end")
         again = state.game.replay({**state.setup, "board": board}, state.actions)
         played = list(map(operator.add, played, again.payoffs))
-    runs = len(hand.boards)
+    runs = len(boards)
     return [
         payoff * chip / runs + paid - uncalled
         for payoff, paid, uncalled in zip(played, bets.paid, bets.uncalled, strict=True)
@@ -185,11 +201,13 @@ def _shares(
 def _notes(hand: Transcript) -> dict[str, Any]:
     notes: dict[str, Any] = {"site": hand.site, "id": hand.hand_id}
     if hand.hero:
-        notes["hero"] = hand.hero
+        notes["hero"] = hand.nicknames.get(hand.hero, hand.hero)
     if hand.tournament:
         notes["tournament"] = True
-    if hand.side_payments or hand.bonus:
+    if hand.side_payments or hand.bonus or hand.splash:
         notes["side_payments"] = True
+    if _is_bomb_pot(hand):
+        notes["bomb_pot"] = True
     if len(hand.boards) > 1:
         notes["further_boards"] = [" ".join(board) for board in hand.boards[1:]]
     return notes

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from cardhall.core.game import Game
 from cardhall.core.spec import resolve
 from cardhall.poker_histories.dealing import poker_games
-from cardhall.poker_histories.sites.detect import reader_for
+from cardhall.poker_histories.sites.detect import reader_for, site_of
 from cardhall.poker_histories.sites.play import play_transcript
 from cardhall.poker_histories.sites.transcript import Transcript
 from cardhall.records.hand import BadHand, RecordedHand, WrongHand
@@ -23,8 +23,12 @@ def read_site_history(lines: Iterable[str], game: Game | None) -> Iterator[Recor
     while size < HEAD_CHARACTERS and (line := next(lines, "")):
         head.append(line)
         size += len(line)
-    reader = reader_for("".join(head)[:HEAD_CHARACTERS])
-    if reader is None:
+    start = "".join(head)[:HEAD_CHARACTERS]
+    if (reader := reader_for(start)) is None:
+        if site := site_of(start):
+            raise CardhallError(
+                f"this is a history from {site}, a site that Cardhall does not read"
+            )
         raise CardhallError("this holds no hand in the format of a site that Cardhall knows")
     hands = enumerate(resolve(reader)(itertools.chain(head, lines), poker_games(game)), 1)
     while batch := list(itertools.islice(hands, _BATCH)):

@@ -88,6 +88,8 @@ def tidy_lines(text: str) -> list[str]:
         text = text.replace("\xa0", " ").replace(" – ", " - ")
         # Files joined end to end keep their byte-order marks, even in the middle of a line.
         text = _INNER_MARK.sub("\n", text).replace("\ufeff", "")
+    if "\0" in text:  # partypoker ends each write with one
+        text = "\n".join(line.strip("\0") for line in text.split("\n"))
     lines = list(map(str.strip, text.removesuffix("\n").split("\n")))
     if max(map(len, lines)) <= MAX_LINE_CHARACTERS:
         return lines
@@ -186,7 +188,7 @@ def _read_header(form: TextFormat, header: str, games: "PokerGames") -> Transcri
         form.conventions,
         kind,
         betting,
-        header,
+        stakes[0] if form.stakes and (stakes := form.find_stakes(header)) else header,
         tournament,
         not form.has_end,
         button,
@@ -202,6 +204,8 @@ def _settings(
         raise WrongHand(_TOO_LONG, Cause.UNREADABLE)
     lines = filter(None, header.split("\n"))
     title = next((line for line in lines if re.match(form.title, line, re.IGNORECASE)), "")
+    for short, name in form.game_names.items():
+        title = title.replace(short, name)
     button = _BUTTON.search(header)
     return (
         "GGPoker" if title.lower().startswith("poker hand") else form.site,

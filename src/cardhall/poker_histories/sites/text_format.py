@@ -38,7 +38,7 @@ def compile_line(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
-def _matcher(lines: Lines, before: str = "") -> Callable[[str], Statement | None]:
+def matcher(lines: Lines, before: str = "") -> Callable[[str], Statement | None]:
     patterns = [(compile_line(f"{before}(?:{line})").fullmatch, do) for line, do in lines.items()]
 
     def match(text: str) -> Statement | None:
@@ -76,6 +76,10 @@ class TextFormat:
     """What usually follows a name. It only makes reading quicker."""
     title: str = ""
     """A pattern for the start of the line that names the game, if that is not the first."""
+    game_names: Mapping[str, str] = field(default_factory=dict)
+    """The site's own short names of games, and what they stand for."""
+    stakes: str = ""
+    """A pattern that finds `small/big` in a header where other amounts would be taken for it."""
     usual_betting: str = "no-limit"
     """The betting when the title does not give it."""
     has_chat: bool = False
@@ -89,6 +93,10 @@ class TextFormat:
         return compile_line(self.hand_id).search
 
     @functools.cached_property
+    def find_stakes(self) -> Callable[[str], re.Match[str] | None]:
+        return compile_line(self.stakes).search
+
+    @functools.cached_property
     def match_idle(self) -> Callable[[str], re.Match[str] | None]:
         return re.compile(self.idle_line).fullmatch
 
@@ -98,17 +106,17 @@ class TextFormat:
 
     @functools.cached_property
     def match_player(self) -> Callable[[str], Statement | None]:
-        return _matcher(self.player_lines)
+        return matcher(self.player_lines)
 
     @functools.cached_property
     def match_stranger(self) -> Callable[[str], Statement | None]:
         """Matches a whole line about someone who has no seat."""
-        return _matcher(self.player_lines, "{name}")
+        return matcher(self.player_lines, "{name}")
 
     @functools.cached_property
     def match_table(self) -> Callable[[str], Statement | None]:
-        return _matcher(self.table_lines)
+        return matcher(self.table_lines)
 
     @functools.cached_property
     def match_summary(self) -> Callable[[str], Statement | None]:
-        return _matcher({**self.summary_lines, **self.table_lines})
+        return matcher({**self.summary_lines, **self.table_lines})

@@ -26,6 +26,16 @@ class Conventions(NamedTuple):
     """The stated rake may leave out a jackpot fee."""
     raises_are_totals: tuple[bool, ...] = (True,)
     """Whether a `raise` gives the total or the chips added: each reading to try, in order."""
+    calls_are_totals: bool = False
+    """A `call` gives the player's whole bet on the street."""
+    raises_count_dead_blinds: bool = False
+    """A raise's total before the flop includes the raiser's dead blind."""
+    hides_cash_outs: bool = False
+    """A winner who was all-in before the river may have taken less than the pot, in silence."""
+    summary_gives_one_pot: bool = False
+    """The summary may give only the first pot that a player won."""
+    names_are_positions: bool = False
+    """Players are `Dealer`, `Big Blind` and so on. They are listed clockwise, by any numbers."""
 
 
 # Plain tuples, as a hand has dozens and a named one takes five times as long to make.
@@ -58,8 +68,12 @@ class Transcript:
     stacks: dict[str, int] = field(default_factory=dict)
     seats: dict[int, str] = field(default_factory=dict)
     """Names, by the site's numbers."""
+    nicknames: dict[str, str] = field(default_factory=dict)
+    """What to call players whose names in the text carry an id."""
     absent: set[str] = field(default_factory=set)
     """Players said to sit out or to have left."""
+    newcomers: set[str] = field(default_factory=set)
+    """Players said to have joined, who may be dealt in without a seat line."""
     posts: list[Post] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
     capped: str | None = None
@@ -69,6 +83,7 @@ class Transcript:
     boards: list[tuple[str, ...]] = field(default_factory=lambda: [()])
     returned: dict[str, int] = field(default_factory=dict)
     collected: dict[str, int] = field(default_factory=dict)
+    first_pots: dict[str, int] = field(default_factory=dict)
     summary_winnings: dict[str, int] = field(default_factory=dict)
     side_payments: dict[str, int] = field(default_factory=dict)
     """Cash-outs and insurance: money between a player and the site, outside the pot."""
@@ -78,14 +93,21 @@ class Transcript:
     stated_nets: dict[str, int] = field(default_factory=dict)
     bonus: int = 0
     """What the site added to the pot."""
+    splash: int = 0
+    """The same, where the winner gets it on top of what they are said to collect."""
     pot: int | None = None
     rake: int | None = None
     """With jackpot and other fees."""
+    tax: int = 0
+    """The part of the fees that the site may collect outside the pot."""
     in_summary: bool = False
 
     # The table
 
     def seat(self, number: int, name: str, amount: int, out: bool = False) -> None:
+        if self.conventions.names_are_positions:
+            number = len(self.seats) + 1
+            self.button = number if name == "Dealer" else self.button
         if name in self.stacks or number in self.seats:
             raise WrongHand(f"{quoted(name)} or seat {number} is listed twice")
         self.seats[number], self.stacks[name] = name, amount
@@ -97,6 +119,14 @@ class Transcript:
 
     def blinds_are(self, small: int, amount: int) -> None:
         self.level = small, amount
+
+    def stakes_are(self, small: int, amount: int) -> None:
+        """A limit game's two bets, of which the first is the big blind."""
+        if self.betting == "limit" and not self.level:
+            self.level = small // 2, small
+
+    def joins(self, name: str) -> None:
+        self.newcomers.add(name)
 
     def leaves(self, name: str) -> None:
         self.absent.add(name)
@@ -128,6 +158,23 @@ class Transcript:
     def adds_to_pot(self, amount: int) -> None:
         self.bonus += amount
 
+    def splashes(self, amount: int) -> None:
+        self.splash += amount
+
+    def all_in(self, name: str, amount: int) -> None:
+        """Ahead of the deal it is the forced bet that the player's position owes."""
+        antes = [payer for kind, payer, _ in self.posts if kind == "ante"]
+        if self.holes:
+            self.bets(name, amount)
+        elif antes and name not in antes:
+            self.ante(name, amount)
+        elif name == "Big Blind":
+            self.big_blind(name, amount)
+        elif name == "Small Blind" or (name == "Dealer" and len(self.seats) == 2):
+            self.small_blind(name, amount)
+        else:
+            self.ante(name, amount)
+
     # Betting
 
     def folds(self, name: str, cards: tuple[str, ...] = ()) -> None:
@@ -153,6 +200,10 @@ class Transcript:
         self._pays("bet", name, amount, cap)
 
     def raises_to(self, name: str, amount: int, cap: str = "") -> None:
+        if self.conventions.raises_count_dead_blinds and not self.boards[0]:
+            amount -= sum(
+                paid for kind, payer, paid in self.posts if (kind, payer) == ("dead", name)
+            )
         self._pays("raise", name, amount, cap)
 
     def _pays(self, kind: str, name: str, amount: int, cap: str) -> None:
@@ -210,7 +261,13 @@ class Transcript:
         self.returned[name] = self.returned.get(name, 0) + amount
 
     def collects(self, name: str, amount: int) -> None:
+        self.first_pots.setdefault(name, amount)
         self.collected[name] = self.collected.get(name, 0) + amount
+
+    def mucks_and_pays(self, name: str, winner: str, amount: int) -> None:
+        """Two lines that the site ran together."""
+        self.mucks(name)
+        self.collects(winner, amount)
 
     def cashes_out(self, name: str, amount: int) -> None:
         self.sold.add(name)
@@ -235,10 +292,16 @@ class Transcript:
         self.total_pot(amount, fees)
         self.end()
 
-    def total_pot(self, amount: int, fees: str = "") -> None:
+    def rounded_pot(self, fees: str = "") -> None:
+        """The same, where the pot is given as `1.65k`, and so is no check."""
+        self.total_pot(None, fees)
+        self.end()
+
+    def total_pot(self, amount: int | None, fees: str = "") -> None:
         self.pot = amount
         if fees:
             self.fee(read_fees(fees))
+            self.tax = read_fees(fees[fees.index("| Tax") :]) if "| Tax" in fees else 0
 
     def fee(self, amount: int) -> None:
         self.rake = (self.rake or 0) + amount
@@ -248,6 +311,11 @@ class Transcript:
         self.pot = (self.pot or 0) + amount
         for name, share in read_shares(shares):
             self.collects(name, share)
+
+    def seat_folded(self, number: int) -> None:
+        """The summary may be alone in saying so."""
+        if number in self.seats:
+            self.leaves(self.seats[number])
 
     def seat_result(self, number: int, result: str, cards: tuple[str, ...] = ()) -> None:
         """A line of the summary, which may repeat the winnings and give mucked cards."""

@@ -22,14 +22,14 @@ STREETS: Lines = {
     r"Uncalled bet (?:of )?\(?{amount}\)? returned to {name}": T.takes_back,
 }
 SUMMARY: Lines = {
-    r"Seat \d+: .+ (?:folded (?:before|on)[a-z ]+(?:\(didn.t bet\))?|\(folded\)|is sitting out)": (
-        None
-    ),
+    r"Seat {number}: .+ folded (?:before|on)[a-z ]+(?:\(didn.t bet\))?": T.seat_folded,
+    r"Seat \d+: .+ (?:\(folded\)|is sitting out|didn.t show)": None,
     r"Seat {number}: (?P<result>.+ (?:showed|mucked|\[Mucked\]) {cards}.*)": T.seat_result,
     r"Seat {number}: (?P<result>.+[ :](?:won|collected|mucked|lost|folded|did not show)\b.*)": (
         T.seat_result
     ),
-    r"Total pot ?\(?{amount}(?::[\d,.]+)?\)?(?: (?:Main|Side) pot[^|]*?)?(?P<fees> *\|.*)?": (
+    r"Total pot:? [\d.,]+ ?[kM](?P<fees> *\|.*)?": T.rounded_pot,
+    r"Total pot:? ?\(?{amount}(?::[\d,.]+)?\)?(?: (?:Main|Side) pot[^|]*?)?(?P<fees> *\|.*)?": (
         T.closing_pot
     ),
     r"Board:? {cards}": T.final_board,

@@ -5,6 +5,7 @@ from cardhall.poker_histories.sites.transcript import Conventions
 from cardhall.poker_histories.sites.transcript import Transcript as T
 
 _BRACKETED = r" *[\[(] *{amount} *[\])]\.?"
+_WINS = r" wins {amount}(?: +from +(?:the )?(?:main|side) pot[^$€£]*)?\.?"
 _DEALING: Lines = {
     r"\*\* Dealing {street} \*\* *:?{board}": T.street,
     r"Dealt to {name} {cards}": T.dealt,
@@ -38,11 +39,15 @@ PARTYPOKER = TextFormat(
         r" raises {money} to {amount}": T.raises_to,
         r" (?:forward )?folds\.?": T.folds,
         r" posts big blind \+ dead" + _BRACKETED: T.entry_blind,
-        r" wins {amount}(?: +from +(?:the )?(?:main|side) pot[^$€£]*)?\.?": T.collects,
+        _WINS: T.collects,
+        r" does not show cards\. ?(?P<winner>.+?)" + _WINS: T.mucks_and_pays,
         r" balance {money}, (?:bet {money}, collected {amount}, net [+-]?{money}|lost {money}"
         r"|didn.t bet|sits out)(?: \(folded\))? ?(?:{cards}.*)?": T.totals,
         r" (?:has left the table\.|is sitting out)": T.leaves,
-        r" (?:has joined the table|(?:did|could) not respond|will be using|is all-In\.).*": None,
+        r" has joined the table.*": T.joins,
+        r" (?:is disconnected|has (?:been )?reconnected|has been disconnected).*": None,
+        r" Cashed out +balance[^\[]*{cards}.*": T.shows,
+        r" (?:(?:did|could) not respond|will be using|is all-In\.).*": None,
         r" Cashout Amount is {amount}": T.cashes_out,
         r" (?:opted for cash-out|Cash-out Premium % is|probabilty is|Cashed out +balance).*": None,
         r" finished in \d+.*": None,
@@ -52,6 +57,7 @@ PARTYPOKER = TextFormat(
         r"Main Pot: .*?(?: Rake: {amount})": T.fee,
         r"Board: {cards}": T.final_board,
         r"Blinds(?:-Antes)?\({small}/{amount}(?: -{money})?\)": T.blinds_are,
+        r"Stakes\({small}/{amount}\)": T.stakes_are,
         r"(?:Trny:|Stakes|Your time bank|Creating (?:Main|Side) Pot|Main Pot: ).*": None,
         r"(?:Congratulations to player|>You have options|Game #\d+ starts).*": None,
     },

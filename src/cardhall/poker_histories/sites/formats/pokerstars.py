@@ -1,7 +1,10 @@
-"""The lines of PokerStars, GGPoker and the brands that share their layout."""
+"""The lines of PokerStars, GGPoker, CoinPoker and the brands that share their layout."""
+
+import dataclasses
 
 from cardhall.poker_histories.sites.formats.common import ALL_IN, STREETS, SUMMARY, WHICH_POT
 from cardhall.poker_histories.sites.text_format import TextFormat
+from cardhall.poker_histories.sites.transcript import Conventions
 from cardhall.poker_histories.sites.transcript import Transcript as T
 
 POKERSTARS = TextFormat(
@@ -45,4 +48,25 @@ POKERSTARS = TextFormat(
         r"Hand cancell?ed": T.cancelled,
     },
     summary_lines=SUMMARY,
+)
+
+COINPOKER = dataclasses.replace(
+    POKERSTARS,
+    site="CoinPoker",
+    start=r"CoinPoker Hand #\w",
+    conventions=Conventions(hides_cash_outs=True, summary_gives_one_pot=True),
+    game_names={"NLH": "No Limit Hold'em"},
+    stakes=r"(?<=\(){money}/{money}",  # a third amount is the ante
+    player_lines={
+        **POKERSTARS.player_lines,
+        r": ALLIN {amount}": T.bets,
+        r": RETURN {amount}": T.takes_back,
+        r": posts ante {amount}": T.ante,
+        r": posts auto big blind {amount}": T.entry_blind,
+    },
+    table_lines={
+        **POKERSTARS.table_lines,
+        r"SPLASH dropped {amount}": T.splashes,
+        r"Game ended: .*": None,
+    },
 )

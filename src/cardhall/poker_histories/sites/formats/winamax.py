@@ -10,7 +10,7 @@ WINAMAX = TextFormat(
     start=r"Winamax Poker - ",
     hand_id=r"HandId: #([\d-]+)",
     seat=r"Seat {number}: {name} \({amount}(?:, [^()]+ bounty)?\)",
-    conventions=Conventions(collects_uncalled=True),
+    conventions=Conventions(collects_uncalled=True, raises_count_dead_blinds=True),
     player_lines={
         **MOVES,
         rf" collected {{amount}} from {WHICH_POT}": T.collects,
@@ -22,6 +22,6 @@ WINAMAX = TextFormat(
         r" posts ante {amount}(?: and is all-in)?": T.ante,
         r" denies (?:big|small) blind": T.leaves,
     },
-    table_lines=STREETS,
+    table_lines={**STREETS, r"Escape to Pot ?: total {amount}": T.adds_to_pot},
     summary_lines=SUMMARY,
 )
