@@ -3,7 +3,7 @@
 The replay shares no code with `leaks` but `spot_of`. At each of the player's decisions it plays the
 hand out twice, with the player's action and with the baseline's.
 
-Arguments: the runs at each table (8), and the hands of its replay as a share of the usual (1).
+Arguments: the runs at each table (4), and the hands of its replay as a share of the usual (1).
 """
 
 import random
@@ -83,6 +83,6 @@ def rows(folder: Path, runs: int, share: float) -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    runs, share = [*sys.argv[1:], *("8", "1")[len(sys.argv) - 1 :]]
+    runs, share = [*sys.argv[1:], *("4", "1")[len(sys.argv) - 1 :]]
     with tempfile.TemporaryDirectory() as scratch:
         report(rows(Path(scratch), int(runs), float(share)))

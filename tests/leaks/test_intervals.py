@@ -7,6 +7,8 @@ import random
 import pytest
 
 import cardhall
+from cardhall.analysis.leaks.study import study
+from cardhall.records.selection import Selection
 
 
 class Bold:
@@ -58,7 +60,7 @@ def test_a_deal_that_a_bot_remembered_counts_only_when_it_was_new(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("deals", "runs"), [(200, 400), (10_000, 150)])
+@pytest.mark.parametrize(("deals", "runs"), [(200, 400), (10_000, 200)])
 def test_intervals_hold_for_a_bot_with_memory(deals, runs, tmp_path):
     class Twin(Bold):
         pass
@@ -66,7 +68,8 @@ def test_intervals_hold_for_a_bot_with_memory(deals, runs, tmp_path):
     held = rows_held = 0
     for seed in range(runs):
         cardhall.match("kuhn", [Bold, Twin], deals=deals, seed=seed, out=tmp_path / str(seed))
-        found = leaks_of(tmp_path / str(seed), "Bold")
+        hands = Selection([tmp_path / str(seed)], print, player="Bold", trusting=True)
+        (found,) = study(hands, baseline="random", least_hands=10**9)
         held += found.result.holds(0)
         # If they bet with chances a and b, the first seat wins a(1 - b) - (1 - a)²b on average.
         rows_held += rows(found, "By seat")["seat 0"].holds(1 / 4 - 1 / 6)

@@ -129,9 +129,9 @@ def _most_promising(
     tally: Tally, suspicions: Sequence[_Suspicion], spots: Sequence[int], quick: Baseline
 ) -> list[int]:
     """The few spots to put to a slow baseline. The quick one's answers count for nothing else."""
-    worth = {}
-    for spot in spots:
-        compared = Comparison(tally, spot, quick)
+    worth, fresh = {}, {spot: Comparison(tally, spot, quick) for spot in spots}
+    for spot in sorted(spots, key=lambda spot: -fresh[spot].stake)[: tally.profile.most_screened]:
+        compared = fresh[spot]
         compared.ask(_ASKED_QUICKLY)
         worth[spot] = _promise(suspicions, spot, compared, _LEAST_EVIDENCE) * compared.stake
     return sorted(filter(worth.get, spots), key=lambda spot: -worth[spot])[: _SLOW_ROUNDS[0][1]]

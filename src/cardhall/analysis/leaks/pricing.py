@@ -16,7 +16,7 @@ from cardhall.analysis.leaks.wording import LEAST_HANDS
 from cardhall.bots.loading.entry import Entry
 
 _EXAMPLES = 3
-_MOST_SECONDS, _SECONDS_A_HAND = 3.0, 0.002
+_MOST_SECONDS, _SECONDS_A_HAND = 2.5, 0.002
 _REPLAYED = "Costs come from playing those decisions again with the bots of the run"
 _STEADIED = "and from a model of their play as far as that leaves doubt"
 

@@ -103,6 +103,8 @@ class LeakProfile:
     """How many values a decision's `move` can take."""
     quick_best: str | None = None
     """A spec for `best` without its search, to choose among the spots where `best` is slow."""
+    most_screened = MOST_LABELS
+    """How many of those spots it is asked about: the ones with most at stake."""
     cost_method = "Costs come from a search of each decision, which deals unseen cards at random."
     doubt = 1.0
     """How far `valuer` may be out on a cost, as a share of the mean size of the losses in it."""

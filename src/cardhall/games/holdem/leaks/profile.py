@@ -61,6 +61,8 @@ class HoldemLeaks(LeakProfile):
         self.breakdowns, self.spots = labels.BREAKDOWNS, labels.SPOTS
         self.kinds, self.compares_moves = list(labels.KINDS), False
         self._memo, self._rng = new_memo(), stream(0, "all-ins")
+        if game.seats > 2:  # where even the quickest `best` searches
+            self.most_screened = 8
 
     def spot(self, view: View, turn: int) -> Spot:
         return self.spots[spot_number(view.position())]
