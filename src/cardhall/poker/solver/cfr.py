@@ -17,7 +17,7 @@ from cardhall.poker.solver.decisions import LOCKED
 from cardhall.poker.solver.gadget import Gadget, GadgetChoice
 from cardhall.poker.solver.memory import check_memory
 from cardhall.poker.solver.passes import Passes
-from cardhall.poker.solver.plan import Plan
+from cardhall.poker.solver.plan import MemoryPlan
 from cardhall.poker.solver.runouts import DISTINCT_SUITS, Runout, find_runout, interchangeable_suits
 from cardhall.poker.solver.traversal import BEST_RESPONSE, EVALUATE, LOCKED_BEST_RESPONSE, UPDATE
 from cardhall.poker.solver.tree import DECISION, Tree, TreeNode
@@ -83,7 +83,7 @@ class Solver:
                 arrays += [gadget.values, np.broadcast_to(gadget.forced, COMBOS)]
             fixed = [card for lock in locks for card in lock.cards]
             suits = interchangeable_suits(self.board, arrays, fixed)
-        self._plan = plan = Plan(self.board, self.ranges > 0, tree, suits)
+        self._plan = plan = MemoryPlan(self.board, self.ranges > 0, tree, suits)
         threads = max(1, min(threads, len(plan.tasks), plan.regret_count // _REGRETS_A_THREAD))
         self.memory = plan.memory(threads)
         check_memory(self.memory, max_memory)

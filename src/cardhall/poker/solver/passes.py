@@ -12,7 +12,7 @@ from cardhall.cfr import NO_UPDATE
 from cardhall.jit.compiler import entry_point
 from cardhall.poker.solver.endings import sweep_floats
 from cardhall.poker.solver.hands import list_hands
-from cardhall.poker.solver.plan import Plan
+from cardhall.poker.solver.plan import MemoryPlan
 from cardhall.poker.solver.traversal import run_steps
 
 _CACHE_LINE = 64
@@ -22,7 +22,7 @@ _entry: list[Any] = []
 class Passes:
     """The regrets and average strategies of a plan, and the means to run its steps."""
 
-    def __init__(self, plan: Plan, held: NDArray[np.bool_], threads: int) -> None:
+    def __init__(self, plan: MemoryPlan, held: NDArray[np.bool_], threads: int) -> None:
         self.plan, layout = plan, plan.layout
         hands, self.order = list_hands(plan.boards, held)
         self.regrets, self.averages = _zeros(plan.regret_count), _zeros(plan.regret_count)

@@ -27,7 +27,7 @@ def _layout(tree: Tree) -> TreeLayout:
     return TreeLayout(tree)
 
 
-class Plan:
+class MemoryPlan:
     """The boards and steps of a spot. Making one allocates little, so its size can be checked.
 
     The cards that can come next are split into *tasks*, which threads may take in any order. Each
