@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from cardhall.cli.common import Json, OwnGame
+from cardhall.cli.replay import Encoding
 
 
 def command(
@@ -34,6 +35,7 @@ def command(
         bool, typer.Option(help="Price findings by playing their spots again with the run's bots.")
     ] = True,
     game: OwnGame = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Show where a player wins and loses, and the habits that cost it most."""
@@ -44,7 +46,7 @@ def command(
     from cardhall.terminal.screen import Screen
 
     own = load_game(game) if game else None
-    chosen = Selection(paths, _warn, player=player, game=own, trusting=True)
+    chosen = Selection(paths, _warn, player=player, game=own, trusting=True, encoding=encoding)
     with progress_bar("looking for leaks") as update:
         (found,) = study(
             chosen,

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from cardhall.cli.common import Json, OwnGame
+from cardhall.cli.replay import Encoding
 from cardhall.support.errors import CardhallError, printable
 from cardhall.support.files import write_atomically
 
@@ -32,6 +33,7 @@ def command(
         bool, typer.Option("--all-spots", help="Also show habits that the opponents share.")
     ] = False,
     game: OwnGame = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Write a run's results and its bots' leaks as one HTML page."""
@@ -52,7 +54,9 @@ def command(
     if out.suffix.lower() not in (".html", ".htm"):
         raise CardhallError(f"--out must end in .html, unlike {printable(str(out))}")
     own, sole = load_game(game) if game else None, players[0] if len(players) == 1 else None
-    chosen = Selection(folder, _warn, player=None if is_run else sole, game=own, trusting=True)
+    chosen = Selection(
+        folder, _warn, player=None if is_run else sole, game=own, trusting=True, encoding=encoding
+    )
     with progress_bar("reading hands") as update:
         if is_run:
             page = run_page(run, chosen, players, game=own, all_spots=all_spots, progress=update)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cardhall.cli.common import Json, OwnGame
+from cardhall.cli.replay import Encoding
 from cardhall.support.errors import CardhallError, quoted
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ def command(
         bool, typer.Option("--all", help=f"List every decision, not the first {_SHOWN_UNASKED}.")
     ] = False,
     game: OwnGame = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Grade every decision in recorded hands by the value that it lost."""
@@ -63,8 +65,8 @@ def command(
     from cardhall.terminal.progress import progress_bar
 
     own, summary = load_game(game) if game else None, Summary()
-    chosen = Selection(files, _warn, player=player, number=hand, game=own)
-    everything = Selection(files, lambda _: None, game=own, trusting=True)
+    chosen = Selection(files, _warn, player=player, number=hand, game=own, encoding=encoding)
+    everything = Selection(files, lambda _: None, game=own, trusting=True, encoding=encoding)
     settings = ReviewSettings(
         effort=effort,
         against=_by_name(against) if against else None,
