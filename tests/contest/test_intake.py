@@ -343,6 +343,13 @@ def test_canvas_s_number_outlasts_a_name(home):
     assert owners(home)["adamsann"] == ["Adams, Ann"] and "dunndi" not in owners(home)
 
 
+def test_an_extension_takes_canvas_s_late_mark_off(home):
+    add(home, "a.zip", zipped({"ann_LATE_501_9000_bot.py": CALL}))
+    assert ContestFolder(home).entries()["ann"].record.late
+    assert "no longer" in str(add(home, "b.zip", zipped({"ann_501_9000_bot.py": CALL})))
+    assert not ContestFolder(home).entries()["ann"].record.late
+
+
 def test_files_get_their_first_names_back(home):
     uuid = "3f2b8c1e-7a4d-4e9b-9c55-012345678901"
     files = {
@@ -398,10 +405,12 @@ WORKSHEETS = [
     "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung\n"
     "Teilnehmer/in11,Ann Adams,ann@school.test,Zur Bewertung abgegeben - 2 Tage später,\n"
     "Teilnehmer/in12,Bo Baker,bo@school.test,Zur Bewertung abgegeben - Bewertet,\n",
+    "Status;Full name;Identifier\nSubmitted \u2013 5 mins late;Ann Adams;Participant 11\n"
+    "Submitted;Bo Baker;Participant 12\n;Total;\n",
 ]
 
 
-@pytest.mark.parametrize("worksheet", WORKSHEETS, ids=["English", "German"])
+@pytest.mark.parametrize("worksheet", WORKSHEETS, ids=["English", "German", "edited"])
 def test_moodle_s_worksheet_tells_who_was_late(home, worksheet):
     files = {f"{who}_assignsubmission_file/bot.py": CALL for who in ("Ann Adams_11", "B Baker_12")}
     intake = add(home, "moodle.zip", zipped(files), roster=listed(home, worksheet))
@@ -471,6 +480,12 @@ def test_namesakes_on_a_roster_are_told_apart_by_number_or_not_at_all(home):
         ("options.stak = 5", "did you mean stack"),
         ("house = 5", "house is a list"),
         ("", "names no game"),
+        ('grade_by = "percentil"', "did you mean percentile"),
+        ("grade_late = 5", "needs both"),
+        ("grade_late = -5", "from 0 up"),
+        ("grade_bands = [0, 70]", "a list of"),
+        ("grade_bands = [[0, 70], [0, 80]]", "same value"),
+        ('grade_by = "house_beaten"\ngrade_bands = [[0, 1]]', "needs some house bots"),
         ("version = 3", "upgrade Cardhall"),
     ],
 )

@@ -1,6 +1,6 @@
 """A contest on disk, and the entries in it.
 
-Whatever is stored appears whole, by one rename, and is not changed after. So a kill loses nothing.
+Whatever is stored or changed appears whole, by one rename. So a kill loses nothing.
 """
 
 import contextlib

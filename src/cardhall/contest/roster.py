@@ -34,6 +34,9 @@ _PARTICIPANT = (
 )
 _STATUS = ("status", "statut", "estado", "estatus")
 _GROUP = ("gruppe", "groupe", "grupo", "groep", "grupp")
+IDENTIFIER = ("identifier", "id")
+# Those of Canvas's gradebook, and of its list of groups.
+_CANVAS_HEADINGS = ({"student", "id", "section"}, {"id", "sisloginid"}, {"canvasuserid"})
 _BY_NUMBER, _BY_ENTRY, _BY_ID, _BY_NAME = 8, 4, 2, 1
 
 
@@ -80,7 +83,7 @@ def read_roster(path: Path) -> list[Student]:
     for number, line in enumerate(lines[:50]):
         cells = {squeezed(cell) for cell in re.split("[,;\t]", line)} - {""}
         below = next((each for each in lines[number + 1 : number + 50] if squeezed(each)), "")
-        worksheet = len(cells) > 1 and _participant(re.split("[,;\t]", below)[0])
+        worksheet = len(cells) > 1 and any(map(_participant, re.split("[,;\t]", below)))
         if worksheet or not cells.isdisjoint(_NAME + _LAST):
             separator = max(",;\t", key=line.count)
             rows = csv.reader(lines[number:], delimiter=separator, skipinitialspace=True)
@@ -113,17 +116,18 @@ def _student(row: Mapping[str, str]) -> Student | None:
     name = next(iter(cells(_NAME)), " ".join(cells(_FIRST)[:1] + cells(_LAST)[:1]))
     ids, logins, entries = [*map(_whole, cells(_ID))], cells(_LOGIN), cells(_ENTRY)
     account, late, headings, values = None, False, [*tidy], [*tidy.values()]
-    if values[1:] and (number := _participant(values[0])):
-        account, ids = ("moodle", number), ids or values[:1]
-        name = name or ("" if headings[1] in _STATUS else values[1])
-        logins += [cell for cell in values[2:6] if re.fullmatch(r"\S+@\S+", cell)]
+    identifier = next(iter(cells(IDENTIFIER) or values), "")
+    if values[1:] and (number := _participant(identifier)):
+        account, ids = ("moodle", number), ids or [identifier]
+        has_names = values[0] == identifier and headings[1] not in _STATUS
+        name = name or (values[1] if has_names else "")
+        logins += [cell for cell in values if re.fullmatch(r"\S+@\S+", cell)]
         entries += cells(_GROUP)
         late = any(map(_is_late, cells(_STATUS)))
-    elif "canvasuserid" in tidy or ("section" in tidy and headings[0] in ("student", "lastname")):
-        is_canvas = "canvasuserid" in tidy or "student" in tidy or "sisloginid" in tidy
+    elif any(tidy.keys() >= own for own in _CANVAS_HEADINGS):
         number = _whole(tidy.get("canvasuserid") or tidy.get("id", ""))
-        account = ("canvas", number) if is_canvas and number.isdecimal() else None
-    if squeezed(name + "".join(ids)) in ("", "pointspossible"):  # a row of Canvas's gradebook
+        account = ("canvas", number) if number.isdecimal() else None
+    if squeezed(name + "".join(ids)) in ("", "pointspossible") or squeezed(name) == "total":
         return None
     entry, words = _whole(next(iter(entries), "")), re.split(r"[\s,]+", name)[:10]
     # Platforms put the family name first or last.
@@ -144,7 +148,7 @@ def _whole(cell: str) -> str:
 
 def _is_late(status: str) -> bool:
     """In each language a delay follows a dash. An extension has a year, and "overdue" a colon."""
-    remarks = status.split(" - ")[1:]
+    remarks = re.split(" [-\u2013\u2014] ", status)[1:]
     return any(re.search(r"\d", each) and not re.search(r"\d{4}|:", each) for each in remarks)
 
 
@@ -162,9 +166,10 @@ def same_account(one: Record, other: Record) -> bool:
 
 
 def _has_name_of(student: Student, record: Record) -> bool:
-    """Whether a word of the student's name is in the entry's, as it is in no group's."""
-    name, words = squeezed(record.name), map(squeezed, re.split(r"[\s,]+", student.name))
-    return name in student.keys or any(len(word) > 1 and word in name for word in words)
+    """Whether the entry is named after them, and not after a group. Half of a name may change."""
+    name, (family, _, given) = squeezed(record.name), student.name.partition(",")
+    halves = name.startswith(squeezed(family)) or name.endswith(squeezed(given))
+    return student.keys.get(name, _BY_ENTRY) < _BY_ENTRY or (bool(given) and halves)
 
 
 def authors(roster: Sequence[Student], record: Record) -> tuple[int, list[Student]]:
@@ -214,7 +219,9 @@ def match_roster(
     for entry, record in records.items():
         score, students = authors(roster, record)
         for student in students:
-            claims[student].append((score, record.added, entry))
+            own = record.account is not None and record.account[::2] == student.account
+            alone = own and not students[1:]
+            claims[student].append((score + alone, record.added, entry))
     found = defaultdict(list)
     for student, claimed in claims.items():
         (score, _, entry), *others = sorted(claimed, reverse=True)

@@ -5,6 +5,7 @@ import functools
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from cardhall.arena.stats.intervals import LEAST_STARTS, Estimate
 from cardhall.arena.storage.run_folder import write_handouts
@@ -14,12 +15,14 @@ from cardhall.contest.ladder.field import Competitor, entrant, house_bots, plan_
 from cardhall.contest.ladder.history import History, Mark
 from cardhall.contest.ladder.meetings import play_meetings
 from cardhall.contest.ladder.ranking import ContestResult, Ranking
+from cardhall.contest.publishing.gradebooks import UPLOADS, upload
 from cardhall.contest.publishing.page import public_page
-from cardhall.contest.publishing.sheets import feedback_files, grades
+from cardhall.contest.publishing.sheets import feedback_files, grade_rows, grade_sheet
 from cardhall.contest.roster import Student, display_name, match_roster, questions, roster_of
 from cardhall.contest.settings import FILE_NAME
 from cardhall.contest.starting import refresh_kit
 from cardhall.support.errors import CardhallError
+from cardhall.support.files import explaining
 from cardhall.support.seeds import checked_seed, derive
 
 PAGE, GRADES = "public/index.html", "grades.csv"
@@ -79,16 +82,38 @@ def run(
             _title=settings.title,
         )
         result, public = stamp(result), stamp(public)
+        rows = grade_rows(result, settings, entries, roster, authors)
         files = {
-            GRADES: grades(result, entries, roster, authors),
+            GRADES: grade_sheet(rows),
             PAGE: public_page(public, history.rounds, ranking.best_hands),
             **feedback_files(public, field, pseudonyms=settings.pseudonyms),
         }
         write_handouts(contest.path, files, "repeat the command")
+        about_upload = _write_upload(contest, roster, rows)
     refresh_kit(contest)
     notes = [*result._notes, *_organisers_notes(contest, result, ranking, roster, authors)]
-    notes += questions(roster, records)
+    notes += [*questions(roster, records), *about_upload]
     return dataclasses.replace(result, _notes=notes, _seconds=time.monotonic() - start)
+
+
+def _write_upload(
+    contest: ContestFolder, roster: Sequence[Student], rows: Sequence[Mapping[str, Any]]
+) -> list[str]:
+    """Write the platform's file of grades, and say what it lacks. No older one is left about."""
+    for name in UPLOADS.values():
+        with explaining("replace", contest.path / name):
+            (contest.path / name).unlink(missing_ok=True)
+    if contest.settings.grade_by is None:
+        return []
+    own = dict(zip(roster, rows, strict=False))
+    grades = {student: row["grade"] for student, row in own.items() if row["grade"] is not None}
+    try:
+        name, text = upload(contest.settings, roster, grades)
+    except CardhallError as error:
+        return [f"The grades are in {GRADES} alone, as {error}."]
+    write_handouts(contest.path, {name: text}, "repeat the command")
+    left = "; ".join(each.name for each in roster if each not in grades or not each.account)
+    return [f"To import: {name}." + (f" It has no grade for: {left}" if left else "")]
 
 
 def _names(

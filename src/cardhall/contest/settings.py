@@ -2,7 +2,8 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ FILE_NAME = "contest.toml"
 FORMAT, VERSION = "cardhall-contest", 2
 _MAX_CHARACTERS = 100_000
 _MAX_DEALS = 100_000
+_MEASURES = ("house_beaten", "percentile", "mean", "low")
 
 
 def _setting(default: Any, meaning: str, example: Any = None) -> Any:
@@ -50,6 +52,17 @@ class ContestSettings:
         (), 'Bots of your own that play too, such as ["random", "Teacher=house/good.py"].'
     )
     pseudonyms: bool = _setting(False, "Whether invented names stand for entrants in public.")
+    grade_by: str | None = _setting(
+        None, f"The column of grades.csv that earns points: {', '.join(_MEASURES)}.", "percentile"
+    )
+    grade_bands: Sequence[Sequence[float]] | None = _setting(
+        None, "Each is [from, points]. Below them all is 0.", [[0, 70], [50, 85], [80, 100]]
+    )
+    grade_late: float | None = _setting(None, "Points off for an entry that is marked late.", 10)
+    grade_forfeit: float | None = _setting(None, "Points for a bot that forfeits, if any grade.", 0)
+    grade_column: str | None = _setting(
+        None, "The assignment's name on Canvas, if not the title.", "Poker bot"
+    )
     options: Mapping[str, Any] = field(default_factory=dict)
 
     @property
@@ -71,11 +84,22 @@ def checked(given: Mapping[str, Any]) -> ContestSettings:
             raise unknown("setting", key, names)
         if value is not None:
             values[key] = _checked_value(key, value)
+    if any(key.startswith("grade_") for key in values):
+        if not values.keys() >= {"grade_by", "grade_bands"}:
+            raise CardhallError("a rule for grades needs both grade_by and grade_bands")
+        if values["grade_by"] == "house_beaten" and not values.get("house"):
+            raise CardhallError("grading by house_beaten needs some house bots")
     return ContestSettings(**values)
 
 
 def _checked_value(key: str, value: Any) -> Any:
-    if isinstance(value, str) and key not in ("title", "game", "house", "pseudonyms"):
+    if isinstance(value, str) and key not in (
+        "title",
+        "game",
+        "house",
+        "pseudonyms",
+        "grade_column",
+    ):
         with contextlib.suppress(ValueError):  # a number in quotes
             value = float(value)
     ranges = {"memory": (64, 10**7), "restarts": (0, 10**9)}
@@ -83,6 +107,8 @@ def _checked_value(key: str, value: Any) -> Any:
         return whole_number(key, value, *ranges.get(key, (1, _MAX_DEALS)))
     if key in ("clock", "time_bank"):
         return planning.positive(key, value)
+    if key.startswith("grade_") and key != "grade_column":
+        return _checked_rule(key, value)
     if key == "pseudonyms":
         return Flag(False, "").read(key, value)
     if key == "house":
@@ -97,6 +123,27 @@ def _checked_value(key: str, value: Any) -> Any:
     if not isinstance(value, str):
         raise CardhallError(f"{key} is text in double quotes, not {quoted(value)}")
     return printable(" ".join(value.split()) if key == "title" else value.strip())
+
+
+def _checked_rule(key: str, value: Any) -> Any:
+    def is_number(each: Any, least: float = -math.inf) -> bool:
+        return type(each) in (int, float) and math.isfinite(each) and each >= least
+
+    def is_band(each: Any) -> bool:
+        is_pair = isinstance(each, list) and len(each) == 2
+        return is_pair and is_number(each[0]) and is_number(each[1], 0)
+
+    if key == "grade_by":
+        if value not in _MEASURES:
+            raise unknown("grade_by", str(value), _MEASURES)
+    elif key == "grade_bands":
+        if not (value and isinstance(value, list) and all(map(is_band, value))):
+            raise CardhallError(f"{key} is a list of [from, points], such as [[0, 70], [50, 100]]")
+        if len(dict(value)) < len(value):
+            raise CardhallError(f"two of {key} start at the same value")
+    elif not is_number(value, 0):
+        raise CardhallError(f"{key} is a number of points, from 0 up, not {quoted(value)}")
+    return value
 
 
 def read_settings(folder: Path) -> tuple[ContestSettings, Game]:

@@ -112,7 +112,8 @@ def refresh_kit(contest: ContestFolder) -> None:
     if settings.game.lower().endswith(".py"):
         with explaining("write", kit):
             shutil.copy(contest.path / settings.game, kit)
-    public = dataclasses.replace(settings, house=(), game=Path(settings.game).name)
+    no_rule: dict[str, Any] = {key: None for key in vars(settings) if key.startswith("grade_")}
+    public = dataclasses.replace(settings, house=(), game=Path(settings.game).name, **no_rule)
     typed = {name: as_typed(value) for name, value in game.options.items()}
     changed = [name for name in typed if game.options[name] != game.accepts[name].default]
     bank = (

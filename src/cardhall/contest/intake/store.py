@@ -70,6 +70,14 @@ class Store:
         notes = self._notes(submission, new, old)
         if old and old.digest() == new.digest():
             self._taken.add(old.id)
+            # Canvas takes its mark off the same files when an extension is granted.
+            if record.uploads and (record.uploads, not record.late) == (
+                old.record.uploads,
+                old.record.late,
+            ):
+                old.record.late = record.late
+                write_model(old.files.parent / RECORD, "submission", old.record)
+                notes += [] if record.late else ["no longer marked late"]
             return Added(old.id, old.record.name, "unchanged", old.number, record.main, notes)
         if old:
             record.pseudonym = old.record.pseudonym

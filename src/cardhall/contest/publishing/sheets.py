@@ -1,7 +1,7 @@
 """The sheet of grades, which is the organiser's, and each entrant's own feedback."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cardhall.arena.results.handouts import by_bot, csv_text, feedback, yes
@@ -10,35 +10,40 @@ from cardhall.bots.turns import FAULT_KINDS
 from cardhall.contest.folder import Version
 from cardhall.contest.ladder.field import Competitor
 from cardhall.contest.ladder.ranking import ContestResult, ContestStanding
+from cardhall.contest.publishing.gradebooks import points
 from cardhall.contest.roster import Student
+from cardhall.contest.settings import ContestSettings
 
 _COLUMNS = (
     *("id", "name", "entry", "status", "place", "percentile", "mean", "low", "high", "unit"),
     *("house_beaten", *FAULT_KINDS, "level_with", "version", "added", "late", "pseudonym"),
-    *("remembers", "provisional"),
+    *("grade", "remembers", "provisional"),
 )
 
 
-def grades(
+def grade_rows(
     result: ContestResult,
+    settings: ContestSettings,
     entries: Mapping[str, Version],
     roster: Sequence[Student],
     authors: Mapping[str, list[Student]],
-) -> str:
+) -> list[dict[str, Any]]:
     """A row for each student, in the roster's order, then one for each entry that is nobody's."""
     facts = {
         bot.entry: _facts(result, bot, entries[bot.entry]) for bot in result.bots if bot.version
     }
     entry_of = {student: entry for entry, students in authors.items() for student in students}
+    rows = []
+    for student in roster:
+        own = facts[entry_of[student]] if student in entry_of else {"status": "no entry"}
+        late = {"late": "yes"} if student.late else {}
+        rows.append({**own, **late, "id": student.id, "name": student.name})
+    rows += [own for entry, own in facts.items() if entry not in authors]
+    return [row | {"grade": points(settings, row)} for row in rows]
 
-    def rows() -> Iterator[dict[str, Any]]:
-        for student in roster:
-            own = facts[entry_of[student]] if student in entry_of else {"status": "no entry"}
-            late = {"late": "yes"} if student.late else {}
-            yield {**own, **late, "id": student.id, "name": student.name}
-        yield from (own for entry, own in facts.items() if entry not in authors)
 
-    return csv_text([_COLUMNS, *([row.get(column) for column in _COLUMNS] for row in rows())])
+def grade_sheet(rows: Sequence[Mapping[str, Any]]) -> str:
+    return csv_text([_COLUMNS, *([row.get(column) for column in _COLUMNS] for row in rows)])
 
 
 def _facts(result: ContestResult, bot: ContestStanding, version: Version) -> dict[str, Any]:
