@@ -12,6 +12,7 @@ from cardhall.poker.charts.lines import FOLD, Line, Setup, decide, likelihoods
 from cardhall.poker.ranges.combos import CELL_SIZES, COMBO_CELLS, COMBOS
 
 _SAME_TOTAL = 0.07  # a raise within this share of one on the solver's menu is taken for it
+_WILD_SIZE = 3  # in pots: a smaller raise is a sound player's, whatever its size
 _LEAST_SHARE = 0.004  # of all hands: an action that fewer take is off the solver's tree
 
 
@@ -23,7 +24,7 @@ class History(NamedTuple):
     setup: Setup
     line: Line
     on_the_tree: bool
-    """Whether the solver itself would have played this way."""
+    """Whether the solver itself would have played this way, sizes aside."""
 
 
 def weigh(
@@ -85,7 +86,8 @@ def _history(spot: BettingSpot) -> History:
         return _first_history(spot)
     before = _history(spot.before)
     total, expected = _total(spot.before, spot.action, before), before.on_the_tree
-    if expected and total != FOLD:
+    size = spot.before.size_of(spot.action)
+    if expected and total != FOLD and not 0 < size <= _WILD_SIZE:
         usual = decide(before.setup, before.line)
         taken = usual.strategy[np.isclose(usual.totals, total)].sum(0)
         expected = bool(taken @ CELL_SIZES >= _LEAST_SHARE * COMBOS)

@@ -15,6 +15,8 @@ from cardhall.poker.ranges.combos import COMBOS
 LOOSE_SHARE = 0.3
 """At a larger table, the chance that a seat is a loose player, before it has acted."""
 _LOOSE_SHARES = (0.1, 0.8)  # a few actions never settle what kind of player took them
+# Before the flop, each raise makes it so many times as choosy to raise again, and to call.
+_LOOSE_RERAISES, _LOOSE_CALLS = 4.0, 2.0
 
 # Any hand of an opponent may take any action: this often, less if it risks much, and besides that
 # this share as often as the range as a whole does.
@@ -23,6 +25,7 @@ _OWN_SURPRISE, _OWN_DISGUISE = (
     1e-4,
     0.03,
 )  # a person who asks for a hint may hold what `best` would not
+_BESIDE_ERRORS = 0.25  # of both, where the preflop solver has allowed for errors itself
 _BY_STRENGTH = 0.35  # how often an opponent neither bluffs nor traps
 _OFF_THE_TREE = 0.03  # how often it takes a line of the toy game, whatever the solver thinks
 _BLUR = 0.15  # the share of a range over which one action gives way to the next
@@ -58,6 +61,8 @@ def rival_likelihood(
         return by_toy_game
     risk = spot.size_of(action) or _size_faced(spot) / 3
     floor = _SURPRISE / (1 + risk) ** 2 + _DISGUISE * (weights @ chances)
+    if not board and len(spot.first.in_hand) > 2:
+        floor *= _BESIDE_ERRORS
     likely: Vector = chances + _OFF_THE_TREE * by_toy_game + floor
     return likely
 
@@ -74,9 +79,12 @@ def with_loose_players(
 
     Self-play seldom limps or sees a flop four ways, so its ranges there would be far too narrow.
     """
-    loose = share * _toy_game(
-        spot, action, beaten_by(board_mask(board)), (len(spot.in_hand) - 1) ** LOOSE_CROWD
-    )
+    stronger, raises = beaten_by(board_mask(board)), spot.view.read("bet_count") - 1
+    if not board and spot.size_of(action):
+        stronger = stronger * _LOOSE_RERAISES**raises
+    elif not board and raises > 1:
+        stronger = stronger * _LOOSE_CALLS ** (raises - 1)
+    loose = share * _toy_game(spot, action, stronger, (len(spot.in_hand) - 1) ** LOOSE_CROWD)
     likely = (1 - share) * likely + loose
     return likely, float(np.clip(weights @ loose / (weights @ likely), *_LOOSE_SHARES))
 
