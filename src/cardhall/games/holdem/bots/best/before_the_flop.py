@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardhall.games.holdem.bots.search.rounding import rounded_mix
 from cardhall.games.holdem.bots.spots import BettingSpot, Mix, Weighed, merged
 from cardhall.games.holdem.bots.vectors import Vector
 from cardhall.poker.charts.lines import FOLD, Line, Setup, decide, likelihoods
@@ -42,6 +43,8 @@ def weigh(
     for action, by_cell in zip(actions, decision.values, strict=True):
         values[action] = np.maximum(values.get(action, -np.inf), blind * by_cell[COMBO_CELLS])
     strategy = decision.strategy.astype(float)
+    if given is not None:
+        strategy = rounded_mix(strategy, decision.values, (spot.pot + spot.to_call) / blind)
     chances = (strategy / strategy.sum(0))[:, COMBO_CELLS]
     return Weighed(merged(list(zip(actions, chances, strict=True))), values)
 
