@@ -456,6 +456,12 @@ def test_a_roster_joins_an_entrant_s_submissions(home, style, encoding):
     assert {entry: who.id for entry, (who,) in matched.items()} == {"s1": "s1", "ngzoë": "s2"}
 
 
+def test_a_roster_in_another_code_page(home):
+    roster = listed(home, "Name\nLech Wałęsa\n".encode("cp1250"))
+    add(home, "lech_wałęsa.py", CALL, roster=roster, encoding="cp1250")
+    assert owners(home) == {"lech_wałęsa": ["Lech Wałęsa"]}
+
+
 def test_namesakes_on_a_roster_are_told_apart_by_number_or_not_at_all(home):
     add(home, "all.zip", zipped({"leekim_7_70_a.py": CALL, "leekim_8_80_a.py": FOLD}))
     records = {entry: each.record for entry, each in ContestFolder(home).entries().items()}

@@ -82,12 +82,17 @@ def add(
         bool, typer.Option("--each", help="The zip or folder is a class's, not one entrant's.")
     ] = False,
     roster: Annotated[Path | None, typer.Option(help="A class list, as CSV.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The roster's, if not Unicode: cp1250, say.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Take in submissions, and list every file that is not used."""
     from cardhall import contest
 
-    intake = contest.add(folder, paths or (), name=name, each=each, roster=roster)
+    intake = contest.add(
+        folder, paths or (), name=name, each=each, roster=roster, encoding=encoding
+    )
     print(json.dumps(intake.to_dict()) if as_json else intake)
     if paths and not intake.added:
         raise typer.Exit(1)

@@ -70,11 +70,11 @@ def roster_of(contest: Path) -> list[Student]:
     return read_roster(contest / FILE_NAME) if (contest / FILE_NAME).exists() else []
 
 
-def read_roster(path: Path) -> list[Student]:
+def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
     name = printable(str(path))
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise CardhallError(f"{name} is a workbook; save the sheet as CSV")
-    with open_text(path) as file:
+    with open_text(path, encoding=encoding) as file:
         text = file.read(_MAX_CHARACTERS + 1)
     if len(text) > _MAX_CHARACTERS:
         raise CardhallError(f"{name} is longer than {_MAX_CHARACTERS:,} characters")

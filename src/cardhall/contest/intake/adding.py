@@ -59,12 +59,13 @@ def add(
     name: str | None = None,
     each: bool = False,
     roster: str | Path | None = None,
+    encoding: str | None = None,
 ) -> Intake:
     """Take in bots' files, folders and zips, and downloads from Canvas and Moodle.
 
     A new submission replaces the entrant's last, which is kept. With `name`, all the paths make up
     that one entry. With `each`, you vouch that every zip or folder is a class's, not an entrant's.
-    `roster` is a class list as CSV, which is copied into the contest.
+    `roster` is a class list as CSV, which is copied into the contest, and `encoding` is its own.
 
     >>> cup = cardhall.contest.new("adding", game="kuhn")
     >>> len(add(cup, cup / "starter-kit" / "bot.py", name="ada").added)
@@ -80,8 +81,9 @@ def add(
         raise CardhallError("that folder holds the contest itself; name the submissions in it")
     with contest.locked("entries") as home:
         if roster is not None:
-            rosters.read_roster(Path(roster))
-            with open_text(Path(roster)) as file:  # the mark tells Excel that the copy is Unicode
+            rosters.read_roster(Path(roster), encoding)
+            # The mark tells Excel that the copy is Unicode.
+            with open_text(Path(roster), encoding=encoding) as file:
                 write_atomically(contest.path / rosters.FILE_NAME, "\ufeff" + file.read())
         entries, students = contest.entries(withdrawn=True), rosters.roster_of(contest.path)
         accounts = [one.record.account for one in entries.values()] + [s.account for s in students]
