@@ -105,6 +105,7 @@ ODD_HANDS = {
         RIGHT[IGNITION],
     ),
     "a straddle, run twice": (pokernow(RUN_TWICE), {"ann": 1, "bo": 1, "cy": -2}),
+    "a title above the log": ("Friday 7 March\n" + TEXTS[NOW], RIGHT[NOW]),
     "one nickname twice": (
         pokernow(WALK).replace("bo @", "cy @"),
         {"ann": 0, "cy @ b2": -1, "cy @ c3": 1},

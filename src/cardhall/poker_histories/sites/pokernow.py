@@ -121,7 +121,7 @@ def _transcribe(entries: list[str], games: PokerGames) -> Transcript:
             hand.whole = hand.in_summary = True
         elif entry.startswith("Player stacks: "):
             _seat_players(hand, entry.removeprefix("Player stacks: "), dealer)
-        else:
+        elif not hand.whole or _BY_PLAYER.match(entry):  # cards may be shown after the end
             _take_down(hand, entry)
     if not hand.seats:
         raise WrongHand("it lists no stacks", Cause.CUT_SHORT)
