@@ -24,7 +24,7 @@ class HeartsReviewer(TrickReviewer):
         "others' play count for more. Points are yours over the whole hand, so fewer are better. "
         "A moon counts as it moves the standings: -13 for the shooter, and 13 for the others."
     )
-    worlds, doubt, suspect, overlooked = (48, 384), 0.5, 0.7, 1.5
+    worlds, doubt, suspect, overlooked = (48, 384), 0.5, 1.0, 1.5
 
     def lookahead(self, view: View) -> Lookahead:
         return lookahead(view, 0)
