@@ -69,6 +69,9 @@ STAND_INS = {
     "-o stack=20000 -o blinds=50,100": "-o stack=20000 -o blinds=50,100 --deals 2\n"
     "cardhall join acpc://127.0.0.1:18791 --bot best",
     "[LOG]": "",
+    "train euchre": "train leduc",
+    "euchre basic --minutes": "leduc random --deals 20 --minutes",
+    "--against basic": "--against random",
     "dask scheduler": "dask scheduler --port 8786",
     "--deals 100000": "--deals 20",
     "--hands 100": "--hands 2",
