@@ -3,8 +3,10 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 TOO_OLD := Cardhall needs Python 3.11 or later, not %s. Name another with: make PYTHON=python3.12
 
-# The rules, the poker tools and the arena's sums: tests that start no server and few processes.
-QUICK := tests/core tests/poker tests/games tests/arena/test_statistics.py
+# The rules, the poker tools, logs and matches: tests that start no server and few processes.
+QUICK := tests/core tests/poker tests/euchre tests/hearts tests/solver/test_icm.py \
+	tests/games/test_holdem.py tests/games/test_kariba.py tests/games/test_leduc.py \
+	tests/records/test_log.py tests/records/test_sites.py tests/arena/test_match.py
 
 .PHONY: demo test quick test-slow lint docs bench
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import os
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -198,10 +199,15 @@ def test_a_file_past_the_limit_is_refused(http):
 def test_cards_that_only_stand_in_never_reach_the_page(http):
     hand = first_hand(http, PARTLY_KNOWN)
     assert len(hand["unknown_cards"]) == 2
+    setup = hand["setup"] | {"hands": ["9c9d", "AsKs"]}
+    other = hand | {"setup": setup, "unknown_cards": ["9c", "9d"]}
     for seat in range(2):
         for path in ("replay", "review"):
-            sent = json.dumps(answer(http, path, json={"hand": hand, "seat": seat}))
-            assert not any(card in sent for card in hand["unknown_cards"])
+            sent = answer(http, path, json={"hand": hand, "seat": seat})
+            assert sent == answer(http, path, json={"hand": other, "seat": seat})
+            # An assumed range names every sort of card, and the line above shows that it is blind.
+            text = re.sub(r'"cardhall solve (\\.|[^"])*"|"[^"]*:0\.\d[^"]*"', "", json.dumps(sent))
+            assert not any(card in text for card in hand["unknown_cards"])
 
 
 def test_real_hands_replay_to_their_recorded_results(http):
