@@ -9,6 +9,7 @@ import pytest
 from support import CARDHALL, ROOT, cli, refusal, wait_for
 
 import cardhall
+from cardhall import rules
 from cardhall.core.catalog import game_description
 from cardhall.search.learning import network as net
 from cardhall.search.learning.declared import aligned_zeros, new_notes
@@ -117,6 +118,24 @@ def test_a_policy_for_other_features_or_with_bad_weights_is_refused(tmp_path):
             cardhall.bot(saved(network, tmp_path / "x", **arrays), game=LEDUC)
     with pytest.raises(cardhall.CardhallError, match="needs a network"):
         cardhall.bot(f"policy:{ROOT / 'tests/samples/kuhn.policy'},search=true", game="kuhn")
+
+
+def test_a_games_own_features_are_used_checked_and_explained(tmp_path):
+    def with_features(function):
+        return type("Own", (type(LEDUC),), {"spec": rules.GameSpec(features=function)})()
+
+    def pairs(state, notes):
+        paired = (state.card[state.turn] + 1) // 2 == (state.board + 1) // 2
+        rules.note(notes, rules.POSITION, 0, (paired, state.bet_count))
+
+    def misspelt(state, notes):
+        rules.note(notes, rules.POSITION, 0, (nowhere,))  # noqa: F821
+
+    plain = saved(random_network(LEDUC), tmp_path / "x")
+    with pytest.raises(cardhall.CardhallError, match="other rules or features"):
+        cardhall.bot(plain, game=with_features(pairs))
+    with pytest.raises(cardhall.CardhallError, match=r"cannot compile features.*nowhere"):
+        new_notes(with_features(misspelt))
 
 
 def test_the_stored_network_still_opens():

@@ -12,11 +12,11 @@ from cardhall.core.cards import CARD_NAMES
 from cardhall.core.compiled.layout import Seen
 from cardhall.core.game import Game
 from cardhall.core.spec import resolve
-from cardhall.jit.compiler import Record, compiled, widen
+from cardhall.jit.compiler import Record, compiled, entry_point, widen
 from cardhall.jit.intrinsics import address_of
 from cardhall.search.learning import features, trick_features
 from cardhall.search.learning import notes as n
-from cardhall.support.errors import CardhallError
+from cardhall.support.errors import CardhallError, printable
 from cardhall.tricks.game import TrickGame
 
 _CARD = re.compile(r"\b[2-9TJQKA][cdhs]\b")
@@ -45,8 +45,13 @@ def row_count(game: Game) -> int:
     return features.row_count(_declared(game)["number_count"])
 
 
-@functools.lru_cache(16)
 def _declared(game: Game) -> dict[str, Any]:
+    return _read(game, game.spec.features, game.spec.declared_features)
+
+
+@functools.lru_cache(16)
+def _read(game: Game, *spec: object) -> dict[str, Any]:
+    """Games with the same rules are equal whatever their specs, so those are part of the key."""
     if game.rules.max_moves > n.MAX_MOVES:
         raise CardhallError(
             f"a network chooses among at most {n.MAX_MOVES} moves, and {game.name} has "
@@ -71,7 +76,7 @@ def _declared(game: Game) -> dict[str, Any]:
         if sets:
             describers.append(features.describe_cards)
     if game.spec.features:
-        describers.append(compiled(boundscheck=True)(resolve(game.spec.features)))
+        describers.append(_own_features(game, resolve(game.spec.features)))
 
     actions = list(game.actions)[: n.MAX_ACTIONS]
     named = [_CARD.findall(action) for action in actions]
@@ -87,6 +92,21 @@ def _declared(game: Game) -> dict[str, Any]:
         "cards": cards + [-1] * (n.MAX_ACTIONS - len(cards)),
         "verbs": list(map(verbs.index, verbs)),
     }
+
+
+def _own_features(game: Game, function: Any) -> Any:
+    describe = compiled(boundscheck=True)(function)
+    try:
+        entry_point(describe, game.rules.record_type, n.NOTES_TYPE)
+    except Exception as error:  # Numba's failures share no base class
+        lines = filter(None, map(str.strip, str(error).splitlines()))
+        cause = next((line for line in lines if not line.startswith("Failed in")), repr(error))
+        place = re.search(r", (line \d+)", str(error))
+        raise CardhallError(
+            f"cannot compile features(state, notes) of {game.name}"
+            f"{f' at {place[1]}' if place else ''}: {printable(cause)[:200]}"
+        ) from error
+    return describe
 
 
 def _places(game: Game, name: str) -> Iterator[tuple[Any, ...]]:

@@ -1,6 +1,5 @@
 """A learned network, as a policy file holds it."""
 
-import functools
 import hashlib
 from dataclasses import dataclass
 from typing import Any
@@ -75,7 +74,6 @@ def check_features(archive: Archive, game: Game) -> None:
         raise archive.refusal(f"this is for other rules or features of {game.name}; train it again")
 
 
-@functools.lru_cache(16)
 def feature_digest(game: Game) -> Any:
     """Names the features of a few fixed hands, so that a policy for others is never misread."""
     digest, notes, weights = hashlib.sha256(), new_notes(game), aligned_zeros(weights_shape(game))
