@@ -17,10 +17,10 @@ from cardhall.games.holdem.analysis.range_match import runout_scores
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
 from cardhall.games.holdem.bots.blueprint.matchups import starting_edges
 from cardhall.games.holdem.bots.spots import board_of
-from cardhall.games.holdem.bots.vectors import live_hands
 from cardhall.jit.compiler import compiled
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBOS
 from cardhall.poker.solver.cfr import opposing
+from cardhall.poker.vectors import live_hands
 
 _FLOP_RUNOUTS = 32
 _ALWAYS_FOLLOWED = 3.0  # a line's chance times its pot, in big blinds

@@ -22,8 +22,8 @@ from cardhall.games.holdem.analysis.range_match import (
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
 from cardhall.games.holdem.bots.blueprint.matchups import SIZES, starting_strengths
 from cardhall.games.holdem.bots.spots import board_of
-from cardhall.games.holdem.bots.vectors import board_mask
 from cardhall.poker.ranges.combos import COMBO_MASKS, COMBOS
+from cardhall.poker.vectors import board_mask
 
 Act = Callable[[cardhall.View], str]
 _RUNOUTS, _ALL_IN_RUNOUTS = 48, 600

@@ -13,9 +13,9 @@ import cardhall
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
 from cardhall.games.holdem.bots.blueprint.matchups import starting_strengths
 from cardhall.games.holdem.bots.blueprint.tree import raise_total
-from cardhall.games.holdem.bots.vectors import board_mask
 from cardhall.poker.ranges.board_strength import LEVELS, strength_levels
 from cardhall.poker.ranges.combos import COMBO_INDEX, COMBOS
+from cardhall.poker.vectors import board_mask
 
 ALL_IN = 1000.0
 

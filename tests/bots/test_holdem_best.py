@@ -11,8 +11,8 @@ from cardhall.core.spec import resolve
 from cardhall.games.holdem.bots.best import tracking
 from cardhall.games.holdem.bots.best.reading import partly_by_strength
 from cardhall.games.holdem.bots.spots import board_of, spot_of
-from cardhall.games.holdem.bots.vectors import live_hands
 from cardhall.poker.ranges.combos import CELL_NAMES, COMBO_CARDS, COMBO_CELLS, COMBO_INDEX
+from cardhall.poker.vectors import live_hands
 
 GAME = cardhall.game("holdem")
 TO_THE_TURN = ["raise 6", "call", "check", "check"]

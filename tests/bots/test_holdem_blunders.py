@@ -9,9 +9,9 @@ import pytest
 import cardhall
 from cardhall.games.holdem.bots.best.tracking import follow
 from cardhall.games.holdem.bots.spots import board_of, spot_of
-from cardhall.games.holdem.bots.vectors import CARD_MASKS, board_mask, live_hands, scores_on
 from cardhall.poker.ranges.board_strength import beaten_by
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBO_MASKS
+from cardhall.poker.vectors import CARD_MASKS, board_mask, live_hands, scores_on
 
 APART = COMBO_MASKS[:, None] & COMBO_MASKS == 0
 BOARDS = ["AsKsQsJsTs", "9c9d9h9sAd", "5c6d7h8s9c", "2h7hJhQhKh", "AcAdKhKs2c"]

@@ -3,8 +3,8 @@ import pytest
 
 from cardhall import poker
 from cardhall.core.cards import parse_cards
-from cardhall.games.holdem.bots.search.depth_limited import DepthLimitedSolver
-from cardhall.games.holdem.bots.search.hand_classes import HandClasses
+from cardhall.poker.depth_limited.hand_classes import HandClasses
+from cardhall.poker.depth_limited.solver import DepthLimitedSolver
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBO_INDEX, HOLDS_CARD
 from cardhall.poker.solver.cfr import Gadget, Lock, Solver, opposing
 from cardhall.poker.solver.tree import RIVER, TURN, build_tree

@@ -14,10 +14,10 @@ import numpy as np
 
 from cardhall.games.holdem.bots.best.bot import BestBot
 from cardhall.games.holdem.bots.spots import board_of
-from cardhall.games.holdem.bots.vectors import Vector, above, board_mask, live_hands
 from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.ranges.board_strength import places_in_range
 from cardhall.poker.ranges.combos import COMBOS, combo_index
+from cardhall.poker.vectors import Vector, above, board_mask, live_hands
 from cardhall.records.hand import RecordedHand
 
 LEAST_HANDS, MOST_HANDS = 100, 2000

@@ -14,8 +14,8 @@ from cardhall.core.state import State
 from cardhall.core.view import View
 from cardhall.games.holdem.analysis.range_match import RangeMatch, showdowns
 from cardhall.games.holdem.bots.blueprint.tree import raise_total
-from cardhall.games.holdem.bots.vectors import Vector
 from cardhall.poker.ranges.combos import COMBOS
+from cardhall.poker.vectors import Vector
 from cardhall.poker_table.record import STREETS
 
 _RUNOUTS = 200  # sampled before the turn; from the turn on, all are counted

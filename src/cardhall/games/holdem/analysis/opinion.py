@@ -15,13 +15,13 @@ from cardhall.analysis.review.reviewer import Glance
 from cardhall.games.holdem.analysis.pot_odds import Odds
 from cardhall.games.holdem.bots.best.advice import Advice, advise, ranges_of
 from cardhall.games.holdem.bots.spots import board_of
-from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.charts.matchups import preflop_equities
 from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.ranges.board_strength import LEVELS, places_in_range, strength_levels
 from cardhall.poker.ranges.combos import COMBO_CELLS, combo_index
 from cardhall.poker.ranges.range import range_of
+from cardhall.poker.vectors import Vector, live_hands
 
 # A reading makes a range's strongest hand e ** tilt times as likely as its weakest, or the reverse.
 _TILT, _TILT_A_BET, _MOST_TILT = 1.2, 0.4, 2.4

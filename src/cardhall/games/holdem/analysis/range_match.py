@@ -24,9 +24,9 @@ from cardhall.core.view import View
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
 from cardhall.games.holdem.bots.blueprint.matchups import SIZES, starting_equities, unblocked_pairs
 from cardhall.games.holdem.bots.spots import Mix, board_of
-from cardhall.games.holdem.bots.vectors import CARD_MASKS, Vector, board_mask, live_hands, scores_on
 from cardhall.jit.streams import stream_bytes
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS, COMBOS
+from cardhall.poker.vectors import CARD_MASKS, Vector, board_mask, live_hands, scores_on
 from cardhall.poker_table.record import RIVER, TURN
 from cardhall.search.probabilities import ask
 from cardhall.support.seeds import derive

@@ -16,11 +16,11 @@ from cardhall.games.holdem.analysis.opinion import Opinion
 from cardhall.games.holdem.analysis.pot_odds import Odds
 from cardhall.games.holdem.analysis.solve_command import rounded_text, solve_command
 from cardhall.games.holdem.bots.spots import board_of
-from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.equities.spots import Player
 from cardhall.poker.prizes import read_numbers, read_prizes
 from cardhall.poker.ranges.range import weights_of
+from cardhall.poker.vectors import Vector, live_hands
 from cardhall.records.hand import RecordedHand
 from cardhall.support.errors import CardhallError, quoted, unknown
 from cardhall.support.tables import text_table

@@ -7,10 +7,10 @@ import numpy as np
 
 from cardhall.core.cards import cards_text
 from cardhall.games.holdem.bots.spots import board_of
-from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.ranges.combos import COMBO_CELLS, combo_index
 from cardhall.poker.ranges.spelling import range_text
+from cardhall.poker.vectors import Vector, live_hands
 
 _STEPS = np.array([0, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8, 1])
 _ALIKE = 0.03  # of a range: what may be moved between the suits of starting hands, to shorten it

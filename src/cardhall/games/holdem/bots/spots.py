@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from cardhall.core.game import Game
 from cardhall.core.state import State
 from cardhall.core.view import View
-from cardhall.games.holdem.bots.vectors import Vector
+from cardhall.poker.vectors import Vector
 from cardhall.poker_table.game import action_of
 from cardhall.poker_table.stakes import HOUSE_FIELDS
 from cardhall.support.errors import CardhallError

@@ -6,7 +6,7 @@ half of those that defend, and from nearly enough bluffs to make the worst call 
 
 from typing import Any
 
-from cardhall.games.holdem.bots.vectors import kernel
+from cardhall.poker.vectors import kernel
 
 LOOSE_CROWD = 0.3
 """A loose player counts its rivals to this power, and weighs its hand against all hands."""

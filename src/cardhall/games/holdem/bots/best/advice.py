@@ -8,8 +8,8 @@ from typing import NamedTuple
 from cardhall.core.view import View
 from cardhall.games.holdem.bots.best.tracking import ONLOOKER, Tracked, follow
 from cardhall.games.holdem.bots.spots import Mix, board_of, spot_of
-from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.poker.ranges.combos import COMBO_INDEX
+from cardhall.poker.vectors import Vector, live_hands
 from cardhall.support.errors import CardhallError
 
 USUAL_EFFORT = 1

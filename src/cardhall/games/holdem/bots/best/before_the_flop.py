@@ -8,9 +8,9 @@ import numpy as np
 
 from cardhall.games.holdem.bots.search.rounding import rounded_mix
 from cardhall.games.holdem.bots.spots import BettingSpot, Mix, Weighed, merged
-from cardhall.games.holdem.bots.vectors import Vector
 from cardhall.poker.charts.lines import FOLD, Line, Setup, decide, likelihoods
 from cardhall.poker.ranges.combos import CELL_SIZES, COMBO_CELLS, COMBOS
+from cardhall.poker.vectors import Vector
 
 _SAME_TOTAL = 0.07  # a raise within this share of one on the solver's menu is taken for it
 _WILD_SIZE = 3  # in pots: a smaller raise is a sound player's, whatever its size

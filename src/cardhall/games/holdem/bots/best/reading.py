@@ -8,9 +8,9 @@ import numpy as np
 
 from cardhall.games.holdem.bots.spots import BettingSpot, Mix, odds_of_smaller
 from cardhall.games.holdem.bots.toy_game import LOOSE_CROWD, USUAL_SIZE, toy_chances
-from cardhall.games.holdem.bots.vectors import Vector, above, board_mask
 from cardhall.poker.ranges.board_strength import beaten_by, places_in_range
 from cardhall.poker.ranges.combos import COMBOS
+from cardhall.poker.vectors import Vector, above, board_mask
 
 LOOSE_SHARE = 0.3
 """At a larger table, the chance that a seat is a loose player, before it has acted."""

@@ -14,8 +14,8 @@ from cardhall.games.holdem.bots.multiway.solver import solve_multiway
 from cardhall.games.holdem.bots.search.menus import EFFORTS, root_actions
 from cardhall.games.holdem.bots.search.resolving import Alternative, SolvedTree, solve
 from cardhall.games.holdem.bots.spots import BettingSpot, Mix, Weighed
-from cardhall.games.holdem.bots.vectors import Vector, live_hands
 from cardhall.poker.ranges.combos import COMBOS
+from cardhall.poker.vectors import Vector, live_hands
 from cardhall.poker_table.record import FLOP, PREFLOP, RIVER
 
 ONLOOKER = -1

@@ -11,9 +11,9 @@ import numpy as np
 
 from cardhall.games.holdem.bots.blueprint.hand_features import BLOCKED, GRADES
 from cardhall.games.holdem.bots.blueprint.matchups import SIZES, starting_edges, unblocked_pairs
-from cardhall.games.holdem.bots.vectors import aligned_zeros, kernel, multiply, padded
 from cardhall.jit.compiler import Record
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBOS
+from cardhall.poker.vectors import aligned_zeros, kernel, multiply, padded
 from cardhall.poker_table.record import RIVER
 
 ROOM = 192  # for the buckets of any street

@@ -17,10 +17,10 @@ from cardhall.games.holdem.bots.blueprint.tree import (
     MAX_DEPTH,
     SHOWDOWN,
 )
-from cardhall.games.holdem.bots.vectors import LANES, fill, kernel, load, multiply
 from cardhall.jit.compiler import Record, widen
 from cardhall.jit.streams import uniform
 from cardhall.jit.vectors import store, where_above
+from cardhall.poker.vectors import LANES, fill, kernel, load, multiply
 from cardhall.poker_table.record import TURN
 
 # The opponent takes every action now and then, so that we learn answers to bad play too.

@@ -17,8 +17,8 @@ from cardhall.games.holdem.bots.blueprint.tables import Tables
 from cardhall.games.holdem.bots.blueprint.translation import Translation, Translator
 from cardhall.games.holdem.bots.blueprint.tree import BIG_BLIND, BUTTON
 from cardhall.games.holdem.bots.spots import BettingSpot, Mix, board_of, spot_of
-from cardhall.games.holdem.bots.vectors import Vector
 from cardhall.poker.ranges.combos import COMBO_INDEX, COMBOS
+from cardhall.poker.vectors import Vector
 from cardhall.search.cfr.information import trained_game
 from cardhall.support.archive import Archive
 from cardhall.support.errors import CardhallError

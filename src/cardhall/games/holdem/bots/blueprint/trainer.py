@@ -15,9 +15,9 @@ from cardhall.games.holdem.bots.blueprint.board_model import lay_out, new_board
 from cardhall.games.holdem.bots.blueprint.buckets import CardAbstraction
 from cardhall.games.holdem.bots.blueprint.iteration import WORKSPACE, iterate
 from cardhall.games.holdem.bots.blueprint.tree import BUTTON, Sizes, build_tree, numbered_deals
-from cardhall.games.holdem.bots.vectors import aligned_zeros, padded
 from cardhall.jit.compiler import Record, compiled
 from cardhall.jit.streams import branch, shuffle, stream
+from cardhall.poker.vectors import aligned_zeros, padded
 from cardhall.support.archive import Archive, Arrays
 from cardhall.support.errors import CardhallError
 from cardhall.support.seeds import derive

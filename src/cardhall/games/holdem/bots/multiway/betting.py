@@ -3,11 +3,11 @@
 import numpy as np
 
 from cardhall.core.compiled.rules import MAX_SEATS
-from cardhall.games.holdem.bots.vectors import inlined
 from cardhall.jit.bits import has_bit
 from cardhall.jit.compiler import Record, widen
 from cardhall.jit.streams import mix
 from cardhall.poker.prizes import scratch_size
+from cardhall.poker.vectors import inlined
 from cardhall.poker_table.pots import next_seat
 
 MOST_ACTIONS = 8  # at the root. Below it there are three: fold, check or call, and one raise

@@ -10,11 +10,11 @@ from typing import Any
 
 from cardhall.cfr import WIDTH, fill, load
 from cardhall.games.holdem.bots.multiway.betting import KEYS, hashed
-from cardhall.games.holdem.bots.vectors import inlined, kernel
 from cardhall.jit.bits import count_bits, has_bit, lowest_bit
 from cardhall.jit.compiler import Record
 from cardhall.jit.vectors import store, where_above
 from cardhall.poker.prizes import icm_after
+from cardhall.poker.vectors import inlined, kernel
 
 _POSITION = 0.15  # the seat that acts later wins this share more of the later bets, and loses less
 _HAIR = 1e-9  # less than any gap between two places

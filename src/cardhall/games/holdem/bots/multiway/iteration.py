@@ -12,13 +12,13 @@ from cardhall.games.holdem.bots.multiway import betting
 from cardhall.games.holdem.bots.multiway.betting import KEYS, MOST_ACTIONS, OVER
 from cardhall.games.holdem.bots.multiway.endings import settle
 from cardhall.games.holdem.bots.toy_game import LOOSE_CROWD, USUAL_SIZE, toy_chances
-from cardhall.games.holdem.bots.vectors import inlined, kernel
 from cardhall.jit.bits import count_bits, has_bit
 from cardhall.jit.compiler import Record, widen
 from cardhall.jit.streams import below, uniform
 from cardhall.jit.vectors import store, where_above
 from cardhall.poker.equities.range_draws import draw_one
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBO_INDEX, COMBO_MASKS
+from cardhall.poker.vectors import inlined, kernel
 from cardhall.poker_table.pots import next_seat
 
 WEIGHTS, CHANCES, VALUES, SQUARES = range(4)

@@ -16,15 +16,15 @@ from cardhall.games.holdem.bots.multiway.iteration import (
     WEIGHTS,
     iterate,
 )
-from cardhall.games.holdem.bots.search.hand_classes import HandClasses, hand_classes
 from cardhall.games.holdem.bots.search.rounding import rounded_mix
 from cardhall.games.holdem.bots.spots import BettingSpot, Weighed
-from cardhall.games.holdem.bots.vectors import Vector, aligned_zeros, board_mask, live_hands
 from cardhall.jit.compiler import Record
 from cardhall.jit.streams import stream
+from cardhall.poker.depth_limited.hand_classes import HandClasses, hand_classes
 from cardhall.poker.equities.range_draws import DRAWS, prepare_draws
 from cardhall.poker.prizes import icm_values
 from cardhall.poker.ranges.board_strength import beaten_by
+from cardhall.poker.vectors import Vector, aligned_zeros, board_mask, live_hands
 from cardhall.poker_table.record import FLOP, LIMIT_BETS, RIVER, TURN
 
 _LATER_BETS = {FLOP: 2.0, TURN: 1.1, RIVER: 0.0}  # in pots

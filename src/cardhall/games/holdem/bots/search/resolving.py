@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardhall.games.holdem.bots.search.depth_limited import DepthLimitedSolver
 from cardhall.games.holdem.bots.search.menus import Effort, Menu
 from cardhall.games.holdem.bots.search.rounding import rounded_mix
 from cardhall.games.holdem.bots.spots import BettingSpot, Weighed, merged
-from cardhall.games.holdem.bots.vectors import Vector
+from cardhall.poker.depth_limited.solver import DepthLimitedSolver
 from cardhall.poker.solver.cfr import Gadget, Solver
 from cardhall.poker.solver.tree import DEAL, Tree, TreeNode, build_tree
+from cardhall.poker.vectors import Vector
 from cardhall.poker_table.record import FLOP, TURN
 
 

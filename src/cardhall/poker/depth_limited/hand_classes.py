@@ -12,7 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardhall.games.holdem.bots.vectors import (
+from cardhall.jit.vectors import filler, loader, store, where_above
+from cardhall.poker.evaluator.scoring import score_mask
+from cardhall.poker.ranges.combos import COMBO_MASKS, COMBOS, HIGH_CARDS, LOW_CARDS
+from cardhall.poker.vectors import (
     CARD_MASKS,
     Vector,
     aligned_zeros,
@@ -22,9 +25,6 @@ from cardhall.games.holdem.bots.vectors import (
     multiply,
     padded,
 )
-from cardhall.jit.vectors import filler, loader, store, where_above
-from cardhall.poker.evaluator.scoring import score_mask
-from cardhall.poker.ranges.combos import COMBO_MASKS, COMBOS, HIGH_CARDS, LOW_CARDS
 
 _FLOP_RUNOUTS = 96
 _load, _fill = loader(16), filler(16)

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.cfr import discounted, positive
-from cardhall.games.holdem.bots.vectors import kernel
 from cardhall.jit.compiler import Record
 from cardhall.jit.vectors import filler, loader, store, where_above
 from cardhall.poker.solver.tree import OOP
+from cardhall.poker.vectors import kernel
 
 GRADES = 16
 RUNOUTS = 48

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from cardhall.cfr import discounted, discounts, positive
-from cardhall.games.holdem.bots.search.last_round import LINES, add_gains
-from cardhall.games.holdem.bots.vectors import LANES, fill, kernel, load
 from cardhall.jit.vectors import store, where_above
+from cardhall.poker.depth_limited.last_round import LINES, add_gains
+from cardhall.poker.vectors import LANES, fill, kernel, load
 
 NODE = np.dtype(
     [

@@ -11,12 +11,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cardhall.games.holdem.bots.search.hand_classes import hand_classes
-from cardhall.games.holdem.bots.search.last_round import GRADES, LINES, ROUND, RUNOUTS, places_of
-from cardhall.games.holdem.bots.search.passes import BATCH, NODE, iterate
-from cardhall.games.holdem.bots.vectors import Vector, aligned_zeros
+from cardhall.poker.depth_limited.hand_classes import hand_classes
+from cardhall.poker.depth_limited.last_round import GRADES, LINES, ROUND, RUNOUTS, places_of
+from cardhall.poker.depth_limited.passes import BATCH, NODE, iterate
 from cardhall.poker.solver.cfr import Gadget
 from cardhall.poker.solver.tree import DEAL, DECISION, FOLD, Tree, TreeNode
+from cardhall.poker.vectors import Vector, aligned_zeros
 
 LaterBets: TypeAlias = Callable[[int, int], Sequence[float]]
 _UNBLOCKED = 0.915  # about how often two hands share no card

@@ -1,4 +1,4 @@
-"""Compiled routines that the trainers and the search share. They work on whole ranges at once."""
+"""Compiled routines that the trainers and the searches share. They work on whole ranges at once."""
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias

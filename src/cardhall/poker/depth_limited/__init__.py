@@ -1,0 +1,1 @@
+"""Solving one street, with a model of the later ones: for estimates, and for bots."""
