@@ -120,3 +120,15 @@ def show_position(page, state, seat):
         document.getElementById("stage").replaceChildren(...draw(scene));
     }"""
     page.evaluate(script, state.view(seat).to_dict())
+
+
+def swipe(page, target, *, across=0, down=0, at=0.5, steps=8):
+    """Drag a finger from a share `at` of an element's width. With no steps, that is a tap."""
+    target.scroll_into_view_if_needed()
+    box, session = target.bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + at * box["width"], box["y"] + box["height"] / 2
+    for step, kind in enumerate(["touchStart", *["touchMove"] * steps]):
+        share = step / max(steps, 1)
+        point = {"x": x + across * share, "y": y + down * share}
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

@@ -1,10 +1,11 @@
 """The equity calculator's page."""
 
 import random
+import re
 
 import pytest
 
-from browser.driving import PHONE, button, expect, fits_the_screen
+from browser.driving import PHONE, button, expect, fits_the_screen, swipe
 from cardhall import poker
 
 
@@ -142,17 +143,7 @@ def test_a_finger_scrolls_over_the_grid_and_paints_only_by_a_tap_or_sideways(vis
     phone = visitors.new(viewport=PHONE, has_touch=True, is_mobile=True)
     phone.goto("/calculator")
     expect(equities(phone).first).to_contain_text("%")
-    session = phone.context.new_cdp_session(phone)
-
-    def drag(cell, across, down):
-        button(phone, cell).scroll_into_view_if_needed()
-        place = button(phone, cell).bounding_box()
-        for step, kind in enumerate(["touchStart", *["touchMove"] * 8]):
-            point = {"x": place["x"] + 12 + across * step, "y": place["y"] + 12 + down * step}
-            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-    drag("AA", 6, 0)
+    swipe(phone, button(phone, "AA"), across=48)
     expect(box(phone, "Player 1")).to_have_value("AA, AQs+")
     button(phone, "Undo").tap()
     expect(box(phone, "Player 1")).to_have_value("Ah Kh")
@@ -161,9 +152,41 @@ def test_a_finger_scrolls_over_the_grid_and_paints_only_by_a_tap_or_sideways(vis
     expect(box(phone, "Player 1")).to_have_value("KK")
     button(phone, "99").scroll_into_view_if_needed()
     before = phone.evaluate("scrollY")
-    drag("99", 0, 15)
+    swipe(phone, button(phone, "99"), down=120)
     phone.wait_for_function("(before) => scrollY < before", arg=before)
     expect(box(phone, "Player 1")).to_have_value("KK")
+
+    for slider in (phone.locator("#top"), phone.locator("#chen")):
+        before = slider.input_value()
+        swipe(phone, slider, down=120, at=0.9)
+        expect(slider).to_have_value(before)
+        expect(box(phone, "Player 1")).to_have_value("KK")
+    swipe(phone, phone.locator("#chen"), at=0.435, steps=0)  # on the knob, which does not move
+    expect(box(phone, "Player 1")).to_have_value("chen>=8")
+    swipe(phone, phone.locator("#top"), across=200, at=0.2)
+    expect(box(phone, "Player 1")).to_have_value("top 100%")
+    swipe(phone, button(phone, "AA"), across=300, steps=1)
+    expect(button(phone, "A8s")).to_have_attribute("aria-pressed", "false")
+
+
+def test_a_fast_stroke_skips_no_cell_and_clearing_or_removing_can_be_undone(page):
+    button(page, "AKs").hover()
+    page.mouse.down()
+    button(page, "A2s").hover()
+    page.mouse.up()
+    expect(box(page, "Player 1")).to_have_value("A2s+")
+
+    button(page, "Add a player").click()
+    box(page, "Player 3").fill("77")
+    box(page, "Board").fill("2c 7d 9h")
+    link = page.locator("#link code").inner_text()
+    button(page, "Remove Player 1").click()
+    button(page, "Clear all").click()
+    button(page, "Undo that").click()
+    expect(box(page, "Player 2")).to_have_value("77")
+    button(page, "Undo").click()
+    expect(page.locator("#link code")).to_have_text(link)
+    expect(equities(page)).to_have_text([re.compile("%")] * 3)
 
 
 def test_the_skip_link_keeps_the_spot(page):

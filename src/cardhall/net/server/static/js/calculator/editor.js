@@ -7,7 +7,7 @@ import { setUpRange, showRange } from "./range.js";
 /** @typedef {import("./field.js").Field} Field */
 
 export class Editor {
-  /** @type {{ field: Field, text: string }[]} How fields were before each use of the panel. */
+  /** @type {{ undo: () => void, field?: Field, text?: string }[]} The way back from each change. */
   #earlier = [];
 
   /**
@@ -24,7 +24,7 @@ export class Editor {
       () => this.current,
       () => this.#remember(),
     );
-    byId("undo").addEventListener("click", () => this.#undo());
+    byId("undo").addEventListener("click", () => this.undo());
     byId("clear").addEventListener("click", () => {
       this.#remember();
       this.current.write("", {});
@@ -49,7 +49,6 @@ export class Editor {
       fields.flatMap((field) => field.reading.cards),
     );
     showRange(current);
-    this.#earlier = this.#earlier.filter(({ field }) => fields.includes(field));
     inputById("undo").disabled = !this.#earlier.length;
   }
 
@@ -65,15 +64,27 @@ export class Editor {
 
   #remember() {
     const [field, last] = [this.current, this.#earlier.at(-1)];
-    if (last?.field !== field || last.text !== field.text) {
-      this.#earlier.push({ field, text: field.text });
-    }
+    const { text } = field;
+    if (last?.field === field && last.text === text) return;
+    const undo = () => {
+      field.write(text);
+      this.select(field, false);
+    };
+    this.#earlier.push({ undo, field, text });
   }
 
-  #undo() {
-    const last = this.#earlier.pop();
-    if (!last) return;
-    last.field.write(last.text);
-    this.select(last.field, false);
+  /** Let Undo take back a change that is made outside the panel. @param {() => void} undo */
+  canUndo(undo) {
+    this.#earlier.push({ undo });
+  }
+
+  /** Whether the latest change is such a one. */
+  get changedOutside() {
+    return this.#earlier.length > 0 && !this.#earlier.at(-1)?.field;
+  }
+
+  undo() {
+    this.#earlier.pop()?.undo();
+    this.show();
   }
 }

@@ -57,13 +57,24 @@ function edited() {
   sound = null;
   byId("players").ariaBusy = "true";
   byId("method").textContent = "Working…";
+  byId("take-back").hidden = !editor.changedOutside;
   showLink(linkTo(spot()));
   editor.show();
   read();
 }
 
+/** Let Undo bring back the players and the cards as they are now. */
+function remember() {
+  const [lineUp, { current }, before] = [players, editor, spot()];
+  editor.canUndo(() => {
+    [board.input.value, dead.input.value, editor.current] = [before.board, before.dead, current];
+    seat(lineUp);
+  });
+}
+
 /** @param {Field} field */
 function removed(field) {
+  remember();
   seat(players.filter((each) => each !== field));
   byId("add").focus();
 }
@@ -121,9 +132,18 @@ dead.rename("Dead cards");
 fill(byId("shared"), board.element, dead.element);
 byId("by-hand").addEventListener("toggle", byHand);
 byId("add").addEventListener("click", () => {
+  remember();
   editor.current = new Field("player", "", owner);
   seat([...players, editor.current]);
 });
-byId("reset").addEventListener("click", () => load({ players: ["", ""], board: "", dead: "" }));
-addEventListener("hashchange", () => location.hash.includes("p=") && load(linkedSpot()));
+byId("reset").addEventListener("click", () => {
+  remember();
+  load({ players: ["", ""], board: "", dead: "" });
+});
+byId("take-back").addEventListener("click", () => editor.undo());
+addEventListener("hashchange", () => {
+  if (!location.hash.includes("p=")) return;
+  remember();
+  load(linkedSpot());
+});
 load(linkedSpot());

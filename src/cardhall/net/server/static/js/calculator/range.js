@@ -2,14 +2,14 @@
 
 import { RANKS } from "../lib/cards.js";
 import { byId, fill, h, inputById } from "../lib/dom.js";
-import { arrowKeys } from "../lib/widgets.js";
+import { arrowKeys, DRAG_PIXELS, onSlide } from "../lib/widgets.js";
 import { counted, percent } from "../lib/words.js";
 import { CELL_NAMES as NAMES, rangeText } from "./notation.js";
 
 /** @typedef {import("./field.js").Field} Field */
 
 const SIDE = RANKS.length;
-const DRAG_PIXELS = 10;
+const STROKE_STEP_PIXELS = 4;
 const SLIDERS = [
   { id: "top", pattern: /^top (\d+)%$/, text: "top #%", shown: "#%" },
   { id: "chen", pattern: /^chen>=(-?\d+)$/, text: "chen>=#", shown: "≥ #" },
@@ -45,7 +45,7 @@ export function setUpRange(current, begin) {
   const grid = byId("range");
   /** @type {PointerEvent | null} Where the pointer went down. */
   let pressed = null;
-  /** @type {{ weight: number, cell: number } | null} What a drag paints, and where it last did. */
+  /** @type {{ weight: number, cell: number, x: number, y: number } | null} What a drag paints, and where it last was. */
   let brush = null;
   /** @param {unknown} element */
   const cellOf = (element) => /** @type {unknown[]} */ (cells).indexOf(element);
@@ -58,22 +58,36 @@ export function setUpRange(current, begin) {
     return { weight, cell };
   }
 
+  /** @param {PointerEvent} press */
+  const dip = ({ target, clientX, clientY }) => ({ ...stroke(target), x: clientX, y: clientY });
+  /** A fast pointer is reported only here and there, so paint the line between.
+   * @param {NonNullable<typeof brush>} brush @param {number} x @param {number} y */
+  function drag(brush, x, y) {
+    const steps = Math.ceil(Math.hypot(x - brush.x, y - brush.y) / STROKE_STEP_PIXELS);
+    const crossed = Array.from({ length: steps }, (_, step) => {
+      const back = 1 - (step + 1) / steps;
+      return cellOf(document.elementFromPoint(x + back * (brush.x - x), y + back * (brush.y - y)));
+    });
+    for (const cell of crossed) {
+      if (cell >= 0 && cell !== brush.cell) paint(current(), cell, brush.weight);
+      if (cell >= 0) brush.cell = cell;
+    }
+    Object.assign(brush, { x, y });
+  }
+
   fill(grid, cells);
   arrowKeys(grid, SIDE);
   // A finger may be starting to scroll, so it paints only once it lifts or moves sideways.
   grid.addEventListener("pointerdown", (event) => {
     if (event.button || !event.isPrimary) return;
     pressed = event;
-    if (event.pointerType === "mouse") brush = stroke(event.target);
+    if (event.pointerType === "mouse") brush = dip(event);
   });
-  grid.addEventListener("pointermove", ({ clientX, clientY }) => {
+  addEventListener("pointermove", ({ clientX, clientY }) => {
     if (!pressed) return;
     const [across, down] = [clientX - pressed.clientX, clientY - pressed.clientY].map(Math.abs);
-    if (!brush && across > Math.max(DRAG_PIXELS, down)) brush = stroke(pressed.target);
-    const cell = cellOf(document.elementFromPoint(clientX, clientY));
-    if (!brush || brush.cell === cell) return;
-    brush.cell = cell;
-    paint(current(), cell, brush.weight);
+    if (!brush && across > Math.max(DRAG_PIXELS, down)) brush = dip(pressed);
+    if (brush) drag(brush, clientX, clientY);
   });
   addEventListener("pointerup", ({ clientY }) => {
     const tapped = pressed && !brush && Math.abs(clientY - pressed.clientY) < DRAG_PIXELS;
@@ -97,7 +111,7 @@ function setUpSlider({ id, pattern, text }, current, begin) {
     if (!pattern.test(current().text)) begin();
     current().write(text.replace("#", slider.value));
   }
-  slider.addEventListener("input", apply);
+  onSlide(slider, apply);
   // The value that it rests at can be chosen too, though that moves nothing.
   slider.addEventListener("click", apply);
   slider.addEventListener("keydown", ({ key }) => [" ", "Enter"].includes(key) && apply());

@@ -4,6 +4,9 @@ import { h } from "./dom.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
+/** How far a finger must move to have set out in a direction. */
+export const DRAG_PIXELS = 10;
+
 /** A bar of one or two parts, each a share of the whole. @param {number[]} shares */
 export const meter = (...shares) =>
   h(
@@ -64,6 +67,41 @@ export function arrowKeys(container, columns) {
       cells.indexOf(/** @type {HTMLButtonElement} */ (event.target)) + steps[event.key]
     ]?.focus();
   });
+}
+
+/**
+ * Listen to a slider. A finger may be starting to scroll, so it counts only once it lifts or
+ * moves sideways.
+ * @param {HTMLInputElement} slider @param {() => void} slid
+ */
+export function onSlide(slider, slid) {
+  /** @type {{ start: Touch, value: string, way?: "slides" | "scrolls" } | null} */
+  let finger = null;
+  const passive = { passive: true };
+  /** @param {TouchEvent} event */
+  const begin = ({ touches }) => {
+    finger = { start: touches[0], value: slider.value };
+  };
+  /** @param {TouchEvent} event */
+  const steer = ({ changedTouches: [{ screenX, screenY }] }) => {
+    if (!finger || finger.way) return;
+    const across = Math.abs(screenX - finger.start.screenX);
+    const down = Math.abs(screenY - finger.start.screenY);
+    if (Math.max(across, down) > DRAG_PIXELS) finger.way = across > down ? "slides" : "scrolls";
+    if (finger.way === "scrolls") slider.value = finger.value;
+  };
+  /** @param {TouchEvent} event */
+  const end = (event) => {
+    steer(event);
+    if (finger?.way === "slides" || (event.type === "touchend" && !finger?.way)) slid();
+    else if (finger) slider.value = finger.value;
+    finger = null;
+  };
+  slider.addEventListener("touchstart", begin, passive);
+  slider.addEventListener("touchmove", steer, passive);
+  slider.addEventListener("touchend", end);
+  slider.addEventListener("touchcancel", end);
+  slider.addEventListener("input", () => (!finger || finger.way === "slides") && slid());
 }
 
 /**
