@@ -12,9 +12,10 @@ from support import needs
 
 from cardhall import Card, CardhallError, poker
 from cardhall.poker.equities import plans
-from cardhall.poker.equities.calculator import Interrupted, enumerate_all
+from cardhall.poker.equities.calculator import enumerate_all
 from cardhall.poker.equities.results import summarise
 from cardhall.poker.equities.spots import read_cards, read_spot
+from cardhall.support.errors import Interrupted
 
 DECK = [Card(card) for card in range(52)]
 RANGES = ["QQ+", "AK", "AKs,AQs:0.5,KK:0.25", "77-99", "A5s-A2s", "T9s-76s", "AhKh,AsKs,QdQc:0.3"]

@@ -24,6 +24,7 @@ from cardhall.core.options import Number
 from cardhall.core.spec import resolve
 from cardhall.core.table import Table
 from cardhall.support.errors import printable, whole_number
+from cardhall.support.words import plural
 
 HANDS = 120
 _BLOCK = 100
@@ -57,7 +58,7 @@ def scenarios_for(game: Game, fixed: Mapping[str, Any]) -> list[Scenario]:
 
 
 @dataclass
-class Step:
+class CheckPart:
     """One part of a bot's check."""
 
     name: str
@@ -72,7 +73,7 @@ class BotCheck:
     """What `check_bot` found. Printing it gives the whole report."""
 
     bot: str
-    _steps: list[Step] = field(default_factory=list)
+    _steps: list[CheckPart] = field(default_factory=list)
     _notes: list[str] = field(default_factory=list)
 
     @property
@@ -92,7 +93,7 @@ class BotCheck:
 
     def _fault_count(self) -> str:
         count = sum(sum(step.stats.faults.values()) or not step.ok for step in self._steps)
-        return f"{count:,} fault{'s' * (count != 1)}" if count else "no faults"
+        return plural(count, "fault") if count else "no faults"
 
     @property
     def _slowest(self) -> float:
@@ -121,7 +122,7 @@ class BotCheck:
                     lines.append(
                         f"\n{heading * (not step.stats.start_failure)}{incident.details()}\n"
                     )
-        slowest = f" Its slowest move took {1000 * self._slowest:,.1f} ms." * bool(self._slowest)
+        slowest = f" Its slowest move took {1000 * self._slowest:,.1f} ms." if self._slowest else ""
         return "\n".join([*lines, *self._notes, f"\n{self.bot}: {self._fault_count()}.{slowest}"])
 
 
@@ -158,20 +159,20 @@ def check_bot(
         tell(number, len(scenarios) + 1)
         stats = _play(plan_for(scenario))
         faults = sum(stats.faults.values())
-        moves = f"{faults:,} of " * bool(faults) + f"{stats.decisions:,} moves"
+        moves = (f"{faults:,} of " if faults else "") + f"{stats.decisions:,} moves"
         if stats.start_failure:
-            check._steps.append(Step("starting", False, stats.start_failure, stats))
+            check._steps.append(CheckPart("starting", False, stats.start_failure, stats))
             return check
-        check._steps.append(Step(scenario.name, not faults, moves, stats))
+        check._steps.append(CheckPart(scenario.name, not faults, moves, stats))
         if stats.restarts_used:
             check._notes.append("The other checks were left out, as the bot timed out or died.")
             return check
     if not (is_built_in(entry) or is_remote(entry)):
         tell(len(scenarios), len(scenarios) + 1)
-        check._steps.append(Step("randomness", *check_randomness(plan_for(Scenario("")))))
+        check._steps.append(CheckPart("randomness", *check_randomness(plan_for(Scenario("")))))
         # A rival that always calls shows its cards, which leaves most to remember.
         rival = "call" if "call" in chosen.spec.bots else "random"
-        check._steps.append(Step("forgetting", *check_memory(plan_for(Scenario("", rival)))))
+        check._steps.append(CheckPart("forgetting", *check_memory(plan_for(Scenario("", rival)))))
     return check
 
 

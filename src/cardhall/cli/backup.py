@@ -9,6 +9,7 @@ import typer
 from cardhall.cli.common import Json
 from cardhall.cli.network import DEFAULT_STORE, StoreFile
 from cardhall.support.errors import printable
+from cardhall.support.words import plural
 
 
 def command(
@@ -20,5 +21,5 @@ def command(
     from cardhall.net.server.backup import backup
 
     tables = backup(copy, store=store)
-    words = f"Copied {tables:,} table{'s' * (tables != 1)} to {printable(str(copy))}"
+    words = f"Copied {plural(tables, 'table')} to {printable(str(copy))}"
     print(json.dumps({"copy": str(copy), "tables": tables}) if as_json else words)

@@ -1,10 +1,14 @@
 """Arguments that several commands share, so that one idea has one flag."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cardhall.support.errors import CardhallError, quoted
+
+INTERRUPTED = 130
+"""The exit status after Ctrl-C."""
 
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="A name from `cardhall list`, or a game's .py file.")
@@ -15,6 +19,15 @@ GameOptions = Annotated[
 ]
 OwnGame = Annotated[
     str | None, typer.Option("--game", metavar="FILE.py", help="The file of a game of your own.")
+]
+RecordPaths = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="PATH...", help="Runs' folders, hand logs, PHH, sites' histories or zips."
+    ),
+]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Of files that are not Unicode, such as cp1250.")
 ]
 Seed = Annotated[int | None, typer.Option("--seed", help="The same seed gives the same result.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -31,3 +44,16 @@ def option_values(pairs: list[str] | None) -> dict[str, str]:
             raise CardhallError(f"an option is written key=value, not {quoted(pair)}")
         values[key.strip().lower().replace("-", "_")] = value.strip()
     return values
+
+
+def numbers(what: str, *texts: str) -> list[float]:
+    """The numbers in texts such as "50,30,20"."""
+    found = []
+    for word in " ".join(texts).replace(",", " ").split():
+        if word[0] == "0" and word[1:2].isdigit():
+            raise CardhallError(f"a comma parts the {what}, so write 5000 and not 5,000")
+        try:
+            found.append(float(word))
+        except ValueError:
+            raise CardhallError(f"the {what} are numbers, not {quoted(word)}") from None
+    return found

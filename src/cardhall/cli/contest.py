@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from cardhall.cli import runs
-from cardhall.cli.common import GameOptions, Json, Seed, option_values
+from cardhall.cli.common import INTERRUPTED, GameOptions, Json, Seed, option_values
 
 app = typer.Typer(
     help="Run a contest over weeks, from submissions to grades.",
@@ -146,6 +146,6 @@ def run(
         runs.carry_out("playing", work, as_json)
     except KeyboardInterrupt:
         print("Interrupted. Finished meetings are kept; repeat the command.", file=sys.stderr)
-        raise typer.Exit(runs.INTERRUPTED) from None
+        raise typer.Exit(INTERRUPTED) from None
     places = {"Public page": PAGE, "Private feedback": "feedback", "Grades": GRADES}
     print(*(f"\n{what}: {folder / name}" for what, name in places.items()), sep="", file=sys.stderr)

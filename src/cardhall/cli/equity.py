@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cardhall import poker
-from cardhall.cli.common import Json, Seed
-from cardhall.support.errors import CardhallError
+from cardhall.cli.common import INTERRUPTED, Json, Seed
+from cardhall.support.errors import CardhallError, Interrupted
+from cardhall.support.words import plural
 
 if TYPE_CHECKING:
     from cardhall.poker import Equity, PotOdds
-
-_INTERRUPTED = 130
 
 
 def command(
@@ -44,7 +43,6 @@ def command(
     as_json: Json = False,
 ) -> None:
     """How often each hold'em hand or range wins."""
-    from cardhall.poker.equities.calculator import Interrupted
     from cardhall.terminal.progress import progress_bar
     from cardhall.terminal.screen import Screen
 
@@ -65,7 +63,7 @@ def command(
                 progress=lambda fraction: update(fraction, 1),
             )
     except Interrupted as stop:
-        result, status = stop.result, _INTERRUPTED
+        result, status = stop.result, INTERRUPTED
     if by_hand and not status:
         with progress_bar("each hand") as update:
             each = poker.equity_grid(hands, **options, progress=lambda part: update(part, 1))
@@ -73,8 +71,11 @@ def command(
         fields = result.to_dict() | _call_fields(result, odds)
         print(json.dumps(fields | ({"by_hand": each.to_dict()} if each else {})))
     else:
-        parts = [*_charts(result)] * grid + [str(result), *_outs(result), *_call(result, odds)]
-        Screen().show("\n\n".join(parts + [str(each)] * bool(each)))
+        parts = _charts(result) if grid else []
+        parts += [str(result), *_outs(result), *_call(result, odds)]
+        if each:
+            parts.append(str(each))
+        Screen().show("\n\n".join(parts))
     raise typer.Exit(status)
 
 
@@ -103,8 +104,9 @@ def _outs(result: "Equity") -> list[str]:
     for hand in hands:
         others = [other for other in hands if other != hand]
         if outs := poker.outs(hand, board=result.board, against=others, dead=result.dead):
-            count = f"{len(outs)} out{'s' * (len(outs) != 1)}"
-            lines.append(f"{cards_text(hand, '')} has {count}: {cards_text(outs)}")
+            lines.append(
+                f"{cards_text(hand, '')} has {plural(len(outs), 'out')}: {cards_text(outs)}"
+            )
     return ["\n".join(lines)] if lines else []
 
 

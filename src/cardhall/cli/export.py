@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cardhall.cli.common import OwnGame
-from cardhall.cli.replay import Encoding
+from cardhall.cli.common import Encoding, OwnGame
 from cardhall.support.errors import CardhallError, printable
 from cardhall.support.files import replacing
+from cardhall.support.words import plural, say
 
 if TYPE_CHECKING:
     from cardhall.records.selection import Selection
@@ -41,7 +41,6 @@ def command(
     encoding: Encoding = None,
 ) -> None:
     """Write recorded hands or decisions as Parquet or CSV."""
-    from cardhall.core.catalog import game as load_game
     from cardhall.records.selection import Selection
     from cardhall.records.tables import write_csv, write_parquet
     from cardhall.terminal.progress import progress_bar
@@ -50,14 +49,8 @@ def command(
         raise CardhallError(f"--out must end in .parquet or .csv, unlike {printable(str(out))}")
     if out and any(out.resolve() == file.resolve() for file in files):
         raise CardhallError("--out names a file that is being read; choose another")
-    own = load_game(game) if game else None
     chosen = Selection(
-        files,
-        lambda line: print(line, file=sys.stderr),
-        player=player,
-        game=own,
-        trusting=rows is Rows.hands,
-        encoding=encoding,
+        files, say, player=player, game=game, trusting=rows is Rows.hands, encoding=encoding
     )
     columns, table = _table(chosen, rows)
     if out is None:
@@ -68,7 +61,7 @@ def command(
                 count = write_csv(file, columns, table)
             else:
                 count = write_parquet(file.buffer, columns, table)
-        print(f"Wrote {count:,} row{'s' * (count != 1)} to {printable(str(out))}.")
+        print(f"Wrote {plural(count, 'row')} to {printable(str(out))}.")
     print(chosen.tally, file=sys.stderr)
     if chosen.skipped:
         raise typer.Exit(1)

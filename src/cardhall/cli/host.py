@@ -2,22 +2,16 @@
 
 import contextlib
 import json
-import sys
-from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from cardhall.cli.common import GameArgument, GameOptions, Host, Json, Port, option_values
 from cardhall.cli.network import Hands, Origins, Password
-from cardhall.support.errors import CardhallError, printable, whole_number
-from cardhall.support.files import explaining
+from cardhall.support.errors import CardhallError, whole_number
 from cardhall.support.sockets import LOOPBACK, listen
-
-if TYPE_CHECKING:
-    from cardhall.core.game import Game
-    from cardhall.core.state import State
+from cardhall.support.words import say
 
 
 def command(
@@ -54,6 +48,7 @@ def command(
         from cardhall.core.catalog import adapted_to_bridges, game_and_table_options
         from cardhall.net.server import hosting
         from cardhall.net.server.transport.running import tune_for_serving
+        from cardhall.records.log import hand_logger
 
         whole_number("--players", players, 0, 10)
         bots = bots or []
@@ -83,36 +78,15 @@ def command(
             browser_pace=1 if pace is None else 0,
             password=password,
             origins=origins or (),
-            on_notice=_say,
-            on_hand=_logger(stack, out, chosen) if out else None,
+            on_notice=say,
+            on_hand=stack.enter_context(hand_logger(out, chosen)) if out else None,
         )
         tune_for_serving()
         with contextlib.suppress(KeyboardInterrupt), table:
-            _say(f"Hosting {chosen.name} at {table.link}")
+            say(f"Hosting {chosen.name} at {table.link}")
             if players:
-                _say(f"Waiting for {players} to open that, or run: cardhall join {table.address}")
+                say(f"Waiting for {players} to open that, or run: cardhall join {table.address}")
             table.wait()
     print(json.dumps(table.result.to_dict()) if as_json else table.result)
     if table.result.ending == "error":
         raise typer.Exit(1)
-
-
-def _say(line: str) -> None:
-    print(printable(line), file=sys.stderr, flush=True)
-
-
-def _logger(
-    stack: contextlib.ExitStack, folder: Path, game: "Game"
-) -> Callable[["State", Sequence[str]], None]:
-    from cardhall.records.log import hand_line, header_line
-    from cardhall.records.reading import LOG_NAME
-
-    with explaining("write", folder / LOG_NAME):
-        folder.mkdir(parents=True, exist_ok=True)
-        log = stack.enter_context((folder / LOG_NAME).open("a", 1, encoding="utf-8"))
-        log.write(header_line(game))
-
-    def write(state: "State", names: Sequence[str]) -> None:
-        log.write(hand_line(state, names))
-
-    return write

@@ -6,21 +6,7 @@ from typing import Annotated
 import typer
 
 from cardhall import poker
-from cardhall.cli.common import Json
-from cardhall.support.errors import CardhallError, quoted
-
-
-def numbers(what: str, *texts: str) -> list[float]:
-    """The numbers in texts such as "50,30,20"."""
-    found = []
-    for word in " ".join(texts).replace(",", " ").split():
-        if word[0] == "0" and word[1:2].isdigit():
-            raise CardhallError(f"a comma parts the {what}, so write 5000 and not 5,000")
-        try:
-            found.append(float(word))
-        except ValueError:
-            raise CardhallError(f"the {what} are numbers, not {quoted(word)}") from None
-    return found
+from cardhall.cli.common import Json, numbers
 
 
 def command(

@@ -2,22 +2,16 @@
 
 import json
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cardhall.cli.common import Json, OwnGame
-from cardhall.cli.replay import Encoding
+from cardhall.cli.common import Encoding, Json, OwnGame, RecordPaths
+from cardhall.support.words import say
 
 
 def command(
-    paths: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="PATH...", help="Runs' folders, hand logs, PHH, sites' histories or zips."
-        ),
-    ],
+    paths: RecordPaths,
     player: Annotated[str, typer.Option(metavar="NAME", help="Whose play to study.")],
     baseline: Annotated[str, typer.Option(metavar="BOT", help="The bot to compare with.")] = "best",
     all_spots: Annotated[
@@ -40,13 +34,11 @@ def command(
 ) -> None:
     """Show where a player wins and loses, and the habits that cost it most."""
     from cardhall.analysis.leaks.study import study
-    from cardhall.core.catalog import game as load_game
     from cardhall.records.selection import Selection
     from cardhall.terminal.progress import progress_bar
     from cardhall.terminal.screen import Screen
 
-    own = load_game(game) if game else None
-    chosen = Selection(paths, _warn, player=player, game=own, trusting=True, encoding=encoding)
+    chosen = Selection(paths, say, player=player, game=game, trusting=True, encoding=encoding)
     with progress_bar("looking for leaks") as update:
         (found,) = study(
             chosen,
@@ -63,7 +55,3 @@ def command(
     print(chosen.tally, file=sys.stderr if as_json else sys.stdout)
     if chosen.skipped:
         raise typer.Exit(1)
-
-
-def _warn(line: str) -> None:
-    print(line, file=sys.stderr)

@@ -12,6 +12,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import cardhall
+from cardhall.cli.common import INTERRUPTED
 from cardhall.support.errors import CardhallError
 
 # In the order of `--help`. Each is the function `command`, or the group `app`, of a module here.
@@ -104,7 +105,7 @@ def run(commands: typer.Typer) -> None:
     except CardhallError as error:
         _refuse(str(error))
     except typer.Abort:
-        sys.exit(130)
+        sys.exit(INTERRUPTED)
     except Exception as error:
         if not hasattr(error, "format_message"):  # Typer keeps its class of usage errors private
             raise

@@ -1,6 +1,5 @@
 """`cardhall play`."""
 
-import contextlib
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,6 @@ import typer
 
 from cardhall.cli.common import GameArgument, GameOptions, Seed, option_values
 from cardhall.support.errors import whole_number
-from cardhall.support.files import explaining
 
 
 def command(
@@ -27,7 +25,6 @@ def command(
     """Play in the terminal against bots."""
     from cardhall.bots.loading.entry import Entry
     from cardhall.core.catalog import game_and_table_options
-    from cardhall.records.reading import LOG_NAME
     from cardhall.terminal.local_game import play
 
     if hands is not None:
@@ -35,10 +32,4 @@ def command(
     rivals = [Entry(spec) for spec in bots or ["best"]]
     chosen, for_table = game_and_table_options(game, option_values(options), len(rivals) + 1)
     table = chosen.table(seed=seed, **for_table)
-    with contextlib.ExitStack() as stack:
-        log = None
-        if out:
-            with explaining("write", out / LOG_NAME):
-                out.mkdir(parents=True, exist_ok=True)
-                log = stack.enter_context((out / LOG_NAME).open("a", 1, encoding="utf-8"))
-        play(table, rivals, name=name, seed=seed, hands=hands, hints=hints, log=log)
+    play(table, rivals, name=name, seed=seed, hands=hands, hints=hints, out=out)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardhall.cli.common import Json
-from cardhall.cli.icm import numbers
-from cardhall.cli.solve import INTERRUPTED, check_writable, given, option, read_locks, unused_path
-from cardhall.support.errors import CardhallError, printable
+from cardhall.cli.common import INTERRUPTED, Json, numbers
+from cardhall.cli.solve import check_writable, given, option, read_locks, unused_path
+from cardhall.support.errors import CardhallError, Interrupted
+from cardhall.support.words import say
 
 if TYPE_CHECKING:
     from cardhall.poker import Chart
@@ -61,7 +61,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Solve hold'em before the flop, for chips or prizes. Amounts are in big blinds."""
-    from cardhall.poker.charts.chart import TARGET, Chart, Interrupted
+    from cardhall.poker.charts.chart import TARGET, Chart
     from cardhall.poker.charts.settings import read_settings
 
     table = table_options(stack, prizes, seats=seats, ante=ante, bb_ante=bb_ante)
@@ -90,7 +90,7 @@ def command(
     show(chart, node, listed, as_json)
     if solves and max(chart._gains_in_chips()) > (target := goal.get("target", TARGET)):
         again = f"; go on with: cardhall preflop --open {out} --target {target:g} --out {out}"
-        print(printable("Stopped short of the target" + (again if out else "")), file=sys.stderr)
+        say("Stopped short of the target" + (again if out else ""))
     raise typer.Exit(status)
 
 

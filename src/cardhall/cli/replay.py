@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple, TextIO
 
 import typer
 
-from cardhall.cli.common import Json, OwnGame, Seed
+from cardhall.cli.common import Encoding, Json, OwnGame, Seed
 from cardhall.support.errors import CardhallError, printable
 from cardhall.support.files import replacing
+from cardhall.support.words import plural, say
 
 if TYPE_CHECKING:
     from cardhall.records.asking import Answer
@@ -23,10 +24,6 @@ if TYPE_CHECKING:
     from cardhall.records.replay import Replay
 
 _SHOWN_UNASKED = 10
-
-Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Of files that are not Unicode, such as cp1250.")
-]
 
 
 class Order(enum.StrEnum):
@@ -75,7 +72,6 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Show and verify recorded hands, put them to a bot, or convert them."""
-    from cardhall.core.catalog import game as load_game
     from cardhall.records.converting import Converter
     from cardhall.records.selection import Selection
 
@@ -85,11 +81,10 @@ def command(
         raise CardhallError(f"--sort {sort} needs --player, to say whose {sort}")
     if ask and (to or out):
         raise CardhallError("--ask does not go with --to or --out")
-    own = load_game(game) if game else None
-    converter = Converter(to, out, own) if to or out else None
     chosen = Selection(
-        files, _warn, player=player, number=hand, deal=deal, game=own, encoding=encoding
+        files, say, player=player, number=hand, deal=deal, game=game, encoding=encoding
     )
+    converter = Converter(to, out, chosen.game) if to or out else None
     found: Iterable[_Found] = (_Found(chosen.file, *each) for each in chosen.replays())
     in_words = not (as_json or converter)
     limit = _SHOWN_UNASKED if in_words and not show_all else None
@@ -111,10 +106,6 @@ def command(
     print(f"{chosen.tally}{hint}", file=None if in_words else sys.stderr)
     if chosen.skipped:
         raise typer.Exit(1)
-
-
-def _warn(line: str) -> None:
-    print(line, file=sys.stderr)
 
 
 def _legal(found: Iterable[_Found]) -> Iterator[tuple[str, "Replay", Sequence[int]]]:
@@ -173,8 +164,8 @@ def _ask(found: Iterable[_Found], bot: str, seed: int, as_json: bool, limit: int
                     played,
                     *(_difference(questioner.name, played, each) for each in differences),
                 )
-    summary = f"{questioner.name} differs at {changed:,} of {asked:,} decisions, in {hands:,} "
-    summary += f"hand{'s' * (hands != 1)}."
+    summary = f"{questioner.name} differs at {changed:,} of {asked:,} decisions"
+    summary += f", in {plural(hands, 'hand')}."
     if not asked:
         summary = "There is no decision by a player whose cards the record gives."
     elif limit and hands > limit:

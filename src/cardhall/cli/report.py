@@ -1,16 +1,15 @@
 """`cardhall report`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cardhall.cli.common import Json, OwnGame
-from cardhall.cli.replay import Encoding
+from cardhall.cli.common import Encoding, Json, OwnGame
 from cardhall.support.errors import CardhallError, printable
 from cardhall.support.files import write_atomically
+from cardhall.support.words import say
 
 _PAGE = "report.html"
 
@@ -37,8 +36,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Write a run's results and its bots' leaks as one HTML page."""
-    from cardhall.core.catalog import game as load_game
-    from cardhall.records.reading import LOG_NAME
+    from cardhall.records.log import LOG_NAME
     from cardhall.records.selection import Selection
     from cardhall.report.page import records_page, run_page
     from cardhall.terminal.progress import progress_bar
@@ -53,13 +51,15 @@ def command(
     out = out or (run / _PAGE if is_run else Path(_PAGE))
     if out.suffix.lower() not in (".html", ".htm"):
         raise CardhallError(f"--out must end in .html, unlike {printable(str(out))}")
-    own, sole = load_game(game) if game else None, players[0] if len(players) == 1 else None
+    sole = players[0] if len(players) == 1 else None
     chosen = Selection(
-        folder, _warn, player=None if is_run else sole, game=own, trusting=True, encoding=encoding
+        folder, say, player=None if is_run else sole, game=game, trusting=True, encoding=encoding
     )
     with progress_bar("reading hands") as update:
         if is_run:
-            page = run_page(run, chosen, players, game=own, all_spots=all_spots, progress=update)
+            page = run_page(
+                run, chosen, players, game=chosen.game, all_spots=all_spots, progress=update
+            )
         else:
             page = records_page(
                 chosen, [] if sole else players, all_spots=all_spots, progress=update
@@ -70,7 +70,3 @@ def command(
     else:
         read = f" {chosen.tally}" if chosen.tally.hands else ""
         print(f"Wrote {printable(str(out))}.{read}")
-
-
-def _warn(line: str) -> None:
-    print(line, file=sys.stderr)

@@ -3,14 +3,13 @@
 import json
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cardhall.cli.common import Json, OwnGame
-from cardhall.cli.replay import Encoding
-from cardhall.support.errors import CardhallError, quoted
+from cardhall.cli.common import Encoding, Json, OwnGame, RecordPaths, numbers
+from cardhall.cli.runs import Jobs
+from cardhall.support.words import say
 
 if TYPE_CHECKING:
     from cardhall.analysis.review.reviewer import Graded
@@ -20,12 +19,7 @@ _SHOWN_UNASKED = 200
 
 
 def command(
-    files: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="PATH...", help="Runs' folders, hand logs, PHH, sites' histories or zips."
-        ),
-    ],
+    files: RecordPaths,
     player: Annotated[str | None, typer.Option(help="Only this player's decisions.")] = None,
     hand: Annotated[int | None, typer.Option(help="Only the hand with this number.")] = None,
     ranges: Annotated[
@@ -46,9 +40,7 @@ def command(
         typer.Option(metavar="SHARE", help="Of each pot, such as 0.05; by default the record's."),
     ] = None,
     effort: Annotated[float, typer.Option(help="Sample this many times the usual deals.")] = 1,
-    jobs: Annotated[
-        int, typer.Option("--jobs", "-j", help="How many processes share the work.")
-    ] = 1,
+    jobs: Jobs = 1,
     show_all: Annotated[
         bool, typer.Option("--all", help=f"List every decision, not the first {_SHOWN_UNASKED}.")
     ] = False,
@@ -60,17 +52,18 @@ def command(
     from cardhall.analysis.review.records import graded_batches
     from cardhall.analysis.review.reviewer import ReviewSettings
     from cardhall.analysis.review.summary import Summary
-    from cardhall.core.catalog import game as load_game
     from cardhall.records.selection import Selection
     from cardhall.terminal.progress import progress_bar
 
-    own, summary = load_game(game) if game else None, Summary()
-    chosen = Selection(files, _warn, player=player, number=hand, game=own, encoding=encoding)
-    everything = Selection(files, lambda _: None, game=own, trusting=True, encoding=encoding)
+    summary = Summary()
+    chosen = Selection(files, say, player=player, number=hand, game=game, encoding=encoding)
+    everything = Selection(
+        files, lambda _: None, game=chosen.game, trusting=True, encoding=encoding
+    )
     settings = ReviewSettings(
         effort=effort,
         against=_by_name(against) if against else None,
-        prizes=None if prizes is None else _numbers(prizes),
+        prizes=None if prizes is None else numbers("prizes", prizes),
         rake=rake,
         ranges=ranges,
     )
@@ -88,19 +81,6 @@ def _by_name(ranges: list[str]) -> dict[str | None, str]:
     """None stands for every other opponent."""
     parts = [text.rpartition("=") for text in ranges]
     return {name or None: hands for name, _, hands in parts}
-
-
-def _numbers(text: str) -> list[float]:
-    try:
-        return [float(each) for each in text.split(",")]
-    except ValueError:
-        raise CardhallError(
-            f"the prizes are numbers such as 50,30,20, not {quoted(text)}"
-        ) from None
-
-
-def _warn(line: str) -> None:
-    print(line, file=sys.stderr)
 
 
 def _print_json(batches: Iterator[list["Graded"]], summary: "Summary") -> None:

@@ -15,10 +15,10 @@ from typing import Annotated, Any
 import typer
 
 from cardhall.arena.settings import RunSettings
-from cardhall.cli.common import GameOptions, Seed
+from cardhall.cli.common import INTERRUPTED, GameOptions, Seed
+from cardhall.support.errors import Interrupted
 
 CLOCK_SECONDS = 5.0
-INTERRUPTED = 130
 
 Jobs = Annotated[int, typer.Option("--jobs", "-j", help="How many processes share the work.")]
 Sandbox = Annotated[
@@ -92,7 +92,6 @@ def with_flags(settings: type[RunSettings]) -> Callable[[Callable[..., None]], C
 
 def carry_out(label: str, work: Callable[..., Any], as_json: bool) -> Any:
     """Call `work(progress=...)`, and print its result, even one that Ctrl-C cut short."""
-    from cardhall.arena.execution.running import Interrupted
     from cardhall.bots.process.pool import ending_descendants
     from cardhall.terminal.progress import progress_bar
 

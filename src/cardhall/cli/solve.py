@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardhall.cli.common import Json
-from cardhall.support.errors import CardhallError, printable
+from cardhall.cli.common import INTERRUPTED, Json
+from cardhall.support.errors import CardhallError, Interrupted, printable
+from cardhall.support.words import plural, say
 
 if TYPE_CHECKING:
     from cardhall.poker import Node, Solution
-
-INTERRUPTED = 130
 
 
 def option(metavar: str, text: str, *names: str) -> Any:
@@ -72,7 +71,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Solve a heads-up hold'em spot from the flop, turn or river."""
-    from cardhall.poker.solver.solution import TARGET, Interrupted
+    from cardhall.poker.solver.solution import TARGET
 
     spot = given(oop=oop, ip=ip, board=board, pot=pot, stack=stack, bets=bets, raises=raises)
     spot |= given(
@@ -103,7 +102,7 @@ def command(
         _show(solution, shown, listed)
     if solves and solution.exploitability > (target := goal.get("target", TARGET)):
         again = f"; go on with: cardhall solve --open {out} --target {target:g} --out {out}"
-        print(printable("Stopped short of the target" + again * bool(out)), file=sys.stderr)
+        say("Stopped short of the target" + (again if out else ""))
     raise typer.Exit(status)
 
 
@@ -219,5 +218,5 @@ def _show(solution: "Solution", node: "Node", hands: list[str]) -> None:
     first, second = solution.values
     print(f"OOP is worth {first:z,.2f} and IP {second:z,.2f}", end=" · ")
     print(f"exploitability {solution.exploitability:.3%} of the pot", end=" · ")
-    print(f"{solution.iterations:,} iteration{'s' * (solution.iterations != 1)}\n", flush=True)
+    print(f"{plural(solution.iterations, 'iteration')}\n", flush=True)
     show_node(node.to_dict(), hands)

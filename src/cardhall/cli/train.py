@@ -12,10 +12,9 @@ from typing import Annotated
 
 import typer
 
-from cardhall.cli.common import GameArgument, GameOptions, Json, Seed, option_values
-from cardhall.support.errors import printable
+from cardhall.cli.common import INTERRUPTED, GameArgument, GameOptions, Json, Seed, option_values
+from cardhall.support.words import say
 
-_INTERRUPTED = 130
 _SECONDS_BETWEEN_LINES = 30
 
 
@@ -66,12 +65,12 @@ def command(
                 save_every=save_every,
                 options=option_values(options),
                 progress=report if sys.stderr.isatty() else _progress_lines(),
-                say=lambda line: print(printable(line), file=sys.stderr, flush=True),
+                say=say,
                 stopping=interrupted,
             )
     except Stopped as stop:
         print(f"{stop} To go on, run the same command with --resume.", file=sys.stderr)
-        raise typer.Exit(_INTERRUPTED) from None
+        raise typer.Exit(INTERRUPTED) from None
     print(json.dumps(result.to_dict()) if as_json else result)
 
 

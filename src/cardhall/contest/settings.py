@@ -17,7 +17,14 @@ from cardhall.bots.process.process_bot import CLOCK_SECONDS
 from cardhall.core import catalog
 from cardhall.core.game import Game
 from cardhall.core.options import Flag
-from cardhall.support.errors import CardhallError, printable, quoted, unknown, whole_number
+from cardhall.support.errors import (
+    CardhallError,
+    other_version,
+    printable,
+    quoted,
+    unknown,
+    whole_number,
+)
 from cardhall.support.files import open_text
 
 FILE_NAME = "contest.toml"
@@ -164,10 +171,7 @@ def read_settings(folder: Path) -> tuple[ContestSettings, Game]:
         if (version := given.pop("version", VERSION)) == 1:
             given.setdefault("block", planning.USUAL_BLOCK)
         elif version != VERSION:
-            raise CardhallError(
-                f"it has format version {quoted(version)}, and this Cardhall reads version "
-                f"{VERSION}; upgrade Cardhall"
-            )
+            raise other_version("it", version, VERSION)
         settings = checked(given)
         game = settings.make_game(folder)
         if "game" not in given:

@@ -7,6 +7,7 @@ from typing import Any
 
 from cardhall.support.errors import printable
 from cardhall.support.tables import text_table
+from cardhall.support.words import plural
 
 _ENDINGS = {
     "left": "The table ended because a player left.",
@@ -56,7 +57,7 @@ class TableResult:
         names = [printable(player.name) or "(empty)" for player in self.players]
         if self.ending == "played":
             names = [f"a bot for {n}" if s in self.left else n for s, n in enumerate(names)]
-        lines = [f"After {self.hands:,} hand{'s' * (self.hands != 1)}:"]
+        lines = [f"After {plural(self.hands, 'hand')}:"]
         totals = (f"{round(player.total, 2):+,}" for player in self.players)
         lines.append(textwrap.indent(text_table(zip(names, totals, strict=True)), "  "))
         if self.ending in _ENDINGS:

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from cardhall.jit.bits import count_bits, highest_bit
 from cardhall.jit.compiler import compiled
-from cardhall.poker.equities.odds import checked_number
-from cardhall.support.errors import CardhallError, quoted, whole_number
+from cardhall.support.errors import CardhallError, checked_number, quoted, whole_number
 
 MOST_EXACT = 20
 MOST_PLAYERS = 10_000

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cardhall.bots.interface import BotLike
-from cardhall.core.catalog import as_game
 from cardhall.core.game import Game
 from cardhall.records.asking import Answer, Questioner
 from cardhall.records.hand import RecordedHand
@@ -57,7 +56,6 @@ def load_hands(
     >>> {answer.illegal for answer in hands.ask("random")}
     {None}
     """
-    own = None if game is None else as_game(game)
     return Hands(
-        Selection(paths, _log.warning, player=player, number=hand, game=own, encoding=encoding)
+        Selection(paths, _log.warning, player=player, number=hand, game=game, encoding=encoding)
     )

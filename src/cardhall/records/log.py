@@ -4,9 +4,11 @@ A hand is stored as its cards and actions, not as a seed, so it does not depend 
 Logs may be joined end to end: each header holds for the hands below it.
 """
 
+import contextlib
 import json
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import cardhall
@@ -14,8 +16,11 @@ from cardhall.core.catalog import described_game, game_description
 from cardhall.core.game import Game
 from cardhall.core.state import State
 from cardhall.records.hand import BadHand, RecordedHand, WrongHand
-from cardhall.support.errors import CardhallError, quoted
+from cardhall.support.errors import CardhallError, other_version, quoted
+from cardhall.support.files import explaining
 
+LOG_NAME = "hands.jsonl"
+"""The hand log in a run's folder."""
 FORMAT = "cardhall-log"
 VERSION = 1
 _HAND_KEYS = {"players": list, "setup": dict, "actions": list, "payoffs": list}
@@ -71,10 +76,7 @@ def _read_header(header: dict[str, Any], game: Game | None) -> Game:
             f"the header's version is {quoted(header.get('version'))}, not a number"
         )
     if header["version"] != VERSION:
-        raise CardhallError(
-            f"this log has format version {quoted(header.get('version'))}, and this Cardhall "
-            f"reads version {VERSION}; upgrade Cardhall"
-        )
+        raise other_version("this log", header["version"], VERSION)
     return described_game(header, game)
 
 
@@ -93,3 +95,14 @@ def _read_hand(entry: Any, game: Game, number: int, header: Any) -> RecordedHand
     hand = RecordedHand(number, game, names, setup, tuple(actions), tuple(payoffs), entry)
     hand.header = header
     return hand
+
+
+@contextlib.contextmanager
+def hand_logger(folder: Path, game: Game) -> Iterator[Callable[[State, Sequence[str]], object]]:
+    """Yields `write(state, players)`, which adds a hand to the end of the folder's log."""
+    with explaining("write", folder / LOG_NAME):
+        folder.mkdir(parents=True, exist_ok=True)
+        log = (folder / LOG_NAME).open("a", 1, encoding="utf-8")
+        log.write(header_line(game))
+    with log:
+        yield lambda state, players: log.write(hand_line(state, players))

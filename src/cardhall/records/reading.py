@@ -12,12 +12,10 @@ from cardhall.core.game import Game
 from cardhall.core.spec import resolve
 from cardhall.records.formats import known_formats
 from cardhall.records.hand import BadHand, Cause, RecordedHand
-from cardhall.records.log import read_log
+from cardhall.records.log import LOG_NAME, read_log
 from cardhall.support.errors import CardhallError, printable, quoted
 from cardhall.support.files import UNDECODED, as_text, explaining, undecoded_at
 
-LOG_NAME = "hands.jsonl"
-"""The hand log in a run's folder."""
 HEAD_CHARACTERS = 65_536
 """A file's first hand must begin within so many, so that any other file is refused at once."""
 MAX_LINE_CHARACTERS = 10_000_000

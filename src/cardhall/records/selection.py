@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from cardhall.core.catalog import as_game
 from cardhall.core.game import Game
 from cardhall.records.hand import BadHand, RecordedHand
 from cardhall.records.many_files import HandReader
@@ -30,11 +31,13 @@ class Selection:
         player: str | None = None,
         number: int | None = None,
         deal: int | None = None,
-        game: Game | None = None,
+        game: str | Game | None = None,
         trusting: bool = False,
         encoding: str | None = None,
     ) -> None:
-        self._reader = HandReader.of(files, warn, game, encoding)
+        self.game = None if game is None else as_game(game)
+        """The user's own, if one was given."""
+        self._reader = HandReader.of(files, warn, self.game, encoding)
         self._player, self._number, self._deal, self._trusting = player, number, deal, trusting
 
     @property

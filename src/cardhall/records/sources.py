@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from cardhall.records.reading import LOG_NAME
+from cardhall.records.log import LOG_NAME
 from cardhall.support.errors import CardhallError, printable
 
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")

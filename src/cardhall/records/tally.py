@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cardhall.records.hand import Cause
+from cardhall.support.words import plural
 
 
 @dataclass
@@ -42,18 +43,18 @@ class Tally:
         return {"hands": self.hands, **vars(self), "refused": refused}
 
     def __str__(self) -> str:
-        parts = [f"{self.verified:,} verified"] * bool(self.verified or not self.unchecked)
-        parts += [f"{self.rake_inferred:,} with the rake inferred"] * bool(self.rake_inferred)
-        parts += [f"{self.unchecked:,} read as logged"] * bool(self.unchecked)
-        parts += [f"{self.undecided:,} legal but not decided by the record"] * bool(self.undecided)
+        usable = {
+            "verified": self.verified,
+            "with the rake inferred": self.rake_inferred,
+            "read as logged": self.unchecked,
+            "legal but not decided by the record": self.undecided,
+        }
+        parts = [] if self.verified or self.unchecked else ["0 verified"]
+        parts += [f"{count:,} {words}" for words, count in usable.items() if count]
         parts += [f"{count:,} {cause}" for cause, count in self.refused.most_common()]
-        text = f"{_counted(self.hands, 'hand')}: {', '.join(parts)}."
+        text = f"{plural(self.hands, 'hand')}: {', '.join(parts)}."
         if self.repeats:
-            text += f" {_counted(self.repeats, 'repeat')} left out."
+            text += f" {plural(self.repeats, 'repeat')} left out."
         if self.unread_files:
-            text += f" {_counted(self.unread_files, 'file')} not read."
+            text += f" {plural(self.unread_files, 'file')} not read."
         return text
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

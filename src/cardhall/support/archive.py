@@ -18,7 +18,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from cardhall.support.errors import CardhallError, printable, quoted
+from cardhall.support.errors import CardhallError, other_version, printable, quoted
 from cardhall.support.files import explaining, replacing
 
 MAX_BYTES = 2 << 30
@@ -159,10 +159,7 @@ def _read_header(archive: zipfile.ZipFile, kind: Kind) -> dict[str, Any]:
     if (found := header.get("format")) != f"cardhall-{kind}":
         raise CardhallError(f"this is not a {kind} file: its format is {quoted(found)}")
     if header.get("version") != expected.version:
-        raise CardhallError(
-            f"this {kind} has format version {quoted(header.get('version'))}, and this Cardhall "
-            f"reads version {expected.version}; upgrade Cardhall"
-        )
+        raise other_version(f"this {kind}", header.get("version"), expected.version)
     for name, wanted in expected.fields.items():
         if type(header.get(name)) is not wanted:
             raise ValueError(f"the header's {name} is {quoted(header.get(name))}")

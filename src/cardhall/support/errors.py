@@ -3,6 +3,7 @@
 import difflib
 import numbers
 from collections.abc import Iterable
+from typing import Any
 
 
 class CardhallError(ValueError):
@@ -11,6 +12,14 @@ class CardhallError(ValueError):
 
 class IllegalAction(CardhallError):
     """An action that the rules do not allow now. The state is unchanged."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during long work. `result` is what the work so far gives."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result
 
 
 def quoted(value: object, limit: int = 60) -> str:
@@ -50,4 +59,20 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
             return number
     raise CardhallError(
         f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(value)}"
+    )
+
+
+def checked_number(name: str, value: Any, low: float, high: float) -> float:
+    """`value` as a float from `low` to `high`, or a refusal that names it."""
+    real = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if real and low <= value <= high:
+        return float(value)
+    raise CardhallError(f"{name} must be a number from {low:g} to {high:g}, not {quoted(value)}")
+
+
+def other_version(what: str, found: object, known: int) -> CardhallError:
+    """The refusal of a stored file whose format is not one that this release reads."""
+    return CardhallError(
+        f"{what} has format version {quoted(found)}, and this Cardhall reads version {known}; "
+        "upgrade Cardhall"
     )

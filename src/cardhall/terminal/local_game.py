@@ -3,7 +3,7 @@
 import contextlib
 import textwrap
 from collections.abc import Sequence
-from typing import TextIO
+from pathlib import Path
 
 from cardhall.bots.interface import Bot
 from cardhall.bots.lineup import distinct_names, fill_seats
@@ -12,10 +12,11 @@ from cardhall.bots.turns import Fault, bot_turns, close, notify, take_turn
 from cardhall.core.spec import resolve
 from cardhall.core.state import State
 from cardhall.core.table import Table
-from cardhall.records.log import hand_line, header_line
+from cardhall.records.log import hand_logger
 from cardhall.support.errors import CardhallError
 from cardhall.support.seeds import derive
 from cardhall.support.tables import text_table
+from cardhall.support.words import plural
 from cardhall.terminal.person import Person
 
 
@@ -27,7 +28,7 @@ def play(
     seed: int | None,
     hands: int | None,
     hints: bool,
-    log: TextIO | None,
+    out: Path | None,
 ) -> None:
     """Seat the person at seat 0. The last rival fills the seats that are left."""
     game = table.game
@@ -38,19 +39,18 @@ def play(
     person = Person(names, resolve(game.spec.hints)(game) if hints else None)
     bots: list[Bot] = [person]
     with contextlib.ExitStack() as stack:
+        log = stack.enter_context(hand_logger(out, game)) if out else None
         for seat, entry in enumerate(entries, 1):
             bots.append(entry.make(game, None if seed is None else derive(seed, "bot", seat)))
             stack.callback(close, bots[-1])
         person.screen.show(f"{game.name}: {', '.join(names)}. Type ? for help, quit to leave.")
-        if log:
-            log.write(header_line(game))
         with contextlib.suppress(KeyboardInterrupt):
             while not table.over and not table.is_out(0) and table.hands != hands:
                 person.screen.heading(f"Hand {table.hands + 1}")
                 state = table.deal()
                 _play_hand(state, bots, person, names)
                 if log:
-                    log.write(hand_line(state, names))
+                    log(state, names)
     _show_totals(table, person, names)
 
 
@@ -67,7 +67,7 @@ def _play_hand(state: State, bots: list[Bot], person: Person, names: list[str]) 
 
 
 def _show_totals(table: Table, person: Person, names: list[str]) -> None:
-    person.screen.heading(f"After {table.hands} hand{'s' * (table.hands != 1)}")
+    person.screen.heading(f"After {plural(table.hands, 'hand')}")
     totals = (f"{round(total, 2):+,}" for total in table.totals)
     person.screen.show(textwrap.indent(text_table(zip(names, totals, strict=True)), "  "))
     if table.is_out(0):

@@ -62,7 +62,9 @@ def _situation(node: dict[str, Any]) -> str:
     if node["player"]:
         turn = f"{node['player'].upper()} to act" + " (locked)" * node["locked"]
     parts = [" ".join(node["board"]), f"pot {node['pot']:,}", turn]
-    return " · ".join(parts + [f"reached {node['frequency']:.1%}"] * bool(node["path"]))
+    if node["path"]:
+        parts.append(f"reached {node['frequency']:.1%}")
+    return " · ".join(parts)
 
 
 def _figure(number: float | None, style: str) -> str:

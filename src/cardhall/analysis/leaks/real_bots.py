@@ -20,7 +20,7 @@ from cardhall.bots.interface import Bot
 from cardhall.bots.loading.entry import Entry
 from cardhall.bots.sandbox.availability import require_confinable, require_sandbox
 from cardhall.core.game import Game
-from cardhall.records.reading import LOG_NAME
+from cardhall.records.log import LOG_NAME
 from cardhall.support.errors import CardhallError, printable
 
 _SECONDS_TO_ASK = 1e-4

@@ -17,7 +17,6 @@ from cardhall.analysis.leaks.wording import worded
 from cardhall.arena.planning import listed
 from cardhall.bots.interface import BotLike
 from cardhall.bots.loading.entry import Entry
-from cardhall.core.catalog import as_game
 from cardhall.core.game import Game
 from cardhall.records.selection import Selection
 from cardhall.support.errors import CardhallError, printable, quoted, unknown
@@ -53,8 +52,7 @@ def leaks(
     """
     if not isinstance(player, str):
         raise CardhallError(f"player is a name in the records, not {quoted(player)}")
-    own = None if game is None else as_game(game)
-    selection = Selection(paths, _log.warning, player=player, game=own, trusting=True)
+    selection = Selection(paths, _log.warning, player=player, game=game, trusting=True)
     return study(selection, baseline=baseline, all_spots=all_spots, bots=bots, replay=replay)[0]
 
 

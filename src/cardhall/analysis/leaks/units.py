@@ -15,7 +15,7 @@ from cardhall.arena.stats.sequential import SequentialTest
 from cardhall.arena.storage.run_folder import read_stamped
 from cardhall.bots.catalog import built_in_bots
 from cardhall.records.hand import RecordedHand
-from cardhall.records.reading import LOG_NAME
+from cardhall.records.log import LOG_NAME
 from cardhall.support.errors import CardhallError
 
 _EARLIER_BLOCK = 100

@@ -11,6 +11,7 @@ from cardhall.arena.results.wording import interval, number
 from cardhall.arena.stats.intervals import Estimate
 from cardhall.core.spec import hands_in
 from cardhall.support.tables import text_table
+from cardhall.support.words import plural
 
 FINDINGS_SHOWN = 5
 LEAST_HANDS = 300
@@ -42,10 +43,6 @@ def listed(words: Sequence[str]) -> str:
     return f"{', '.join(firsts)} and {last}" if firsts else last
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def _with_interval(estimate: Estimate, unit: str, *, signed: bool = False) -> str:
     size = number(estimate.mean, unit, signed=signed)
     return f"{size} {unit} (95% interval {interval(estimate, unit)})"
@@ -54,7 +51,7 @@ def _with_interval(estimate: Estimate, unit: str, *, signed: bool = False) -> st
 def summary(leaks: Leaks) -> str:
     result = _with_interval(leaks.result, leaks.unit, signed=True)
     seats = "" if leaks.seats == leaks.hands else f", in {leaks.seats:,} seats"
-    return f"{result} over {_counted(leaks.hands, 'hand')} of {leaks.game}{seats}"
+    return f"{result} over {plural(leaks.hands, 'hand')} of {leaks.game}{seats}"
 
 
 def sentences(leaks: Leaks, finding: Finding) -> tuple[str, str, str]:
@@ -105,7 +102,7 @@ def all_ins_text(leaks: Leaks) -> str:
     won, due = (number(each, unit, signed=True) for each in (found.adds, found.adds_at_equity))
     whole = _with_interval(found.result_at_equity, unit, signed=True)
     return (
-        f"{_counted(found.count, 'all-in')} with cards to come added {won} {unit}, where their "
+        f"{plural(found.count, 'all-in')} with cards to come added {won} {unit}, where their "
         f"equity was worth {due}. With them at equity, the result is {whole}."
     )
 
@@ -197,7 +194,7 @@ def _paragraphs(leaks: Leaks) -> Iterator[str]:
             lines.append(f"   {each.file} --hand {each.hand}  {example_text(each, leaks.baseline)}")
         yield "\n".join(lines)
     if lesser := leaks.findings[FINDINGS_SHOWN:]:
-        yield f"--json has {_counted(len(lesser), 'lesser finding')}."
+        yield f"--json has {plural(len(lesser), 'lesser finding')}."
     if leaks.findings:
         yield "To see one of those hands: cardhall replay FILE --hand N"
     yield from map(_wrapped, leaks.notes)

@@ -18,17 +18,9 @@ from cardhall.arena.storage.origin import note_origin
 from cardhall.arena.storage.run_folder import RunFolder
 from cardhall.bots.sandbox.availability import require_confinable, require_sandbox
 from cardhall.records.log import header_line
-from cardhall.support.errors import CardhallError, printable, whole_number
+from cardhall.support.errors import CardhallError, Interrupted, printable, whole_number
 
 MAX_JOBS = 256
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, with the result so far."""
-
-    def __init__(self, result: Any) -> None:
-        super().__init__()
-        self.result = result
 
 
 def run(

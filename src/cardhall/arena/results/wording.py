@@ -6,6 +6,7 @@ from cardhall.arena.plan import MAX_BLOCK, RATES, WIN_RATE, Plan
 from cardhall.arena.stats.intervals import LEAST_STARTS, Estimate
 from cardhall.core.options import as_typed
 from cardhall.core.spec import hands_in
+from cardhall.support.words import plural
 
 _LONGER_LIFE = 20
 
@@ -34,10 +35,6 @@ def interval(estimate: Estimate, unit: str) -> str:
 
 def counted(count: int, plan: Plan) -> str:
     return plural(count, "deal" if plan.table is None else "game")
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def too_few_starts(plan: Plan, starts: int, needed: int = LEAST_STARTS) -> str:

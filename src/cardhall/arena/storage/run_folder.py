@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from cardhall.arena.outcome import Outcome
-from cardhall.records.reading import LOG_NAME
-from cardhall.support.errors import CardhallError, printable, quoted
+from cardhall.records.log import LOG_NAME
+from cardhall.support.errors import CardhallError, other_version, printable
 from cardhall.support.files import explaining, open_text, write_atomically
 from cardhall.support.seeds import checked_seed
 
@@ -40,10 +40,7 @@ def read_stamped(path: Path, kind: str) -> dict[str, Any]:
     if not isinstance(content, dict) or content.pop("format", None) != f"cardhall-{kind}":
         raise CardhallError(f"{name} is not a Cardhall {kind}")
     if (version := content.pop("version", None)) != VERSION:
-        raise CardhallError(
-            f"{name} has format version {quoted(version)}, and this Cardhall reads version "
-            f"{VERSION}; upgrade Cardhall"
-        )
+        raise other_version(name, version, VERSION)
     return content
 
 

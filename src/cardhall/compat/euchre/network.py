@@ -1,7 +1,6 @@
 """EuchrePy's server and console client, over Cardhall's."""
 
 import contextlib
-import sys
 import threading
 from collections.abc import Sequence
 from typing import Any
@@ -12,15 +11,12 @@ from cardhall.games.euchre.record import SEATS
 from cardhall.net.client.remote_seat import join
 from cardhall.net.result import TableResult
 from cardhall.net.server.hosting import Host
-from cardhall.support.errors import printable, whole_number
+from cardhall.support.errors import whole_number
 from cardhall.support.sockets import LOOPBACK
+from cardhall.support.words import say
 
 _PARTNERS_FIRST = (0, 2, 1, 3)
 _CLOCK_SECONDS, _GRACE_SECONDS = 300, 10
-
-
-def _say(line: str) -> None:
-    print(printable(line), file=sys.stderr, flush=True)
 
 
 def open_table(
@@ -37,10 +33,10 @@ def open_table(
         clock=_CLOCK_SECONDS,
         grace=_GRACE_SECONDS,
         stand_in="basic",
-        on_notice=_say,
+        on_notice=say,
         **settings,
     )
-    _say(f"Hosting euchre at {table.address}. Waiting for {bots.count(None)} to join.")
+    say(f"Hosting euchre at {table.address}. Waiting for {bots.count(None)} to join.")
     return table
 
 

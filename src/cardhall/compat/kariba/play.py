@@ -35,7 +35,7 @@ def interactive_game(n: int = 500) -> None:
     """Play one game in the terminal against a search of `n` simulations a move."""
     rival = Entry(f"player1=ismcts:sims={whole_number('n', n, 1, MAX_SIMS)}")
     table = GAME.table(seed=np.random.randint(2**31 - 1))
-    local_game.play(table, [rival], name="player0", seed=None, hands=1, hints=False, log=None)
+    local_game.play(table, [rival], name="player0", seed=None, hands=1, hints=False, out=None)
 
 
 # The original is a module of the same name, which its notebook calls this through.

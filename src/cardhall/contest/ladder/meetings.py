@@ -20,6 +20,7 @@ from cardhall.arena.results.accumulator import ResultAccumulator
 from cardhall.arena.results.rounds import Group, in_playing_order
 from cardhall.arena.settings import RunSettings
 from cardhall.contest.ladder.field import Competitor
+from cardhall.support.errors import Interrupted
 
 _LONGEST_HAND_SHOWN = 80
 
@@ -73,7 +74,7 @@ def play_meetings(
     accumulator = functools.partial(_Meetings, field=field, pairs=pairs, keeper=keeper)
     try:
         running.run(plan, accumulator, RunSettings(jobs=jobs, cluster=cluster, progress=progress))
-    except running.Interrupted:
+    except Interrupted:
         raise KeyboardInterrupt from None
 
 

@@ -24,6 +24,7 @@ from cardhall.arena.stats.intervals import Floats, Sample, by_unit, sample_of, w
 from cardhall.contest.ladder.field import Competitor
 from cardhall.contest.ladder.meetings import BestHand, Forfeit, Meeting, merit
 from cardhall.support.errors import CardhallError
+from cardhall.support.words import plural
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class ContestResult(TournamentResult):
 
     def _opening(self) -> list[str]:
         deals = f"{wording.counted(self.deals, self._plan)} for each pair"
-        work = f"{wording.plural(self.played, 'new meeting')} in {self._seconds:,.0f} s"
+        work = f"{plural(self.played, 'new meeting')} in {self._seconds:,.0f} s"
         facts = [self._title, self.game, self._stage(), deals, work]
         return [" · ".join(facts), "\n".join(self._verdict)]
 

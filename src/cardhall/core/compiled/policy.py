@@ -8,11 +8,8 @@ import functools
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
 from cardhall.core.compiled import engine
-from cardhall.core.compiled.rules import OVER, REFUSED, Rules
+from cardhall.core.compiled.rules import REFUSED, Rules
 from cardhall.core.view import View
 from cardhall.jit.compiler import Record, compiled, entry_point
 from cardhall.jit.intrinsics import address_of, call_by_address
@@ -53,16 +50,6 @@ def policy_move(state: Record, position: Record, address: int, rng: Record) -> i
     if action == REFUSED:
         raise ValueError("a compiled bot chose an illegal action")
     return action
-
-
-@compiled
-def play_out(
-    state: Record, position: Record, addresses: NDArray[np.int64], streams: NDArray[Any]
-) -> None:
-    """Finish a hand that has begun, with one policy address and one stream a seat."""
-    while state.turn != OVER:
-        seat = state.turn
-        engine.apply(state, policy_move(state, position, addresses[seat], streams[seat]))
 
 
 class DeterministicBot(CompiledBot):

@@ -83,5 +83,6 @@ class HeartsView(TrickView):
         if self.seat is not None:
             receiver = (self.seat + self.read("direction")) % r.SEATS
             rows["Pass"] += f", to {seat_name(receiver, names)}"
-            rows["Pass"] += f"; so far {cards_text(self.passed)}" * bool(self.passed)
+            if self.passed:
+                rows["Pass"] += f"; so far {cards_text(self.passed)}"
         return rows

@@ -118,7 +118,7 @@ class HandSummary(BaseModel):
     payoffs: list[int | float]
 
 
-class Step(BaseModel):
+class HandStep(BaseModel):
     view: dict[str, Any]
     seen: int
 
@@ -128,7 +128,7 @@ class HandHistory(BaseModel):
     seat: int | None
     players: list[str]
     events: list[dict[str, Any]]
-    steps: list[Step]
+    steps: list[HandStep]
 
 
 class Standing(BaseModel):

@@ -24,14 +24,13 @@ from cardhall.poker.charts.settings import (
 )
 from cardhall.poker.charts.solver import DEALT, ChartSolver
 from cardhall.poker.charts.tree import ROOT
-from cardhall.poker.equities.odds import checked_number
 from cardhall.poker.ranges.combos import COMBO_CELLS
 from cardhall.poker.ranges.spelling import range_text
 from cardhall.poker.ranges.syntax import LEAST_WEIGHT
 from cardhall.poker.solver.locks import Strategy, read_strategy
 from cardhall.poker.solver.spot import split_path
 from cardhall.support.archive import read_archive, write_archive
-from cardhall.support.errors import CardhallError, quoted, whole_number
+from cardhall.support.errors import CardhallError, Interrupted, checked_number, quoted, whole_number
 
 TARGET = 0.001
 MAX_ITERATIONS = 2000
@@ -41,12 +40,6 @@ Progress: TypeAlias = Callable[[int, float], object]
 _CHECK_EVERY = 25
 _LEAST_ITERATIONS = 100  # or lines that are seldom reached would be left rough
 _ONE_COMBINATION = np.unique(COMBO_CELLS, return_index=True)[1]
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C while solving. `result` is the chart so far."""
-
-    result: "Chart"
 
 
 def preflop(
@@ -184,9 +177,7 @@ class Chart:
         except KeyboardInterrupt:
             if not solver.iterations:
                 raise
-            interrupted = Interrupted()
-            interrupted.result = self
-            raise interrupted from None
+            raise Interrupted(self) from None
         return self
 
     def lock(

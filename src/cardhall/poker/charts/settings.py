@@ -10,9 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 from cardhall.poker.charts.setups import UNLIMITED, RaiseMenu, Setup, SizeTable, positions
 from cardhall.poker.charts.tree import MOST_SIZES
 from cardhall.poker.charts.words import seat_named
-from cardhall.poker.equities.odds import checked_number
 from cardhall.poker.prizes import read_numbers, read_prizes
-from cardhall.support.errors import CardhallError, quoted, whole_number
+from cardhall.support.errors import CardhallError, checked_number, quoted, whole_number
 
 MOST_SEATS = 9
 MOST_STACK = 10_000

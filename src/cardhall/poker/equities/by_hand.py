@@ -9,7 +9,6 @@ import numpy as np
 
 from cardhall.core.cards import RANKS, Cards
 from cardhall.poker.equities.calculator import Progress, equity
-from cardhall.poker.equities.odds import checked_number
 from cardhall.poker.equities.results import Equity
 from cardhall.poker.equities.spots import (
     ImpossibleDeal,
@@ -20,6 +19,7 @@ from cardhall.poker.equities.spots import (
 )
 from cardhall.poker.ranges.combos import CELL_NAMES, COMBO_CELLS
 from cardhall.poker.ranges.range import range_of, short
+from cardhall.support.errors import checked_number
 from cardhall.support.seeds import checked_seed, fresh_seed
 from cardhall.support.tables import text_table
 

@@ -9,11 +9,10 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import TypeAlias
 
 from cardhall.core.cards import Cards
-from cardhall.poker.equities.odds import checked_number
 from cardhall.poker.equities.plans import Enumeration, Job, Sampler, Totals, cheapest_enumeration
 from cardhall.poker.equities.results import Equity, standard_errors, summarise
 from cardhall.poker.equities.spots import Player, listed_players, read_cards, read_spot
-from cardhall.support.errors import CardhallError, quoted, whole_number
+from cardhall.support.errors import CardhallError, Interrupted, checked_number, quoted, whole_number
 from cardhall.support.seeds import checked_seed, fresh_seed
 
 MAX_TRIALS = 10**12
@@ -24,12 +23,6 @@ _LONGEST_SECONDS = 24 * 3600.0
 _FEWEST_TRIALS = 64
 
 Progress: TypeAlias = Callable[[float], object]
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during sampling. `result` is what the trials so far give."""
-
-    result: Equity
 
 
 def equity(
@@ -84,9 +77,7 @@ def equity(
     except KeyboardInterrupt:
         if latest is None:
             raise
-        stop = Interrupted()
-        stop.result = summarise(spot.labels, shown, gone, *latest, seed)
-        raise stop from None
+        raise Interrupted(summarise(spot.labels, shown, gone, *latest, seed)) from None
     assert latest is not None
     return summarise(spot.labels, shown, gone, *latest, seed)
 

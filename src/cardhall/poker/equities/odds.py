@@ -1,17 +1,9 @@
 """The price of a call, and what calling or raising is worth."""
 
 import math
-import numbers
 from dataclasses import dataclass
 
-from cardhall.support.errors import CardhallError, quoted
-
-
-def checked_number(name: str, value: object, low: float, high: float) -> float:
-    real = isinstance(value, numbers.Real) and not isinstance(value, bool)
-    if real and low <= value <= high:  # type: ignore[operator]
-        return float(value)  # type: ignore[arg-type]
-    raise CardhallError(f"{name} must be a number from {low:g} to {high:g}, not {quoted(value)}")
+from cardhall.support.errors import checked_number
 
 
 def _chips(name: str, value: float) -> float:

@@ -23,6 +23,7 @@ from cardhall.poker.ranges.starting_hands import chen_score
 from cardhall.poker.ranges.syntax import read_range
 from cardhall.support.errors import CardhallError, printable, quoted
 from cardhall.support.templates import render
+from cardhall.support.words import plural
 
 
 class Range:
@@ -124,10 +125,8 @@ class Range:
         return render("poker/ranges/range.html", caption=self._caption(), grid=self._named_grid())
 
     def _caption(self) -> str:
-        plural = "s" * (len(self) != 1)
-        return (
-            f"{short(self._text)} · {len(self):,} combination{plural} · {self.share:.1%} of hands"
-        )
+        size = plural(len(self), "combination")
+        return f"{short(self._text)} · {size} · {self.share:.1%} of hands"
 
     def _named_grid(self) -> list[list[tuple[str, float]]]:
         return [

@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardhall.poker.equities.odds import checked_number
 from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.ranges.combos import COMBO_MASKS, COMBOS
 from cardhall.poker.ranges.range import Range, weights_of
@@ -15,7 +14,7 @@ from cardhall.poker.solver.cfr import Floats, Lock
 from cardhall.poker.solver.hands import combo_name
 from cardhall.poker.solver.spot import Spot, action_index, split_path
 from cardhall.poker.solver.tree import DECISION
-from cardhall.support.errors import CardhallError, quoted
+from cardhall.support.errors import CardhallError, checked_number, quoted
 
 Strategy: TypeAlias = Mapping[str, float | str | Range]
 """For each action: the chance that every hand takes it, the range that does, or "rest"."""

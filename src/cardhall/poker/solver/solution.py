@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 
 from cardhall.core.cards import Card, Cards, cards_text
 from cardhall.poker.equities.calculator import thread_count
-from cardhall.poker.equities.odds import checked_number
 from cardhall.poker.ranges.range import Range, weights_of
 from cardhall.poker.solver import storage
 from cardhall.poker.solver.cfr import Solver
@@ -16,7 +15,7 @@ from cardhall.poker.solver.locks import Locks, Strategy, read_locks
 from cardhall.poker.solver.node import Node
 from cardhall.poker.solver.sizes import DEFAULT_BETS, DEFAULT_RAISES, Sizes
 from cardhall.poker.solver.spot import Spot, read_spot, split_path
-from cardhall.support.errors import whole_number
+from cardhall.support.errors import Interrupted, checked_number, whole_number
 
 TARGET = 0.001
 MAX_ITERATIONS = 10_000
@@ -25,12 +24,6 @@ Progress: TypeAlias = Callable[[int, float], object]
 
 _FIRST_CHECK, _LONGEST_UNCHECKED = 10, 50
 _FASTEST_FALL = 2.0  # exploitability seldom falls faster than this power of the iterations
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C while solving. `result` is the solution so far."""
-
-    result: "Solution"
 
 
 def solve(
@@ -160,9 +153,7 @@ class Solution:
         except KeyboardInterrupt:
             if not self.iterations:
                 raise
-            interrupted = Interrupted()
-            interrupted.result = self
-            raise interrupted from None
+            raise Interrupted(self) from None
         return self
 
     def lock(

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardhall.core.cards import CARDS, Card, cards_text, parse_cards
-from cardhall.poker.equities.odds import checked_number
 from cardhall.poker.equities.spots import read_cards
 from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.ranges.combos import COMBO_MASKS
@@ -20,7 +19,7 @@ from cardhall.poker.solver.sizes import (
     sizes_text,
 )
 from cardhall.poker.solver.tree import DEAL, DECISION, MAX_NODES, Rake, Tree, TreeNode, build_tree
-from cardhall.support.errors import CardhallError, quoted, whole_number
+from cardhall.support.errors import CardhallError, checked_number, quoted, whole_number
 
 MAX_CHIPS = 10**9
 SEATS = ("out of position", "in position")

@@ -23,7 +23,7 @@ from cardhall.search.ismcts import simulation
 from cardhall.search.ismcts.forest import plant
 from cardhall.search.ismcts.result import SearchResult
 from cardhall.search.ismcts.tree import Growth
-from cardhall.support.errors import CardhallError, quoted, whole_number
+from cardhall.support.errors import CardhallError, checked_number, quoted, whole_number
 from cardhall.support.seeds import checked_seed
 
 DEFAULT_SIMS = 2000
@@ -61,14 +61,14 @@ class Searcher:
         single_tree: bool = False,
         branch_on_hands: bool | None = None,
     ) -> None:
-        self.ms = None if ms is None else _number("ms", ms, 0.1, 86_400_000)
+        self.ms = None if ms is None else checked_number("ms", ms, 0.1, 86_400_000)
         if sims is None:
             sims = DEFAULT_SIMS if ms is None else MAX_SIMS
         self.sims = whole_number("sims", sims, 1, MAX_SIMS)
         self.seed = None if seed is None else checked_seed(seed)
         self.threads = min(whole_number("threads", threads, 1, 256), self.sims)
         self.memory = whole_number("memory (in MB)", memory, 1, 30_000)
-        self.exploration = _number("exploration", exploration, 0, 1000)
+        self.exploration = checked_number("exploration", exploration, 0, 1000)
         self.rollout = rollout if callable(rollout) else _ROLLOUT.read("rollout", rollout)
         self.single_tree: bool = _SWITCH.read("single_tree", single_tree)
         self.branch_on_hands: bool | None = (
@@ -134,14 +134,6 @@ class Searcher:
             seconds = min(_BATCH_SECONDS, (deadline - now) / 2)
             batch = math.ceil(min(done * seconds / max(now - began, 1e-6), 16 * done))
         return Growth(forest, seed, done, self.single_tree, self._branches(view.game))
-
-
-def _number(name: str, value: object, low: float, high: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
-        raise CardhallError(
-            f"{name} must be a number from {low:,} to {high:,}, not {quoted(value)}"
-        )
-    return float(value)
 
 
 @functools.cache

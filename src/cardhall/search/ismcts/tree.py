@@ -17,6 +17,7 @@ from cardhall.jit.streams import STREAM
 from cardhall.search.ismcts.forest import NONE, Forest
 from cardhall.search.ismcts.simulation import sample_world
 from cardhall.support.templates import render
+from cardhall.support.words import plural
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +100,7 @@ class Node:
 
     def _summary(self) -> str:
         value = "" if self.value is None else f", value {self.value:.3f}"
-        return f"{self.label} ({self.visits:,} visit{'s' * (self.visits != 1)}{value})"
+        return f"{self.label} ({plural(self.visits, 'visit')}{value})"
 
     def _repr_html_(self) -> str:
         return render("search/ismcts/tree.html", root=self, depth=4, width=6)
