@@ -189,6 +189,31 @@ def test_an_opponents_free_fold_is_told_as_a_check_and_a_later_fold(seated):
     assert list(iter(player.read, None))[-1] == "MATCHSTATE:2:0:ccc/cr200r400ff:||4c4d/AsKsQs"
 
 
+def raising_war(raises):
+    state = cardhall.game("holdem", **STANDARD).deal(hands=["9s8h", "AcAd"])
+    for _ in range(raises):
+        state.play(f"raise {state.view(state.turn).min_raise}")
+    return state
+
+
+def test_a_rounds_64th_action_is_no_raise(seated):
+    theirs = oracle(2, "no-limit").new_initial_state()
+    deal_on(theirs, random.Random(0))
+    for raises in range(63):
+        apply_token(theirs, f"r{200 + 100 * raises}")
+    assert max(theirs.legal_actions()) == 1  # a call
+
+    assert action_of("r6400", raising_war(62).view(1)) == "raise 6400"
+    with pytest.raises(cardhall.CardhallError, match="no raise is allowed"):
+        action_of("r6500", raising_war(63).view(0))
+
+    state = raising_war(64)  # by Cardhall's rules, the opponent may
+    bot, player = seated(state.game)
+    assert take_turn(bot, state, state.view(1)) is None and state.actions[-1] == "call"
+    bot.close()
+    assert list(iter(player.read, None))[-1].split(":")[3] == told(theirs)[0]
+
+
 def test_changed_stacks_are_a_fault_and_other_games_are_refused(seated):
     game = cardhall.game("holdem")
     state = game.deal(stacks=(150, 250))

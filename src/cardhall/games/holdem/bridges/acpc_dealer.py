@@ -19,6 +19,7 @@ from cardhall.games.holdem.bridges.acpc_text import (
     action_of,
     check_game,
     nearest_legal,
+    round_is_full,
     token_of,
     with_deep_stacks,
 )
@@ -113,6 +114,8 @@ class _Retelling:
         self._gone: set[int] = set()
         self.told: tuple[Event, ...] = ()
         self.present = ""
+        self.cut_off = False
+        """Whether an opponent raised in a full round, after which ACPC can say no more."""
         self.has_usual_stakes = self._stakes(self._shadow.view(None)) == self._stakes(view)
 
     @staticmethod
@@ -130,13 +133,16 @@ class _Retelling:
         self.told = events
         for action in filter(None, map(poker_game.action_of, fresh)):
             yield from self._play(action, view)
-            while self._shadow.turn in self._gone:
+            while self._shadow.turn in self._gone and not self.cut_off:
                 yield from self._play("fold", view)
 
     def _play(self, action: str, view: View) -> Iterator[str]:
         shadow = self._shadow
         assert shadow.turn is not None
         before = shadow.view(shadow.turn)
+        if self.cut_off or (action.startswith("raise") and round_is_full(before)):
+            self.cut_off = True
+            return
         token = token_of(action, before)
         if action == "fold":
             self._gone.add(shadow.turn)
@@ -166,11 +172,13 @@ class AcpcBot:
         self._lost: Fault | None = None
 
     def act(self, view: View) -> str:
-        present = self._catch_up(view)
+        hand = self._catch_up(view)
+        if hand.cut_off:
+            return "call"
         deadline = time.monotonic() + MOVE_SECONDS
         while True:
             echo, _, token = self._read(deadline).rpartition(":")
-            if echo == present:  # anything else answers a turn that has run out
+            if echo == hand.present:  # anything else answers a turn that has run out
                 break
         try:
             return nearest_legal(action_of(token, view), view)
@@ -186,7 +194,7 @@ class AcpcBot:
         self._lines.close()
         self._listener = None
 
-    def _catch_up(self, view: View) -> str:
+    def _catch_up(self, view: View) -> _Retelling:
         if self._lost:
             raise BotFailure(self._lost)
         hand = self._hand
@@ -199,7 +207,7 @@ class AcpcBot:
             self._lines.write(list(hand.states(view)), MOVE_SECONDS)
         except OSError:
             self._lose("the ACPC player has gone")
-        return hand.present
+        return hand
 
     def _read(self, deadline: float) -> str:
         try:

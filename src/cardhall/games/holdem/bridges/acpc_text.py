@@ -21,8 +21,10 @@ from cardhall.support.sockets import wait_readable
 
 VERSION_LINE = "VERSION:2.0.0"
 MAX_LINE_BYTES = 16_384
+MAX_ROUND_ACTIONS = 64
 _STATE = re.compile(r"MATCHSTATE:(\d{1,2}):(\d{1,10}):([fckrb\d/]*):([^:]*)", re.ASCII | re.I)
 _TOKEN = re.compile(r"[fck]|[rb](\d{1,15})?", re.ASCII | re.I)
+_ACTIONS = ("fold", "check", "call", "bet", "raise")
 _BOARD_ENDS = (0, 3, 4, 5)
 
 
@@ -76,6 +78,13 @@ def action_of(token: str, view: View) -> str:
     return f"raise {int(match[1]) - earlier}"
 
 
+def round_is_full(view: View) -> bool:
+    """Whether a raise, and every other seat's answer, would pass ACPC's limit for one round."""
+    street = view.street
+    taken = sum(1 for event in view.events if event.street == street and event.kind in _ACTIONS)
+    return taken + view.seats > MAX_ROUND_ACTIONS
+
+
 def _raise_range(view: View) -> tuple[int, int]:
     """The street totals that ACPC lets the seat raise to; zeros if none.
 
@@ -85,7 +94,8 @@ def _raise_range(view: View) -> tuple[int, int]:
     if view.betting == "limit":
         return view.min_raise or 0, view.max_raise or 0
     price, high = max(view.bets), view.bets[view.seat] + view.stacks[view.seat]
-    if high <= price or sum(view.stacks[seat] > 0 for seat in view.in_hand) < 2:
+    with_chips = sum(view.stacks[seat] > 0 for seat in view.in_hand)
+    if high <= price or with_chips < 2 or round_is_full(view):
         return 0, 0
     faced = blind = max(view.read("blinds"))
     least = 2 * blind
