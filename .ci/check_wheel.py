@@ -1,7 +1,7 @@
 """Install the wheel, and a local git URL, into a fresh environment, and use it as a user would.
 
-The environment has the lowest Numba that Cardhall accepts, as the other tests have the newest. It
-is made read-only. Run as root, this script does the using as `nobody`.
+The environment has the lowest Numba and Typer that Cardhall accepts, as the other tests have the
+newest. It is made read-only. Run as root, this script does the using as `nobody`.
 """
 
 import json
@@ -42,8 +42,9 @@ def install(folder):
     pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
     into = [*pip, "--python", folder / "env/bin/python", "install"]
     run(*pip, "wheel", "--no-deps", "--wheel-dir", folder, ROOT)
-    lowest = re.search(r'"numba>=([\d.]+)', (ROOT / "pyproject.toml").read_text("utf-8"))[1]
-    run(*into, f"git+{ROOT.as_uri()}", f"numba=={lowest}.*", "pytest", "pytest-timeout")
+    bounds = re.findall(r'"(numba|typer)>=([\d.]+)', (ROOT / "pyproject.toml").read_text("utf-8"))
+    lowest = [f"{name}=={version}.*" for name, version in bounds]
+    run(*into, f"git+{ROOT.as_uri()}", *lowest, "pytest", "pytest-timeout")
     run(folder / "env/bin/cardhall", "--version")
     run(*into, "--force-reinstall", "--no-deps", *folder.glob("*.whl"))
     run("chmod", "-R", "a+rX,a-w", folder / "env")
@@ -62,6 +63,9 @@ def use(program, home):
         done = subprocess.run([program, *words], capture_output=True, **settings)
         assert done.returncode == status, done.stderr
         return done.stderr if status else json.loads(done.stdout)
+
+    shown = subprocess.run([program, "play", "--help"], capture_output=True, **settings).stdout
+    assert "Your opponents" in shown, shown
 
     for game in ("holdem", "euchre", "hearts", "kariba", "kuhn", "leduc"):
         words = ["match", game, "best", "random", "--deals", "2", "--out", game, "--json"]

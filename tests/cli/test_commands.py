@@ -18,6 +18,12 @@ def test_help_does_not_import_numba():
     assert "tournament" in cli("--help").stdout
 
 
+def test_help_explains_an_argument_and_marks_it_once():
+    usage, *rest = cli("play", "--help").stdout.splitlines()
+    assert "Your opponents" in " ".join(rest)
+    assert usage.count("...") == 1 and "[[" not in usage
+
+
 def test_list_shows_games_options_and_bots():
     listing = cli("list").stdout
     assert all(word in listing for word in (*GAMES, "stick_the_dealer", "tight", "ismcts"))

@@ -12,7 +12,7 @@ from cardhall.cli.common import GameArgument, GameOptions, Json, Seed, option_va
 def command(
     game: GameArgument,
     bot: Annotated[
-        str | None, typer.Argument(metavar="[BOT]", help="Without a bot, the game is checked.")
+        str | None, typer.Argument(metavar="BOT", help="Without a bot, the game is checked.")
     ] = None,
     hands: Annotated[
         int | None, typer.Option(help="How many hands. Default: 120 a spot, or 100 for a game.")

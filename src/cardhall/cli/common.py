@@ -22,9 +22,7 @@ OwnGame = Annotated[
 ]
 RecordPaths = Annotated[
     list[Path],
-    typer.Argument(
-        metavar="PATH...", help="Runs' folders, hand logs, PHH, sites' histories or zips."
-    ),
+    typer.Argument(metavar="PATH", help="Runs' folders, hand logs, PHH, sites' histories or zips."),
 ]
 Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="Of files that are not Unicode, such as cp1250.")

@@ -73,7 +73,7 @@ def add(
     folder: Folder,
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="PATH...", help="Files, folders, zips, or a platform's download."),
+        typer.Argument(metavar="PATH", help="Files, folders, zips, or a platform's download."),
     ] = None,
     name: Annotated[
         str | None, typer.Option(help="Make one entry of this name from it all.")
@@ -103,7 +103,7 @@ def check(
     folder: Folder,
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Try these submissions instead of the entries."),
+        typer.Argument(metavar="PATH", help="Try these submissions instead of the entries."),
     ] = None,
     sandbox: Sandbox = True,
     jobs: runs.Jobs = 1,

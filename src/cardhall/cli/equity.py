@@ -18,7 +18,7 @@ def command(
     hands: Annotated[
         list[str],
         typer.Argument(
-            metavar="HAND...", help="For each player: AhKh, Ah, random, or a range such as QQ+,AKs."
+            metavar="HAND", help="For each player: AhKh, Ah, random, or a range such as QQ+,AKs."
         ),
     ],
     board: Annotated[str, typer.Option(metavar="CARDS", help="Up to five cards.")] = "",

@@ -28,7 +28,7 @@ class Rows(enum.StrEnum):
 def command(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="Files, folders or zips of recorded hands."),
+        typer.Argument(metavar="FILE", help="Files, folders or zips of recorded hands."),
     ],
     out: Annotated[
         Path | None, typer.Option(help="A .parquet or .csv file; by default, print CSV.")

@@ -10,7 +10,7 @@ from cardhall.cli.common import Json, numbers
 
 
 def command(
-    stacks: Annotated[list[str], typer.Argument(metavar="STACK...", help="Each player's chips.")],
+    stacks: Annotated[list[str], typer.Argument(metavar="STACK", help="Each player's chips.")],
     prizes: Annotated[str, typer.Option(metavar="LIST", help="From the first place: 50,30,20.")],
     trials: Annotated[
         int | None, typer.Option(metavar="N", help="Orders to sample, past 20 players.")

@@ -13,7 +13,7 @@ from cardhall.core.options import as_typed
 
 def command(
     game: Annotated[
-        str | None, typer.Argument(metavar="[GAME]", help="Only this game, or a game's .py file.")
+        str | None, typer.Argument(metavar="GAME", help="Only this game, or a game's .py file.")
     ] = None,
     as_json: Json = False,
 ) -> None:

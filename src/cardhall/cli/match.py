@@ -17,7 +17,7 @@ def command(
     game: GameArgument,
     bots: Annotated[
         list[str],
-        typer.Argument(metavar="BOT...", help="Two or more. The last fills any seats left."),
+        typer.Argument(metavar="BOT", help="Two or more. The last fills any seats left."),
     ],
     *,
     as_json: Json = False,

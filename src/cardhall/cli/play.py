@@ -13,7 +13,7 @@ def command(
     game: GameArgument,
     bots: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[BOT]...", help="Your opponents, from your left. Default: best."),
+        typer.Argument(metavar="BOT", help="Your opponents, from your left. Default: best."),
     ] = None,
     hands: Annotated[int | None, typer.Option(help="Stop after this many hands.")] = None,
     hints: Annotated[bool, typer.Option("--hints", help="Show what the search thinks.")] = False,

@@ -17,7 +17,7 @@ def command(
     stack: Annotated[
         list[str],
         typer.Argument(
-            metavar="STACK...",
+            metavar="STACK",
             help="In big blinds: one for heads-up, or one a seat from under the gun.",
         ),
     ],

@@ -42,7 +42,7 @@ def command(
     files: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...",
+            metavar="FILE",
             help="Runs, hand logs, PHH, sites' histories or euchre logs; folders and zips too.",
         ),
     ],

@@ -18,7 +18,7 @@ def command(
     folder: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PATH...",
+            metavar="PATH",
             help="The --out folder of a match or a tournament; or any records, with --player.",
         ),
     ],

@@ -13,7 +13,7 @@ from cardhall.support.sockets import LOOPBACK, address_to_share, listen
 def command(
     game_names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[GAME]...", help="Offer only these games or files."),
+        typer.Argument(metavar="GAME", help="Offer only these games or files."),
     ] = None,
     host: Host = LOOPBACK,
     port: Port = 8000,

@@ -33,7 +33,7 @@ class Command(TyperCommand):
 def command(
     game: GameArgument,
     bots: Annotated[
-        list[str], typer.Argument(metavar="BOT...", help="Bots, or folders of bots' files.")
+        list[str], typer.Argument(metavar="BOT", help="Bots, or folders of bots' files.")
     ],
     *,
     as_json: Json = False,
