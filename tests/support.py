@@ -1,7 +1,11 @@
 """Helpers that tests share."""
 
+import base64
+import gzip
 import importlib
+import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -54,3 +58,10 @@ def wait_for(condition, seconds=200):
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.01)
+
+
+def unpacked(page):
+    """A report's or contest's page in two: its markup without scripts, and what it packs."""
+    packed = re.search(r'<script id="packed".*?>(.*?)</script>', page)
+    inside = json.loads(gzip.decompress(base64.b64decode(packed[1]))) if packed else {"hands": []}
+    return re.sub(r'(?s)<template id="viewing">.*</script>', "", page), inside

@@ -4,7 +4,7 @@ import shutil
 from html.parser import HTMLParser
 
 import pytest
-from support import ROOT, missing, needs, real_hands
+from support import ROOT, missing, needs, real_hands, unpacked
 from typer.testing import CliRunner
 
 import cardhall
@@ -13,17 +13,16 @@ from cardhall.cli.main import app
 from cardhall.records.hand import RecordedHand
 from cardhall.records.reading import read_hands
 from cardhall.report import page as pages
-from cardhall.report.hands import frames
 from cardhall.report.styles import Styles
+from cardhall.report.viewer import Viewer
 
 NAME = "my<img src=x onerror=alert(1)>bot"
-SYMBOLS = str.maketrans("cdhs", "♣♦♥♠")
 
 
 def report(folder, *flags):
     done = CliRunner().invoke(app, ["report", str(folder), *flags], catch_exceptions=False)
     assert done.exit_code == 0, done.output
-    return (folder / "report.html").read_text("utf-8")
+    return unpacked((folder / "report.html").read_text("utf-8"))[0]
 
 
 def style_of(hands, name):
@@ -75,12 +74,13 @@ def test_euchre_style_of_a_real_log():
     assert [found[name] for name in ("Loners", "Marches", "Euchred")] == [(0, 1), (1, 1), (0, 1)]
 
 
-def test_the_page_holds_the_results_and_nothing_that_runs_or_loads(run):
+def test_the_page_holds_the_results_and_nothing_that_loads(run):
     page, tags = report(run), set()
     parser = HTMLParser()
     parser.handle_starttag = lambda name, attributes: tags.update([name, *dict(attributes)])
     parser.feed(page)
-    assert tags.isdisjoint(["script", "img", "link", "src", "href", "onerror"])
+    assert tags.isdisjoint(["script", "img", "link", "src", "onerror"])
+    assert not re.search('href="[^#]', page)
     best = json.loads((run / "result.json").read_text())["bots"][0]
     assert f">{best['mean']:+,.0f}<" in page and "ValueError" in page and "VPIP" in page
 
@@ -146,13 +146,14 @@ def test_the_users_bot_is_studied_first_and_all_spots_is_passed_on(run, monkeypa
 @pytest.mark.parametrize("name", ["rake.txt", "loser-mucks.txt", "run-twice.txt"])
 def test_the_steps_of_a_sites_hand_keep_to_its_record(name):
     (hand,) = cardhall.load_hands(ROOT / "tests" / "samples" / "histories" / name)
-    steps = frames(hand, hand.players)
+    viewer = Viewer()
+    viewer.link(hand, name)
+    steps = viewer.hands[0]["replay"]["steps"]
     assert len(steps) == len(hand.actions) + 1
-    assert steps[-1]["payoffs"] == [won / hand.chips_per_unit for won in hand.payoffs]
-    pot = hand.start().view(None).pot / hand.chips_per_unit
-    assert f"pot {pot:.2f}" in steps[0]["position"][0].text
-    stand_ins = {card.replace("T", "10").translate(SYMBOLS) for card in hand.unknown_cards}
-    drawn = set(re.findall(r"(?:10|[2-9JQKA])[♣♦♥♠]", str(steps)))
+    assert steps[-1]["view"]["payoffs"] == list(hand.payoffs)
+    assert steps[0]["view"]["pot"] == hand.start().view(None).pot
+    stand_ins = hand.unknown_cards
+    drawn = set(re.findall(r"\b[2-9TJQKA][cdhs]\b", str(viewer.hands)))
     assert drawn and stand_ins and not drawn & stand_ins
 
 

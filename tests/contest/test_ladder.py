@@ -10,7 +10,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from support import CARDHALL, ROOT, cli, missing, wait_for
+from support import CARDHALL, ROOT, cli, missing, unpacked, wait_for
 
 from cardhall import CardhallError, contest
 from cardhall.arena.outcome import BotStats, Outcome
@@ -101,8 +101,9 @@ def test_what_is_public_private_and_graded(tmp_path):
     assert [row["status"] for row in sheet.values()] == statuses
     assert sheet["Bea"]["mean"] == sheet["'=Bo()"]["mean"] != "" and sheet["Bea"]["id"] == "3"
 
-    page = (home / "public" / "index.html").read_text("utf-8")
-    body = page.partition("</style>")[2]
+    page, packed = unpacked((home / "public" / "index.html").read_text("utf-8"))
+    body = page.partition("</style>")[2] + json.dumps(packed["hands"])
+    assert packed["hands"]
     assert all(row["pseudonym"] in body for row in sheet.values()) and "&lt;i&gt;Cup" in body
     private = r"\b(ada|bo|crashes|typo)\b|SECRET|Error|\.py|<script|<i>|https?:|" + tmp_path.name
     assert not re.search(private, body, re.IGNORECASE)

@@ -1,9 +1,8 @@
 """A hand step by step, with all that its record gives and nothing that it does not.
 
-The site's replay page, reports and contests all draw these steps.
+One viewer draws these steps, for the site's replay page, reports and contests.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 from cardhall.core.events import jsonable
@@ -11,13 +10,10 @@ from cardhall.records.details import details_of
 from cardhall.records.replay import Replay
 
 
-def stepped(
-    played: Replay, seat: int | None, *, face_up: bool = False, names: Sequence[str] = ()
-) -> dict[str, Any]:
+def stepped(played: Replay, seat: int | None, *, face_up: bool = False) -> dict[str, Any]:
     """As JSON, what a seat or a spectator saw at the deal and after each action.
 
-    `face_up` adds every seat's cards to each step, as `hands`. `names` adds the engine's own
-    `description` of the position, which knows nothing of cards or stacks that merely stand in.
+    `face_up` adds every seat's cards to each step, as `hands`.
 
     >>> import cardhall
     >>> from cardhall.records.hand import RecordedHand
@@ -38,8 +34,6 @@ def stepped(
         details.keep_to_the_record(shown, hand, played.state)
         if face_up:
             step["hands"] = [jsonable(state.view(each).hand) for each in seats]
-        if names:
-            step["description"] = hand.as_known(view.describe(names))
         steps.append(step)
     events = [event.to_dict() for event in played.told(view.events)]
     undecided = None if played.decided else "the record does not decide the winner"

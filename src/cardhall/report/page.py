@@ -11,9 +11,9 @@ from cardhall.analysis.leaks.study import Progress, study
 from cardhall.core.game import Game
 from cardhall.records.reading import LOG_NAME, read_hands
 from cardhall.records.selection import Selection
-from cardhall.report.hands import frames
 from cardhall.report.stored import Run, read_run
 from cardhall.report.styles import Styles
+from cardhall.report.viewer import Viewer
 from cardhall.support.errors import CardhallError, printable, quoted, unknown
 from cardhall.support.files import explaining
 from cardhall.support.templates import render
@@ -84,7 +84,7 @@ def _page(template: str, **values: Any) -> str:
         version=cardhall.__version__,
         wording=wording,
         breakdown_cells=_breakdown_cells,
-        frames=frames,
+        viewer=Viewer(),
         file_name=lambda file: PurePath(file).name,  # a page may be shared, so it names no folder
         **values,
     )

@@ -1,4 +1,4 @@
-"""The public page: one file, with no script. It is given results and hands, and no fault's text."""
+"""The public page: one file. It is given results and hands, and no fault's text."""
 
 import datetime
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from cardhall.contest.ladder.ranking import ContestResult
 from cardhall.core.game import Game
 from cardhall.records.hand import RecordedHand
 from cardhall.report import stored
-from cardhall.report.hands import frames
+from cardhall.report.viewer import Viewer
 from cardhall.support.templates import render
 
 _MOST_ROUNDS = _MOST_HANDS = 30
@@ -35,6 +35,7 @@ def public_page(
         run=_as_a_run(result),
         provisional=result.provisional,
         entries=sum(bot.version is not None for bot in result.bots),
+        viewer=Viewer(),
         rounds=ended,
         courses=[(name, [each.get(entry) for each in tables]) for entry, name in names.items()],
         last_place=max((mark.place or 1 for each in tables for mark in each.values()), default=1),
@@ -43,12 +44,13 @@ def public_page(
 
 
 def _best_hand(game: Game, hand: BestHand, winner: str, names: Mapping[str, str]) -> dict[str, Any]:
-    record = RecordedHand(1, game, tuple(hand.players), hand.setup, tuple(hand.actions), None)
+    players = tuple(names[player] for player in hand.players)
+    record = RecordedHand(1, game, players, hand.setup, tuple(hand.actions), None)
     return {
         "winner": names[winner],
         "rival": next(names[player] for player in hand.players if player != winner),
-        "won": hand.payoffs[hand.players.index(winner)],
-        "frames": frames(record, [names[player] for player in hand.players]),
+        "seat": hand.players.index(winner),
+        "record": record,
     }
 
 

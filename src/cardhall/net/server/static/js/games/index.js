@@ -10,18 +10,29 @@ const modules = new Map();
 /** @type {Map<string, HTMLLinkElement>} By folder. */
 const sheets = new Map();
 
+/** @type {Map<string, string> | undefined} */
+let moved;
+
+/** In a page that is a plain file, the games' files are elsewhere. @param {Map<string, string>} urls By their usual addresses. */
+export function moveFiles(urls) {
+  moved = urls;
+}
+
+/** @param {string} address */
+const located = (address) => moved?.get(decodeURIComponent(address)) ?? address;
+
 /** @param {string} name @param {boolean} builtIn */
 const folderOf = (name, builtIn) => `${builtIn ? "/static" : ""}/games/${encodeURIComponent(name)}`;
 
 /** @param {string} name @param {string} folder @returns {Promise<GameModule>} */
 async function load(name, folder) {
-  const sheet = h("link", { rel: "stylesheet", href: `${folder}/table.css` });
+  const sheet = h("link", { rel: "stylesheet", href: located(`${folder}/table.css`) });
   const styled = new Promise((done) => {
     sheet.onload = sheet.onerror = done;
   });
   sheets.set(folder, sheet);
   document.head.append(sheet);
-  const own = await import(`${folder}/table.js`).catch((error) => {
+  const own = await import(located(`${folder}/table.js`)).catch((error) => {
     // A mistake in one game's table must not take the lobby with it.
     console.error(`${folder}/table.js failed, so the generic table stands in:`, error);
     return {};

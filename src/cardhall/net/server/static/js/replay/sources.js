@@ -9,8 +9,9 @@ const LARGEST_FILE = 8_000_000;
  * @typedef {object} Opened
  * @property {string} name
  * @property {Replay} replay
- * @property {boolean} uploaded A file's hands are of built-in games.
- * @property {() => Promise<Decision[]>} review
+ * @property {boolean} [uploaded] A file's hands are of built-in games.
+ * @property {() => Promise<Decision[]>} [review]
+ * @property {number} [start] The step at which it opens.
  *
  * @typedef {object} Source
  * @property {string | null} table The id of the table, if the hands were played here.

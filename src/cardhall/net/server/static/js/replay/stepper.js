@@ -103,7 +103,7 @@ export function showNoHand(name) {
 }
 
 /** @param {import("./sources.js").Opened} opened @param {boolean} keepStep */
-export async function showHand({ name, replay, review, uploaded }, keepStep) {
+export async function showHand({ name, replay, review, uploaded, start = 0 }, keepStep) {
   const { game } = replay.steps[0].view;
   const refusal = whyNoReview(replay);
   /** @type {NonNullable<typeof shown>} */
@@ -118,9 +118,10 @@ export async function showHand({ name, replay, review, uploaded }, keepStep) {
   byId("reviewed").textContent = replay.seat === null ? "" : `: ${replay.players[replay.seat]}`;
   byId("assumed").textContent = hand.game.reviewNote ?? SEARCH_NOTE;
   for (const id of PANELS) byId(id).hidden = false;
+  byId("reviewing").hidden = !review;
   slider.max = String(replay.steps.length - 1);
-  go(keepStep ? step : 0);
-  if (refusal) return;
+  go(keepStep ? step : start);
+  if (refusal || !review) return;
   review()
     .catch((error) => error.message)
     .then((found) => {
