@@ -85,7 +85,7 @@ def run(
         rows = grade_rows(result, settings, entries, roster, authors)
         files = {
             GRADES: grade_sheet(rows),
-            PAGE: public_page(public, history.rounds, ranking.best_hands),
+            PAGE: public_page(public, history.rounds, ranking.hands),
             **feedback_files(public, field, pseudonyms=settings.pseudonyms),
         }
         write_handouts(contest.path, files, "repeat the command")

@@ -1,5 +1,6 @@
 """A run's stored result, checked, since anyone may have edited the file."""
 
+import itertools
 import re
 from functools import cached_property
 from pathlib import Path
@@ -90,6 +91,7 @@ class Run(BaseModel):
     """With what the templates ask of it. Its intervals are the run's own: a page computes none."""
 
     COLOURS: ClassVar[int] = 8  # with more bots than this, each gets a chart of its own
+    COLUMNS: ClassVar[int] = 10  # with more, a list of rivals for each replaces the cross-table
 
     kind: str
     game: str
@@ -148,9 +150,12 @@ class Run(BaseModel):
             return bool(pairing.clear)
         return not pairing.low <= self.even <= pairing.high
 
-    def places_of(self, names: list[str]) -> list[int | str | None]:
-        places = {bot.name: bot.place for bot in self.bots}
-        return [places.get(name, name) for name in names]
+    def places_of(self, names: list[str]) -> str:
+        """With runs of places joined, as in `2, 4–9`."""
+        places = sorted({bot.place for bot in self.bots if bot.place and bot.name in names})
+        runs = itertools.groupby(enumerate(places), lambda each: each[1] - each[0])
+        spans = ([place for _, place in run] for _, run in runs)
+        return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in spans)
 
     def colour(self, bot: Bot) -> str:
         """A class of the style sheet."""

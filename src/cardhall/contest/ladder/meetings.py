@@ -164,7 +164,8 @@ def _without_paths(text: str, competitor: Competitor) -> str:
 
 def _best_hands(log: bytes, players: Sequence[str]) -> dict[str, BestHand]:
     hands = [json.loads(line) for line in log.splitlines()]
-    short = [hand for hand in hands if len(hand["actions"]) <= _LONGEST_HAND_SHOWN]
+    shortest = min((len(hand["actions"]) for hand in hands), default=0)
+    short = [hand for hand in hands if len(hand["actions"]) <= max(_LONGEST_HAND_SHOWN, shortest)]
     return {
         player: BestHand.model_validate(max(short, key=functools.partial(merit, player=player)))
         for player in (players if short else ())

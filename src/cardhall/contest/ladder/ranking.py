@@ -86,7 +86,8 @@ class Ranking:
         # By a bot's id and its rival's: from all rotations, and from each deal's first.
         self._samples: dict[str, dict[str, Sample]] = {}
         self._when_new: dict[tuple[str, str], Sample] = {}
-        self.best_hands: dict[str, BestHand] = {}
+        self.hands: dict[str, list[BestHand]] = {}
+        """Each bot's best hand and its worst."""
         self.unconfined = 0
         """How many of the meetings were played without the sandbox."""
         try:
@@ -128,10 +129,10 @@ class Ranking:
             self._samples.setdefault(own_id, {})[rival] = _sample(outcome.scores[:, place], size)
             self._when_new[own_id, rival] = _sample(new.scores[:, place], size)
             self._stats[own_id].add(outcome.stats[place])
-        for own_id, hand in meeting.best_hands.items():
-            best = self.best_hands.setdefault(own_id, hand)
-            if merit(vars(hand), own_id) > merit(vars(best), own_id):
-                self.best_hands[own_id] = hand
+        for own_id in meeting.best_hands:
+            hands = [*self.hands.get(own_id, ()), *meeting.best_hands.values()]
+            merits = [merit(vars(hand), own_id) for hand in hands]
+            self.hands[own_id] = [hands[merits.index(pick(merits))] for pick in (max, min)]
 
     def _are_level(self, one: str, other: str) -> bool:
         a, b, rivals = self._totals[one], self._totals[other], len(self._totals) - 1

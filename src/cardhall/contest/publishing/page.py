@@ -15,17 +15,18 @@ from cardhall.report import stored
 from cardhall.report.viewer import Viewer
 from cardhall.support.templates import render
 
-_MOST_ROUNDS = _MOST_HANDS = 30
+_MOST_ROUNDS = 30
 _PUBLIC = ("name", "place", "level_with", "mostly_faults", "remembers")
 
 
 def public_page(
-    result: ContestResult, rounds: Sequence[Round], hands: Mapping[str, BestHand]
+    result: ContestResult, rounds: Sequence[Round], hands: Mapping[str, Sequence[BestHand]]
 ) -> str:
+    """`hands` has each entry's best and worst."""
     names = {bot.entry: bot.name for bot in result.bots}
     ended = [each for each in rounds if each.standings][-_MOST_ROUNDS:]
     tables = [each.standings or {} for each in ended]
-    winners = [entry for entry in names if entry in hands][:_MOST_HANDS]
+    game = result._plan.game
     return render(
         "contest/publishing/page.html",
         version=cardhall.__version__,
@@ -39,19 +40,21 @@ def public_page(
         rounds=ended,
         courses=[(name, [each.get(entry) for each in tables]) for entry, name in names.items()],
         last_place=max((mark.place or 1 for each in tables for mark in each.values()), default=1),
-        hands=[_best_hand(result._plan.game, hands[each], each, names) for each in winners],
+        hands={names[each]: _shown(game, hands.get(each, ()), each, names) for each in names},
     )
 
 
-def _best_hand(game: Game, hand: BestHand, winner: str, names: Mapping[str, str]) -> dict[str, Any]:
-    players = tuple(names[player] for player in hand.players)
-    record = RecordedHand(1, game, players, hand.setup, tuple(hand.actions), None)
-    return {
-        "winner": names[winner],
-        "rival": next(names[player] for player in hand.players if player != winner),
-        "seat": hand.players.index(winner),
-        "record": record,
-    }
+def _shown(
+    game: Game, hands: Sequence[BestHand], entry: str, names: Mapping[str, str]
+) -> list[dict[str, Any]]:
+    shown = []
+    for kind, hand in zip(("best", "worst"), hands, strict=False):
+        players = tuple(names[player] for player in hand.players)
+        record = RecordedHand(1, game, players, hand.setup, tuple(hand.actions), None)
+        rival = next(name for name in players if name != names[entry])
+        seat = hand.players.index(entry)
+        shown.append({"kind": kind, "rival": rival, "seat": seat, "record": record})
+    return shown
 
 
 def _as_a_run(result: ContestResult) -> stored.Run:

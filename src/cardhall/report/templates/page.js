@@ -1,4 +1,5 @@
-// Opens the hands that this page links to, in the site's own viewer. `report/viewer.py` packs both.
+// Finds a name in the ranking, and opens the hands that this page links to in the site's own viewer.
+// `report/viewer.py` packs the hands and the viewer.
 
 const TYPES = { js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
 /** @param {string} id */
@@ -57,5 +58,17 @@ async function follow(change) {
   place = null;
 }
 
+/** As a name is typed: in any case, and without its accents. @param {string} text */
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+const search = document.querySelector("input");
+search?.parentElement?.removeAttribute("hidden");
+search?.addEventListener("input", () => {
+  const words = plain(search.value).split(/[\s,]+/);
+  for (const row of document.querySelectorAll(".ranking tbody tr")) {
+    const name = plain(row.firstElementChild?.lastChild?.textContent ?? "");
+    row.toggleAttribute("hidden", !words.every((word) => name.includes(word)));
+  }
+});
 addEventListener("hashchange", follow);
 follow();
