@@ -194,6 +194,24 @@ def test_a_stray_byte_costs_one_hand_and_is_reported_by_its_line(tmp_path, caplo
     assert f"h.txt, line {line}: a byte does not decode" in caplog.text
 
 
+def test_a_stray_letter_leaves_the_rest_utf_8_and_is_reported_by_its_line(tmp_path, caplog):
+    text = USUAL["control.txt"].replace("birchy", "Núñez").encode()
+    (tmp_path / "h.txt").write_bytes(text + b"\xe9\n" + text)
+    assert [hand.players[0] for hand in read_hands(tmp_path / "h.txt")] == ["Núñez"] * 2
+    (warning,) = caplog.messages
+    assert f"h.txt, line {len(text.splitlines()) + 1}: " in warning and "--encoding" in warning
+
+
+def test_windows_1252_is_read_however_late_its_first_accent_comes(tmp_path, caplog):
+    text = USUAL["control.txt"]
+    late = text.replace("birchy", "Núñez").replace("$", "€")
+    (tmp_path / "h.txt").write_text(text + f"{' ' * 300}\n" * 7000 + late, "cp1252")
+    first, last = read_hands(tmp_path / "h.txt")
+    assert (last.players[0], last.payoffs) == ("Núñez", first.payoffs)
+    (warning,) = caplog.messages
+    assert "and more" in warning and "a guess" in warning
+
+
 def test_a_named_encoding(tmp_path):
     (tmp_path / "h.txt").write_text(USUAL["control.txt"].replace("birchy", "Wałęsa"), "cp1250")
     (hand,) = cardhall.load_hands(tmp_path / "h.txt", encoding="cp1250")

@@ -110,13 +110,9 @@ class HandReader:
 def _hands_of(
     source: Source, game: Game | None, encoding: str | None
 ) -> Iterator[RecordedHand | BadHand]:
-    name = source.name or "the file"
     with source.open() as raw:
-        try:
-            text = as_text(cast(BinaryIO, raw), name, encoding)
-        except CardhallError:
-            raise NoHistory("this is not a text file") from None
-        yield from read_file(text, game, name)
+        text = as_text(cast(BinaryIO, raw), encoding)
+        yield from read_file(text, game, source.name or "the file")
 
 
 def _digest(source: Source) -> int:

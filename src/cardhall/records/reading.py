@@ -1,8 +1,8 @@
 """Reading one file of recorded hands in any format, which is told from the content."""
 
+import contextlib
 import io
 import itertools
-import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,13 +14,11 @@ from cardhall.records.formats import known_formats
 from cardhall.records.hand import BadHand, Cause, RecordedHand
 from cardhall.records.log import LOG_NAME, read_log
 from cardhall.support.errors import CardhallError, printable, quoted
-from cardhall.support.files import UNDECODED, as_text, explaining, undecoded_at
+from cardhall.support.files import OddBytes, as_text, explaining, unescaped
 
 HEAD_CHARACTERS = 65_536
 """A file's first hand must begin within so many, so that any other file is refused at once."""
 MAX_LINE_CHARACTERS = 10_000_000
-_UNDECODED_LINES_NAMED = 10
-_log = logging.getLogger("cardhall.records")
 _STARTS_LOG = re.compile(r'\s*\{\s*"format"')
 
 
@@ -33,9 +31,8 @@ def read_hands(path: str | Path, game: Game | None = None) -> Iterator[RecordedH
     path = Path(path)
     path = path / LOG_NAME if path.is_dir() else path
     with explaining("read", path), path.open("rb") as raw:
-        file = as_text(raw, str(path))
         try:
-            yield from read_file(file, game, str(path))
+            yield from read_file(as_text(raw), game, str(path))
         except CardhallError as error:
             raise CardhallError(f"{printable(str(path))}: {error}") from None
 
@@ -49,29 +46,30 @@ def read_file(
     file: TextIO, game: Game | None, name: str = "the text"
 ) -> Iterator[RecordedHand | BadHand]:
     """The same, for an open file. A name with a byte that did not decode costs its hand."""
-    undecoded: list[int] = []
-    for hand in _hands_in(file, game, name, undecoded):
-        if undecoded and isinstance(hand, RecordedHand) and "\ufffd" in "".join(hand.players):
-            yield BadHand(hand.number, "a name has a byte that does not decode", Cause.UNREADABLE)
-        else:
-            yield hand
+    with contextlib.closing(OddBytes(name)) as odd:
+        for hand in _hands_in(file, game, odd):
+            names = hand.players if odd.undecoded and isinstance(hand, RecordedHand) else ()
+            if "\ufffd" in "".join(names):
+                problem = "a name has a byte that does not decode"
+                yield BadHand(hand.number, problem, Cause.UNREADABLE)
+            else:
+                yield hand
 
 
-def _hands_in(
-    file: TextIO, game: Game | None, name: str, undecoded: list[int]
-) -> Iterator[RecordedHand | BadHand]:
-    head = file.read(HEAD_CHARACTERS)
+def _hands_in(file: TextIO, game: Game | None, odd: OddBytes) -> Iterator[RecordedHand | BadHand]:
+    block = file.read(HEAD_CHARACTERS)
+    head = unescaped(block)
     start = head.lstrip()
     first = start.partition("\n")[0].strip()
     if not first:
         raise NoHistory("the file is empty")
-    lines = itertools.chain.from_iterable(_batches_of_lines(head, file, name, undecoded))
+    lines = itertools.chain.from_iterable(_batches_of_lines(block, file, odd))
     formats = [] if _STARTS_LOG.match(head) else known_formats(game)
     if found := next((each for each in formats if resolve(each.recognise)(head)), None):
         yield from resolve(found.read)(lines, game)
     elif first[0] == "{" and '"format"' in first:
         yield from read_log(lines, game)
-    elif "\0" in first:
+    elif "\0" in head:
         raise NoHistory("this is not a text file")
     else:
         *kinds, last = ["a hand log", *(each.description for each in formats)]
@@ -81,23 +79,13 @@ def _hands_in(
         )
 
 
-def _batches_of_lines(
-    block: str, rest: TextIO, name: str, undecoded: list[int]
-) -> Iterator[list[str]]:
-    """A file's lines from its first block on, refusing one that would fill the memory.
-
-    The first few that do not decode are reported, and their numbers put in `undecoded`.
-    """
+def _batches_of_lines(block: str, rest: TextIO, odd: OddBytes) -> Iterator[list[str]]:
+    """A file's lines from its first block on, refusing one that would fill the memory."""
     count = 0
     while block:
         block += rest.readline(MAX_LINE_CHARACTERS)
-        if UNDECODED in block:
-            for number, line in enumerate(block.split("\n"), count + 1):
-                if UNDECODED in line and len(undecoded) < _UNDECODED_LINES_NAMED:
-                    undecoded.append(number)
-                    _log.warning("%s", undecoded_at(name, number))
-            block = block.replace(UNDECODED, "\ufffd")
-        lines = io.StringIO(block, newline="\n").readlines()
+        odd.note(block, count + 1)
+        lines = io.StringIO(unescaped(block), newline="\n").readlines()
         count += len(lines)
         if len(lines[-1]) > MAX_LINE_CHARACTERS:
             raise CardhallError(f"line {count} is longer than {MAX_LINE_CHARACTERS:,} characters")

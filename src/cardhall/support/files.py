@@ -5,19 +5,19 @@ import contextlib
 import io
 import logging
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from cardhall.support.errors import CardhallError, printable, quoted
 
-UNDECODED = "\udcff"
-"""What `as_text` gives for bytes that do not decode. No text holds it."""
-codecs.register_error("cardhall.mark", lambda error: (UNDECODED, error.end))
-
-# With more code pages to choose from, short Windows-1252 files are mistaken for them.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
-_TELLING_BYTES = 1 << 20
+# `as_text` gives a lone surrogate for a byte that is not in the encoding. No text holds one.
+_ESCAPED = re.compile("[\udc80-\udcff]")
+_AS_WINDOWS_1252 = dict(enumerate(bytes(range(128, 256)).decode("cp1252", "replace"), 0xDC80))
+_UNDECODED = re.compile("[\udc81\udc8d\udc8f\udc90\udc9d]")  # nor in Windows-1252
+codecs.register_error("cardhall.mark", lambda error: ("\udc81", error.end))
+_LINES_NAMED = 10
 _MAX_WHOLE_BYTES = 200_000_000
 _CURES = "save the file as UTF-8, or name its encoding if the command has --encoding"
 _log = logging.getLogger("cardhall.files")
@@ -46,34 +46,63 @@ def open_text(path: Path, *, encoding: str | None = None) -> TextIO:
 def decode_text(content: bytes, name: str = "the file", *, encoding: str | None = None) -> str:
     """The same, for a file that is already in memory. A byte that does not decode is refused."""
     try:
-        text = as_text(io.BytesIO(content), name, encoding).read()
+        text = as_text(io.BytesIO(content), encoding).read()
     except UnicodeError as error:  # UTF-16 that lacks its mark
         raise CardhallError(f"{printable(name)}: {error}") from None
-    if (at := text.find(UNDECODED)) >= 0:
-        raise CardhallError(undecoded_at(name, text.count("\n", 0, at) + 1))
-    return text
+    if "\0" in text:
+        raise CardhallError(f"{printable(name)}: this is not a text file")
+    if found := _UNDECODED.search(text):
+        raise CardhallError(_undecoded_at(name, text.count("\n", 0, found.start()) + 1))
+    with contextlib.closing(OddBytes(name)) as odd:
+        odd.note(text, 1)
+    return unescaped(text)
 
 
-def as_text(file: BinaryIO, name: str, encoding: str | None = None) -> TextIO:
-    """Text from an open file that can seek, with `UNDECODED` for each byte that does not decode."""
-    import chardet  # here, as it would slow `--help`
-
+def as_text(file: BinaryIO, encoding: str | None = None) -> TextIO:
+    """Text from an open file that can seek. Put it through `OddBytes.note` and `unescaped`."""
     if encoding is None:
-        encoding = chardet.detect(
-            file.read(_TELLING_BYTES),
-            max_bytes=_TELLING_BYTES,
-            include_encodings=_ENCODINGS,
-            no_match_encoding="utf-8",
-        )["encoding"]
+        is_marked = file.read(2) in (codecs.BOM_LE, codecs.BOM_BE)
         file.seek(0)
-        if encoding is None:
-            raise CardhallError(f"{printable(name)}: this is not a text file")
-        if encoding == "ascii":
-            encoding = "utf-8"
-        elif not encoding.lower().startswith("utf"):
-            guess = f"{printable(name)} is not Unicode; reading it as {encoding}, which is a guess"
-            _log.warning("%s. If letters look wrong, %s", guess, _CURES)
-    return io.TextIOWrapper(file, checked_encoding(encoding), errors="cardhall.mark")
+        if not is_marked:
+            return io.TextIOWrapper(file, "utf-8-sig", "surrogateescape")
+        encoding = "utf-16"
+    return io.TextIOWrapper(file, checked_encoding(encoding), "cardhall.mark")
+
+
+def unescaped(text: str) -> str:
+    """With each byte that was not UTF-8 as Windows-1252 has it, or else as U+FFFD."""
+    if text.isascii():
+        return text
+    return _ESCAPED.sub(lambda found: _AS_WINDOWS_1252[ord(found[0])], text)
+
+
+class OddBytes:
+    """Warns of the lines of one file that were guessed at, and of those that do not decode."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._guessed: list[int] = []
+        self.undecoded = 0
+        """How many lines, so far."""
+
+    def note(self, text: str, first_line: int) -> None:
+        if text.isascii() or not _ESCAPED.search(text):
+            return
+        for number, line in enumerate(text.split("\n"), first_line):
+            if _UNDECODED.search(line):
+                self.undecoded += 1
+                if self.undecoded <= _LINES_NAMED:
+                    _log.warning("%s", _undecoded_at(self._name, number))
+            elif len(self._guessed) <= _LINES_NAMED and _ESCAPED.search(line):
+                self._guessed.append(number)
+
+    def close(self) -> None:
+        if lines := self._guessed:
+            places = ", ".join(map(str, lines[:_LINES_NAMED]))
+            more = " and more" if lines[_LINES_NAMED:] else ""
+            where = f"{printable(self._name)}, line{'s' if lines[1:] else ''} {places}{more}"
+            guess = "bytes that are not UTF-8 were read as Windows-1252, which is a guess"
+            _log.warning("%s: %s. If letters look wrong, %s", where, guess, _CURES)
 
 
 def checked_encoding(encoding: str) -> str:
@@ -87,7 +116,7 @@ def checked_encoding(encoding: str) -> str:
     return "utf-8-sig" if name == "utf-8" else name
 
 
-def undecoded_at(name: str, line: int) -> str:
+def _undecoded_at(name: str, line: int) -> str:
     return f"{printable(name)}, line {line}: a byte does not decode. Mend the line, or {_CURES}"
 
 
