@@ -19,8 +19,8 @@ def stand_ins(
 
     `seen` are further cards that the record names, which are therefore not spare.
     """
-    named = "".join(map("".join, (*holes, board, seen)))
-    spares = (card for card in _card_names(variant) if card not in named)
+    named = set(board).union(seen, *holes)
+    spares = itertools.filterfalse(named.__contains__, _card_names(variant))
     size, whole, used = variant.hole_cards, [], list[str]()
     if len(holes) > variant.max_seats:
         raise WrongHand(f"{variant.title} has at most {variant.max_seats} players")

@@ -73,12 +73,14 @@ class Selection:
             if self._trusting and isinstance(hand, RecordedHand) and _is_from_a_run(hand):
                 self.tally.unchecked += 1
                 yield hand, seats
-            elif isinstance(played := self._checked(hand), Replay) and not played.problem:
+            elif self._counts(played := replay(hand)) and isinstance(played, Replay):
                 yield _as_played(played), seats
 
     def replays(self) -> Iterator[tuple[Replay | BadHand, Sequence[int]]]:
         """The same hands played again, with the wrong ones among them."""
-        return ((self._checked(hand), seats) for hand, seats in self._chosen())
+        for hand, seats in self._chosen():
+            self._counts(played := replay(hand))
+            yield played, seats
 
     def _chosen(self) -> Iterator[tuple[RecordedHand | BadHand, Sequence[int]]]:
         found, others = False, dict[str, None]()
@@ -102,8 +104,8 @@ class Selection:
         notes = hand.notes if isinstance(hand, RecordedHand) else {}
         return self._deal in (None, notes.get("deal", hand.number))
 
-    def _checked(self, hand: RecordedHand | BadHand) -> Replay | BadHand:
-        played = replay(hand)
+    def _counts(self, played: Replay | BadHand) -> bool:
+        """Tally the hand, and say whether it can be used."""
         if problem := played.problem:
             self._reader.refuse(played.number, problem, played.cause)
         elif isinstance(played, Replay) and played.decided:
@@ -111,7 +113,7 @@ class Selection:
             self.tally.rake_inferred += played.hand.rake_inferred
         else:
             self.tally.undecided += 1
-        return played
+        return not problem
 
     def _seats(self, hand: RecordedHand) -> Sequence[int]:
         """Letter case counts only where it tells two players apart.

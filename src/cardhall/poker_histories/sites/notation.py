@@ -36,7 +36,6 @@ _CARDS = {
     for rank in {card[0].lower(), card[0].replace("T", "10").lower()}
     for spelling in (rank + card[1], card[1] + rank)
 } | dict.fromkeys(("x", "xx", "??"), UNKNOWN)
-_CARD_GAPS = str.maketrans(",[]", "   ")
 
 _OTHER_GAMES = (
     r"(?:6\+|six plus|double|split|swap|showtime|deep water) (?:texas )?hold.{0,3}em"
@@ -49,6 +48,7 @@ _BETTING = re.compile(
 )
 
 
+@functools.lru_cache(1 << 12)
 def read_amount(text: str) -> int:
     """In hundredths. Three digits after a point or a comma are thousands, and fewer are cents."""
     if plain := _PLAIN_AMOUNT(text):
@@ -75,6 +75,7 @@ def read_shares(text: str) -> list[tuple[str, int]]:
     return [(name, read_amount(share)) for name, share in _SHARE.findall(text)]
 
 
+@functools.lru_cache(1024)
 def read_winnings(text: str) -> int:
     """All that a summary's line says was won, as in `and won ($5) with a pair, and won ($5)`."""
     return sum(map(read_amount, _WINNINGS.findall(text)))
@@ -85,10 +86,10 @@ def money_text(hundredths: float) -> str:
     return f"{hundredths / CENTS:,.2f}".removesuffix(".00")
 
 
-@functools.lru_cache(1 << 12)
 def read_cards(text: str) -> tuple[str, ...]:
     """Reads `Ah 10d`, `[Ah, Td] [2c]` and iPoker's `HA D10`. `X` is a card that was not seen."""
-    words = (text if text.isascii() else plain_suits(text)).lower().translate(_CARD_GAPS).split()
+    text = (text if text.isascii() else plain_suits(text)).lower()
+    words = text.replace(",", " ").replace("[", " ").replace("]", " ").split()
     try:
         return tuple(map(_CARDS.__getitem__, words))
     except KeyError as error:

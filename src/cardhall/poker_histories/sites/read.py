@@ -13,7 +13,7 @@ from cardhall.records.hand import BadHand, RecordedHand, WrongHand
 from cardhall.records.reading import HEAD_CHARACTERS
 from cardhall.support.errors import CardhallError
 
-_BATCH = 32
+_BATCH = 8
 """So many hands are read and then played, as each stage runs faster while it is in the cache."""
 
 

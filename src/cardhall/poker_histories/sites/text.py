@@ -20,7 +20,9 @@ if TYPE_CHECKING:  # telling a file's format loads no game
 MAX_LINE_CHARACTERS = 400
 MAX_HAND_LINES = 1000
 
-HAND_START = re.compile("|".join(f"({form.start})" for form in TEXT_FORMATS), re.IGNORECASE)
+_STARTS = "|".join(f"({form.start})" for form in TEXT_FORMATS)
+# What every site's first line has spares most other lines a trial of each site's pattern.
+HAND_START = re.compile(rf"(?=[^#]*+#|\*{{5}}|Winamax|Game st)(?:{_STARTS})", re.IGNORECASE)
 _BUTTON = re.compile(
     r"Seat #?(\d\d?) is the (?:button|(?:dead )?dealer)|Button: seat (\d\d?)", re.IGNORECASE
 )
@@ -101,6 +103,7 @@ def _transcribe(form: TextFormat, lines: list[str], games: "PokerGames") -> tupl
     hand, first = _read_table(form, lines, games)
     stacks, after_name, match_player = hand.stacks, form.after_name, form.match_player
     match_idle = form.match_idle
+    names = tuple(stacks)
     strange = None  # a line with a number that is not understood, unless the hand ended above it
     for at in range(first, len(lines)):
         if not (line := lines[at]):
@@ -109,7 +112,7 @@ def _transcribe(form: TextFormat, lines: list[str], games: "PokerGames") -> tupl
         if not (name in stacks and (statement := match_player(line[len(name) :]))):
             if match_idle(line):
                 continue
-            name, statement = _statement(form, hand, line)
+            name, statement = _statement(form, hand, names, line)
         if statement:
             action, fields = statement
             if action is None:
@@ -123,6 +126,7 @@ def _transcribe(form: TextFormat, lines: list[str], games: "PokerGames") -> tupl
             if hand.in_summary or hand.collected:
                 return hand, True
             _seat(hand, seat)
+            names = tuple(stacks)
         elif _DIGIT.search(line, len(name)):
             if name and lines[at - 1]:
                 raise _not_understood(line)
@@ -135,11 +139,13 @@ def _transcribe(form: TextFormat, lines: list[str], games: "PokerGames") -> tupl
     return hand, False
 
 
-def _statement(form: TextFormat, hand: Transcript, line: str) -> tuple[str, Statement | None]:
+def _statement(
+    form: TextFormat, hand: Transcript, seated: tuple[str, ...], line: str
+) -> tuple[str, Statement | None]:
     """The seated player with whose name a line starts, if any, and what the line says."""
     longest = ""
-    if line.startswith(tuple(hand.stacks)):
-        names = sorted(filter(line.startswith, hand.stacks), key=len, reverse=True)
+    if line.startswith(seated):
+        names = sorted(filter(line.startswith, seated), key=len, reverse=True)
         for name in names:
             if statement := form.match_player(line[len(name) :]):
                 return name, statement

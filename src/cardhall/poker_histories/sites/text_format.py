@@ -26,7 +26,7 @@ _FIELDS = {
     **{f"{{{name}}}": rf"(?P<{name}>{MONEY})" for name in _AMOUNTS},
 }
 _READERS: dict[str, Callable[[str], Any]] = {
-    **dict.fromkeys(_AMOUNTS, functools.lru_cache(1 << 12)(read_amount)),
+    **dict.fromkeys(_AMOUNTS, read_amount),
     "cards": read_cards,
     "number": int,
 }
