@@ -64,6 +64,5 @@ def unpacked(page):
     """A report's or contest's page in two: its markup without scripts, and what it packs."""
     packed = re.search(r'<script id="packed".*?>(.*?)</script>', page)
     inside = json.loads(gzip.decompress(base64.b64decode(packed[1]))) if packed else {"hands": []}
-    return re.sub(
-        r'(?s)<template id="viewing">.*?</script>|<script type="module">.*?</script>', "", page
-    ), inside
+    scripts = r'(?s)<template id="viewing">.*?</script>|<script type="module">.*?</script>'
+    return re.sub(scripts, "", page), inside

@@ -1,7 +1,7 @@
 """Hand after hand among the same seats."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from cardhall.core.compiled.layout import Seen
@@ -38,6 +38,8 @@ class Table:
         self._hands = 0
         self.state: State | None = None
         """The hand in play, or the last one."""
+        self.asks_to_rebuy: Callable[[int], bool] = lambda seat: False
+        """Whether a seat waits for `rebuy`. Where there are rebuys, the others get them unasked."""
 
     @classmethod
     def whole_game_options(cls, game: "Game", given: Mapping[str, Any]) -> dict[str, Any]:
@@ -98,9 +100,40 @@ class Table:
         """How the stakes rise, in words. Empty if they do not."""
         return ""
 
+    def levels(self) -> list[dict[str, Any]]:
+        """As JSON, the stakes of the latest hand and those to come, each with its first `hand`."""
+        return []
+
+    @property
+    def running_scores(self) -> tuple[int, ...]:
+        """By seat, the score that decides the game. Empty where the payoffs do."""
+        return ()
+
+    @property
+    def has_end(self) -> bool:
+        """Whether play can end by itself."""
+        return type(self).winners is not Table.winners
+
+    @property
+    def choosing_together(self) -> tuple[int, ...]:
+        """While no seat's choice bears on another's, how many actions each has yet to take."""
+        return ()
+
     def is_out(self, seat: int) -> bool:
-        """Whether a seat has left the game for good."""
+        """Whether a seat has left the game."""
         return False
+
+    def hands_of(self, seat: int) -> int:
+        """How many of the finished hands a seat was dealt."""
+        return self.hands
+
+    def may_rebuy(self, seat: int) -> bool:
+        """Whether a seat is out, and may buy in again."""
+        return False
+
+    def rebuy(self, seat: int) -> None:
+        """Bring such a seat back for the next hand."""
+        raise CardhallError("only a player who is out of chips at a table with rebuys may rebuy")
 
     def next_setup(self) -> dict[str, Any]:
         """What the next hand inherits, as keywords of `game.deal`."""
@@ -128,6 +161,16 @@ class ScoreTable(Table):
         """Each seat's running score."""
         seats = self.game.seats
         return tuple(self.state.read("scores")[:seats]) if self.state else (0,) * seats
+
+    @property
+    def running_scores(self) -> tuple[int, ...]:
+        return self.scores
+
+    @property
+    def has_end(self) -> bool:
+        kind = type(self)
+        own_end = kind.finished is not ScoreTable.finished or kind.winners is not ScoreTable.winners
+        return own_end or "target" in self.game.options
 
     def finished(self) -> bool:
         """Asked between hands. By default, whether a score has reached the option `target`."""

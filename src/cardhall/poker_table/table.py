@@ -1,5 +1,6 @@
 """A poker table: the button moves, blinds may rise, and broke seats leave."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -49,7 +50,11 @@ class PokerTable(Table):
     """
 
     accepts: ClassVar[Mapping[str, Option]] = {
-        "stacks": Choice("carry", "Whether chips carry over between hands.", ("carry", "reset")),
+        "stacks": Choice(
+            "carry",
+            "Whether chips carry over between hands; with rebuy, the broke also buy in again.",
+            ("carry", "reset", "rebuy"),
+        ),
         "double_every": _HAND,
         "schedule": Schedule((), "Blinds by the hand in which they start: 11:2/4,21:5/10."),
         "prizes": Prizes(None, "What each place pays, from the first: 50,30,20."),
@@ -58,10 +63,15 @@ class PokerTable(Table):
     def __init__(self, game: Game, *, seed: int | None = None, **options: Any) -> None:
         super().__init__(game, seed=seed, **options)
         self._prizes = checked_prizes(self.options["prizes"], game.seats)
-        if self._prizes and self.options["stacks"] == "reset":
-            raise CardhallError("with stacks=reset nobody goes out, so there can be no prizes")
+        if self._prizes and (kind := self.options["stacks"]) != "carry":
+            raise CardhallError(f"with stacks={kind} nobody goes out, so prizes need stacks=carry")
         self._start = stakes.one_a_seat("stack", game.options["stack"], game.seats)
         self._ante = stakes.one_a_seat("ante", game.options["ante"], game.seats)
+        self._rebuys = self.options["stacks"] == "rebuy"
+        self._bought = list(self._start)
+        """By seat, the chips that it has brought to the table."""
+        self._missed = [0] * game.seats
+        """By seat, the hands that were dealt without it."""
         self._coming: dict[str, int] | None = None
         self._last_dealt = [(0, 0)] * game.seats
         """By seat, the last hand that it was dealt, and the chips with which it began that."""
@@ -71,23 +81,42 @@ class PokerTable(Table):
         """A freezeout, whose blinds double unless they are told how to rise."""
         usual = {} if "schedule" in given else {"double_every": _FREEZEOUT_DOUBLING}
         options = cls(game, **{**usual, **given}).options
-        if options["stacks"] == "reset":
-            raise CardhallError("with stacks=reset a game never ends; use --deals")
+        if options["stacks"] != "carry":
+            raise CardhallError(f"with stacks={options['stacks']} a game never ends; use --deals")
         return options
 
     def deal(self, **setup: Any) -> State:
         state = super().deal(**setup)
+        dealt_in = state.read("dealt_in")
         for seat, won in enumerate(self._totals):  # which leave out the new hand
-            if chips := self._start[seat] + int(won):
+            if not dealt_in >> seat & 1:
+                self._missed[seat] += 1
+            elif self._rebuys:  # the deal tells who has bought in, even at a restored table
+                spent = -state.payoffs[seat] if state.over else state.read("committed")[seat]
+                self._bought[seat] = int(state.read("stacks")[seat] + spent - won)
+            if chips := self._bought[seat] + int(won):
                 self._last_dealt[seat] = self._hands, chips
         return state
+
+    def hands_of(self, seat: int) -> int:
+        state = self.state
+        missing = state is not None and not state.over and not state.read("dealt_in") >> seat & 1
+        return self.hands - self._missed[seat] + missing
+
+    def may_rebuy(self, seat: int) -> bool:
+        return self._rebuys and self.is_out(seat) and self._start[seat] >= self._least_stack()
+
+    def rebuy(self, seat: int) -> None:
+        if not self.may_rebuy(seat):
+            super().rebuy(seat)
+        self._bought[seat] += self._start[seat] - self.stacks[seat]
 
     @property
     def stacks(self) -> tuple[int, ...]:
         """Each seat's chips after the hands that have finished."""
         if self.options["stacks"] == "reset":
             return self._start
-        pairs = zip(self._start, self.totals, strict=True)
+        pairs = zip(self._bought, self.totals, strict=True)
         return tuple([chips + int(won) for chips, won in pairs])
 
     @property
@@ -121,11 +150,30 @@ class PokerTable(Table):
                 return dict(zip(NEXT_BLINDS, (start, *blinds[:2], max(antes)), strict=True))
         return None
 
-    def _playing(self) -> list[int]:
-        """The stacks, with 0 for a seat that is out. Spread needs enough to post in full."""
+    def levels(self) -> list[dict[str, Any]]:
+        latest = max(self.hands, 1)
+        starts = {latest, *(first for first, _ in self.options["schedule"] if first > latest)}
+        for hand in (latest, latest + 1):
+            if coming := self._next_blinds(hand):
+                starts.add(coming["hand"])
+        levels = {hand: (self._blinds(hand), self._antes(hand)) for hand in sorted(starts)}
+        firsts = (next(run) for _, run in itertools.groupby(levels, levels.__getitem__))
+        return [{"hand": n, "blinds": levels[n][0], "antes": levels[n][1]} for n in firsts]
+
+    def _least_stack(self) -> int:
+        """Spread needs enough to post in full."""
         spread = self.game.options["betting"] == "spread"
-        least = max(self.blinds) + max(self._antes(self.hands + 1)) if spread else 1
-        return [chips if chips >= least else 0 for chips in self.stacks]
+        return max(self.blinds) + max(self._antes(self.hands + 1)) if spread else 1
+
+    def _playing(self) -> list[int]:
+        """The stacks for the next deal, with 0 for a seat that is out."""
+        least, stacks = self._least_stack(), self.stacks
+        if self._rebuys:
+            stacks = tuple(
+                chips if chips >= least or self.asks_to_rebuy(seat) else self._start[seat]
+                for seat, chips in enumerate(stacks)
+            )
+        return [chips if chips >= least else 0 for chips in stacks]
 
     def is_out(self, seat: int) -> bool:
         return not self._playing()[seat]
@@ -134,11 +182,13 @@ class PokerTable(Table):
     def winners(self) -> tuple[int, ...]:
         if sum(map(bool, self._playing())) > 1:
             return ()
-        stacks = self.stacks
-        return tuple(seat for seat, chips in enumerate(stacks) if chips == max(stacks))
+        worth = self.totals if self._rebuys else self.stacks
+        return tuple(seat for seat, chips in enumerate(worth) if chips == max(worth))
 
     def _standing(self) -> Sequence[Any]:
         """By chips. Of those with none, the later out; and of those, who began with more."""
+        if self._rebuys:
+            return self.totals
         return [
             (chips, 0, 0) if chips else (0, *last)
             for chips, last in zip(self.stacks, self._last_dealt, strict=True)
@@ -157,8 +207,8 @@ class PokerTable(Table):
     @property
     def levels_text(self) -> str:
         words = [
-            f"{'/'.join(map(str, blinds))} from hand {hand}"
-            for hand, blinds in self.options["schedule"]
+            f"{'/'.join(map(str, self._blinds(max(hand, 1))))} from hand {hand}"
+            for hand, _ in self.options["schedule"]
         ]
         if every := self.options["double_every"]:
             words.append(f"double every {every:,} hands" if every > 1 else "double every hand")

@@ -14,6 +14,10 @@ class EuchreTable(Table):
         return self.state.view(None).score if self.state else (0, 0)
 
     @property
+    def running_scores(self) -> tuple[int, ...]:
+        return self.score * 2
+
+    @property
     def winners(self) -> tuple[int, ...]:
         score = self.score
         return TEAMS[score[1] > score[0]] if max(score) >= self.game.options["target"] else ()

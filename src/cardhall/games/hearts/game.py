@@ -30,6 +30,13 @@ class HeartsTable(ScoreTable):
 
     lowest_wins = True
 
+    @property
+    def choosing_together(self) -> tuple[int, ...]:
+        if not (self.state and self.state.read("to_pass")):
+            return ()
+        kept = r.HAND_SIZE - r.PASS_SIZE
+        return tuple(size - kept for size in self.state.read("hand_sizes"))
+
 
 class Hearts(TrickGame):
     """Four seats avoid hearts and the queen of spades; the lowest score at 100 wins."""

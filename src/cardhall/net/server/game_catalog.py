@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import random
+import re
 import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -109,7 +110,8 @@ class GameCatalog:
             {
                 "name": name,
                 "summary": (type(game).__doc__ or "").strip().partition("\n")[0],
-                "how_to_play": [line for line in game.how_to_play.splitlines() if line.strip()],
+                "how_to_play": _paragraphs(game.how_to_play),
+                "has_end": game.table().has_end,
                 "seats": game.seats,
                 "teams": game.teams,
                 "unit": game.unit,
@@ -122,6 +124,12 @@ class GameCatalog:
             }
             for name, game in self._games.items()
         ]
+
+
+def _paragraphs(text: str) -> list[str]:
+    """A blank line or a bullet starts one. Other breaks are only where the source wraps."""
+    parts = re.split(r"\n\s*[-*•] |\n\s*\n", "\n" + text)
+    return [" ".join(part.split()) for part in parts if part.strip()]
 
 
 def _make_outside(entry: Entry, game: Game) -> Bot:

@@ -16,13 +16,15 @@ _STATUS = {
 
 
 class Refusal(CardhallError):
-    def __init__(self, code: str, words: str, status: int | None = None) -> None:
+    def __init__(self, code: str, words: str, status: int | None = None, **facts: Any) -> None:
+        """`facts` let a client word it in its own way."""
         super().__init__(words)
+        self.facts = facts
         self.code = code
         self.status = status or _STATUS.get(code, 400)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"code": self.code, "error": printable(str(self))}
+        return {"code": self.code, "error": printable(str(self)), **self.facts}
 
 
 def as_refusal(error: CardhallError) -> Refusal:

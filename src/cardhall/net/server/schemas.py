@@ -45,6 +45,13 @@ class Join(Watch):
     password: Word | None = None
     updates: bool = False
     user_bot: bool | None = None
+    sends: list[Word] = Field(default=[], max_length=10)
+
+
+class Planned(_Sent):
+    hand: int
+    actions: list[Word] = Field(max_length=100)
+    ready: bool = False
 
 
 class Move(_Sent):
@@ -76,6 +83,9 @@ class TableSummary(BaseModel):
     max_hands: int | None
     totals: list[int | float]
     out: list[int] = []
+    may_rebuy: list[int] = []
+    levels: list[dict[str, Any]] = []
+    score_sheet: list[list[int]] | None = None
     winners: list[int]
     ending: Ending | None
     private: bool
@@ -105,6 +115,7 @@ class GameSummary(BaseModel):
     name: str
     summary: str
     how_to_play: list[str]
+    has_end: bool
     seats: int
     teams: list[list[int]]
     unit: str

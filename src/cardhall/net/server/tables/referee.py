@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+from collections import deque
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import Any
@@ -19,13 +20,15 @@ from cardhall.net.server.store import StoredHand
 from cardhall.net.server.tables.hand_log import HandLog
 from cardhall.net.server.tables.house_bot import Hook, HouseBot
 from cardhall.net.server.tables.messages import with_view
-from cardhall.net.server.tables.seats import Seating
+from cardhall.net.server.tables.seats import Seat, Seating
 from cardhall.net.server.tables.settings import TableSettings
+from cardhall.net.server.tables.together import Plan, check_plan
 from cardhall.net.server.transport.connection import Connection
 from cardhall.support.errors import IllegalAction
 
 _PAUSE_BETWEEN_HANDS = 4  # times the pace
 _LEAST_CLOCK_WHEN_AWAY = 0.25
+_SCORE_SHEET_HANDS = 100
 _TIMER_SLACK_SECONDS = 0.002  # the loop rounds its timers to milliseconds
 _log = logging.getLogger("cardhall.server")
 
@@ -53,10 +56,16 @@ class Referee:
         self.played = 0
         """Actions so far, which is the id of the pending turn."""
         self.totals = table.totals
+        self.score_sheet: deque[tuple[int, ...]] = deque(maxlen=_SCORE_SHEET_HANDS)
+        """The running scores after each of the latest hands."""
+        table.asks_to_rebuy = self._asks_to_rebuy
         self._number = 0
         self._played_this_hand = 0
         self._timer: asyncio.Handle | None = None
         self._deadline: float | None = None
+        self._deadlines: dict[int, float] = {}
+        """By seat, while all choose together. Each has one clock for all of those turns."""
+        self._awaiting_rebuy = False
         self._faults_told: set[tuple[int, str]] = set()
 
     def restore(self, hands: Iterable[StoredHand]) -> None:
@@ -67,7 +76,17 @@ class Referee:
             self._number += 1
             self._hand_log.row, self._played_this_hand = hand.row, len(hand.actions)
             self.played += len(hand.actions)
+            if state.over:
+                self._add_up()
+
+    def _add_up(self) -> None:
         self.totals = self.table.totals
+        if scores := self.table.running_scores:
+            self.score_sheet.append(scores)
+
+    def _asks_to_rebuy(self, number: int) -> bool:
+        seat = self._seating.seats[number]
+        return seat is not None and "rebuy" in seat.sends and not seat.left
 
     @cached_property
     def _loop(self) -> asyncio.AbstractEventLoop:
@@ -87,9 +106,14 @@ class Referee:
         """Between hands, why no other is to be dealt."""
         settings = self._settings
         most = settings.hands or (self._limits.hands if settings.needs_audience else math.inf)
-        if self.table.hands >= most or self.table.over:
+        if self.table.hands >= most or (self.table.over and not self._rebuy_may_come):
             return "played"
         return "left" if self._seating.deserted else None
+
+    @property
+    def _rebuy_may_come(self) -> bool:
+        seats = enumerate(self._seating.seats)
+        return any(seat and not seat.skipping and self.table.may_rebuy(n) for n, seat in seats)
 
     def resume(self, newcomer: Connection | None = None) -> None:
         """Go on, if play is at rest, and show a newcomer the position."""
@@ -122,9 +146,33 @@ class Referee:
         except Exception:
             self._end_with_error()
 
+    def plan(self, number: int, plan: Plan) -> None:
+        """A player's picks for the turns that all choose together."""
+        left, seat = self.table.choosing_together, self._seating[number]
+        if not (left and left[number]) or plan.hand != self._number or self._plan_of(seat).ready:
+            raise Refusal("stale", "there is nothing for you to plan now")
+        check_plan(self._state, number, plan, left)
+        seat.plan = plan
+        if plan.ready and number == self.turn:
+            self._guarded(self._prompt)
+        elif plan.ready:
+            # A second `act` might be answered twice.
+            others = (each for each in self._seating.connections if each.seat != self.turn)
+            self._show([each for each in others if each.updates])
+
+    def _plan_of(self, seat: Seat) -> Plan:
+        if seat.plan is None or seat.plan.hand != self._number:
+            seat.plan = Plan(self._number, [], ready=False)
+        return seat.plan
+
+    def hurry(self) -> None:
+        """A player has rebought, or has declined to."""
+        if self._awaiting_rebuy:
+            self._after(0, self._deal)
+
     def hand_over(self, seat: int) -> None:
         """A bot has taken this seat from its player."""
-        if seat == self.turn or self._timer is None:
+        if seat == self.turn or self._timer is None or self._awaiting_rebuy:
             self.stop()
             self.resume()
 
@@ -156,8 +204,12 @@ class Referee:
 
     def _deal(self) -> None:
         self.stop()
+        self._awaiting_rebuy = False
         if ending := self.ending:
             return self._on_end(ending)
+        if self.table.over:  # unless somebody rebuys within a turn's time
+            self._awaiting_rebuy = True
+            return self._after(self._settings.clock, partial(self._on_end, "played"))
         if self._settings.needs_audience and not self._seating.connections:
             return
         state = self.table.deal()
@@ -172,19 +224,40 @@ class Referee:
     def _prompt(self) -> None:
         turn = self._state.turn
         assert turn is not None
-        seat, clock = self._seating[turn], self._settings.clock
+        seat, together = self._seating[turn], self.table.choosing_together
+        if together:
+            self._start_clocks(turn)
+        elif self._deadlines:
+            self._deadlines = {}
+            for each in filter(None, self._seating.seats):
+                each.plan = None
         if self._played_this_hand >= self._limits.actions_a_hand:
             self._after(0, self._play_safely)
-        elif seat.bot and (pace := self._pace):
+        elif seat.bot and not together and (pace := self._pace):
             self._after(pace, partial(self._ask, seat.bot))
         elif seat.bot:
             self._ask(seat.bot)
+        elif not together:
+            self._start_clock(self._clock_of(seat))
+        elif self._plan_of(seat).ready:
+            return self._after(0, self._play_planned)
         else:
-            if seat.missed:  # the others wait half as long each time for a player who stays away
-                clock = min(clock, max(clock * 0.5**seat.missed, _LEAST_CLOCK_WHEN_AWAY))
-            self._start_clock(clock)
+            self._start_clock(max(0, self._deadlines[turn] - self._loop.time()))
         self._show([e for e in self._seating.connections if e.updates or e.seat == turn])
         self._tell_bots("follow")
+
+    def _clock_of(self, seat: Seat) -> float:
+        """The others wait half as long each time for a player who stays away."""
+        clock = self._settings.clock
+        if seat.missed:
+            return min(clock, max(clock * 0.5**seat.missed, _LEAST_CLOCK_WHEN_AWAY))
+        return clock
+
+    def _start_clocks(self, turn: int) -> None:
+        """A client that cannot plan learns of the choice only at its turn, so its clock waits."""
+        for number, seat in enumerate(self._seating.seats):
+            if seat and (number == turn or "plan" in seat.sends):
+                self._deadlines.setdefault(number, self._loop.time() + self._clock_of(seat))
 
     def _start_clock(self, seconds: float) -> None:
         deadline = self._loop.time() + seconds
@@ -227,11 +300,22 @@ class Referee:
         assert self.turn is not None
         seat = self._seating[self.turn]
         if seat.connection:
-            late = Refusal("timeout", "your clock ran out, and the safe default was played")
+            picked = seat.plan and seat.plan.actions
+            played = "your picks were kept" if picked else "the safe default was played"
+            late = Refusal("timeout", f"your clock ran out, and {played}")
             seat.connection.refuse(late, id=self.played)
         else:
             seat.missed += 1
-        self._play_safely()
+        if self.table.choosing_together:
+            self._plan_of(seat).ready = True
+            self._play_planned()
+        else:
+            self._play_safely()
+
+    def _play_planned(self) -> None:
+        assert self.turn is not None
+        self._plan_of(self._seating[self.turn]).play_next(self._state)
+        self._go_on()
 
     def _play_safely(self) -> None:
         turns.play_safe_action(self._state)
@@ -248,7 +332,7 @@ class Referee:
 
     def _settle(self) -> None:
         self.stop()
-        self.totals = self.table.totals
+        self._add_up()
         self._show(self._seating.connections)
         self._tell_bots("observe")
         self._on_hand(self._state)
@@ -275,4 +359,17 @@ class Referee:
         if (turn := self._state.turn) is not None:
             clock = self._deadline and round(max(0.0, self._deadline - self._loop.time()), 2)
             message.update(type="act" if seat == turn else "view", id=self.played, clock=clock)
+            if self._deadlines:
+                message["together"] = self._together(seat)
         return message
+
+    def _together(self, number: int | None) -> Message:
+        left = self.table.choosing_together
+        plans = [self._plan_of(self._seating[each]) for each in range(len(left))]
+        waiting = [each for each, plan in enumerate(plans) if left[each] and not plan.ready]
+        told: Message = {"waiting": waiting}
+        if number is not None:
+            deadline = self._deadlines.get(number)
+            clock = deadline and round(max(0.0, deadline - self._loop.time()), 2)
+            told.update(picked=plans[number].actions, clock=clock)
+        return told

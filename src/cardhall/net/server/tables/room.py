@@ -22,6 +22,7 @@ from cardhall.net.server.tables.referee import Referee
 from cardhall.net.server.tables.seats import OwnResult, Seat, Seating, digest_of
 from cardhall.net.server.tables.settings import TableSettings
 from cardhall.net.server.tables.standings import standings
+from cardhall.net.server.tables.together import Plan
 from cardhall.net.server.transport.connection import Connection
 
 
@@ -77,6 +78,8 @@ class Room:
     def summary(self) -> dict[str, Any]:
         """The protocol's table object. It holds nothing that a spectator may not know."""
         table, settings = self.table, self.settings
+        out = [seat for seat in range(self.game.seats) if table.is_out(seat)]
+        sheet = [list(scores) for scores in self.referee.score_sheet]
         return {
             "id": self.id,
             **game_description(self.game),
@@ -87,7 +90,10 @@ class Room:
             "hands": table.hands,
             "max_hands": settings.hands,
             "totals": list(self.referee.totals),
-            "out": [seat for seat in range(self.game.seats) if table.is_out(seat)],
+            "out": out,
+            "may_rebuy": list(filter(table.may_rebuy, out)) if self.status == "playing" else [],
+            "levels": jsonable(table.levels()),
+            "score_sheet": sheet if table.running_scores else None,
             "winners": self._winners,
             "ending": self._ending,
             "private": settings.private,
@@ -124,7 +130,7 @@ class Room:
         number = free if wanted is None else self._available(wanted)
         name = self.seating.distinct_name(name or f"Player {number + 1}")
         self.seating.seats[free] = Seat(
-            name, digest_of(token), user_bot=user_bot, connection=connection
+            name, digest_of(token), user_bot=user_bot, connection=connection, sends=connection.sends
         )
         self.seating.swap(free, number)
         self.seating.connections.append(connection)
@@ -151,7 +157,8 @@ class Room:
         ]
         if wanted not in choices:
             listed = ", ".join(map(str, choices))
-            raise Refusal(code, f"seat {wanted} is not free; the free seats are {listed}")
+            words = f"seat {wanted} is not free; the free seats are {listed}"
+            raise Refusal(code, words, seat=wanted, free=choices)
         return wanted
 
     def reseat(self, connection: Connection, number: int, token: str) -> None:
@@ -162,6 +169,7 @@ class Room:
             self.seating.connections.remove(old)
             old.refuse(Refusal("replaced", "another connection took this seat"), fatal=True)
         seat.connection, seat.missed, connection.seat = connection, 0, number
+        seat.sends = connection.sends
         self.settings.on_notice(f"{seat.name} is back")
         self._admit(connection, token)
 
@@ -197,6 +205,19 @@ class Room:
         if not self.table.is_out(number):
             raise Refusal("refused", "only a player who is out of the game may skip to its end")
         self.seating[number].skipping = True
+        self.referee.hurry()
+
+    def plan(self, number: int, plan: Plan) -> None:
+        self.referee.plan(number, plan)
+        self._save()
+
+    def rebuy(self, number: int) -> None:
+        if number not in self.summary()["may_rebuy"]:
+            raise Refusal("refused", "only a player who is out, at a table with rebuys, may rebuy")
+        self.table.rebuy(number)
+        self.seating[number].skipping = False
+        self._announce(self.seating.connections)
+        self.referee.hurry()
 
     def leave(self, number: int) -> None:
         seat = self.seating[number]
@@ -208,8 +229,9 @@ class Room:
             self.settings.on_notice(f"{seat.name} left")
             self.seating.seats[number] = None
             return self.seats_changed()
-        in_hand = self.referee.turn is not None
-        seat.own_result = OwnResult(self.table.hands, self.referee.totals[number], in_hand)
+        in_hand = self.referee.turn is not None and not self.table.is_out(number)
+        hands = self.table.hands_of(number)
+        seat.own_result = OwnResult(hands, self.referee.totals[number], in_hand)
         seat.bot = self._stand_in()
         if self.settings.ends_on_leave:
             self.settings.on_notice(f"{seat.name} left")
@@ -251,7 +273,7 @@ class Room:
         ended = {"type": "end", "table": self.summary()}
         self._save()
         if self.table.hands and not self.settings.private:
-            played = standings(self.seating, self.table.hands, self.referee.totals, self._winners)
+            played = standings(self.seating, self.table, self.referee.totals, self._winners)
             self._store.add_standings(self.game, played)
         for connection in self.seating.connections:
             connection.send(ended)

@@ -11,6 +11,7 @@ from cardhall.bots.lineup import free_name
 from cardhall.net.entrants import MAX_NAME_LENGTH
 from cardhall.net.server.refusal import Refusal
 from cardhall.net.server.tables.house_bot import HouseBot
+from cardhall.net.server.tables.together import Plan
 from cardhall.net.server.transport.connection import Connection
 from cardhall.support.errors import quoted
 
@@ -46,6 +47,9 @@ class Seat:
     """Turns that ran out since the player was last connected."""
     skipping: bool = False
     """Whether the player is out of the game, and has asked to skip to its end."""
+    sends: Sequence[str] = ()
+    """The optional messages that the player's client can send."""
+    plan: Plan | None = None
 
     @property
     def left(self) -> bool:
@@ -63,8 +67,13 @@ class Seat:
 
     def holder(self) -> dict[str, Any]:
         """What the store keeps, and no client sees."""
-        own_result = self.own_result and asdict(self.own_result)
-        return {"digest": self.digest, "bot": self.bot and self.bot.name, "own_result": own_result}
+        return {
+            "digest": self.digest,
+            "bot": self.bot and self.bot.name,
+            "own_result": self.own_result and asdict(self.own_result),
+            "sends": self.sends,
+            "plan": self.plan and asdict(self.plan),
+        }
 
 
 class Seating:

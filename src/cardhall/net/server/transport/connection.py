@@ -1,7 +1,7 @@
 """One client's outbox. A table never waits for a client."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cardhall.bots.protocol import ViewForm, encode
@@ -16,6 +16,7 @@ class Connection:
     def __init__(self, socket: DirectWebSocket, unsent_bytes: int, store: Store) -> None:
         self.form: ViewForm = "json"
         self.updates = self.in_browser = False
+        self.sends: Sequence[str] = ()
         self.seat: int | None = None
         self.closed = False
         self._socket, self._unsent_bytes, self._store = socket, unsent_bytes, store

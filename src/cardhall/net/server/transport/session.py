@@ -13,10 +13,11 @@ from cardhall.bots.protocol import Message
 from cardhall.net.server.limits import Bucket
 from cardhall.net.server.lobby import Lobby
 from cardhall.net.server.refusal import Refusal, as_refusal, invalid
-from cardhall.net.server.schemas import Join, Move, Start, Watch
+from cardhall.net.server.schemas import Join, Move, Planned, Start, Watch
 from cardhall.net.server.tables.messages import hello
 from cardhall.net.server.tables.room import Room
 from cardhall.net.server.tables.seats import checked_name, seat_held
+from cardhall.net.server.tables.together import Plan
 from cardhall.net.server.transport.connection import Connection
 from cardhall.net.server.transport.guard import address_of
 from cardhall.net.server.transport.uvicorn_protocols import DIRECT, DirectWebSocket
@@ -24,7 +25,7 @@ from cardhall.support.errors import CardhallError, unknown
 
 # A played action pays for itself and for a few repeats, so fast play never meets the rate limit.
 _EARNED_BY_AN_ACTION = 4
-_SEATED_TYPES = ("action", "error", "move", "start", "skip", "leave")
+_SEATED_TYPES = ("action", "error", "plan", "rebuy", "move", "start", "skip", "leave")
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
@@ -112,6 +113,7 @@ class Session:
         else:
             asked = Join(**_read(Watch, message).model_dump(), updates=True)
         self._connection.form, self._connection.updates = asked.views, asked.updates
+        self._connection.sends = asked.sends
         lobby = self._lobby
         room = lobby.rooms.get(asked.table) if asked.table else lobby.default_room(asked.token)
         if room is None:
@@ -156,6 +158,10 @@ class Session:
             )
         elif kind == "move":
             room.move(self._connection, self._token, _read(Move, message).seat)
+        elif kind == "plan":
+            room.plan(seat, Plan(**_read(Planned, message).model_dump()))
+        elif kind == "rebuy":
+            room.rebuy(seat)
         elif kind == "skip":
             room.skip(seat)
         elif kind == "leave":
