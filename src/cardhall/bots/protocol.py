@@ -97,8 +97,8 @@ def act(request: int, view: View, clock: float | None, form: ViewForm = "json") 
     return {"type": "act", "id": request, "clock": clock, **_view_fields(view, form)}
 
 
-def action(request: int, text: str) -> Message:
-    return {"type": "action", "id": request, "action": text}
+def action(request: int, text: str, note: str = "") -> Message:
+    return {"type": "action", "id": request, "action": text, **({"note": note} if note else {})}
 
 
 def observe(view: View, form: ViewForm = "json", request: int | None = None) -> Message:

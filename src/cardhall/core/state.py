@@ -15,6 +15,20 @@ if TYPE_CHECKING:
     from cardhall.core.game import Game
 
 _blank = object.__new__
+MAX_NOTE = 5000
+"""In characters. However they are escaped, a note then fits in one message from a bot."""
+
+
+def split_note(answer: Any) -> tuple[Any, str]:
+    """A bot's action, and the note that came with it, if any.
+
+    >>> split_note(("call", "the price is right")), split_note("fold")
+    (('call', 'the price is right'), ('fold', ''))
+    """
+    if not (isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[1], str | None)):
+        return answer, ""
+    note = answer[1] or ""
+    return answer[0], note if len(note) <= MAX_NOTE else note[: MAX_NOTE - 1] + "…"
 
 
 class State:
@@ -26,7 +40,8 @@ class State:
     (1, False, ('bet',))
     """
 
-    __slots__ = ("_calls", "_dealt", "_log", "_played", "_record", "game", "over", "turn")
+    __slots__ = ("_calls", "_dealt", "_log", "_notes", "_played", "_record", "game", "over", "turn")
+    _notes: dict[int, str]  # unset until there is one
     turn: int | None
     """The seat to act. None once the hand is over."""
     over: bool
@@ -61,11 +76,18 @@ class State:
         view.game, view.seat, view._data = self.game, seat, view_of(self._record, self._log, viewer)
         return view
 
-    def play(self, action: str) -> None:
-        """Play an action for the seat to act. IllegalAction says why not, and changes nothing."""
+    def play(self, action: str | tuple[str, str]) -> None:
+        """Play an action for the seat to act. IllegalAction says why not, and changes nothing.
+
+        The action may come in a pair with a note, which no view shows.
+        """
         try:
-            code = self.game.codes[action]
+            code = self.game.codes[action]  # type: ignore[index]
         except (KeyError, TypeError):
+            bare, note = split_note(action)
+            if bare is not action:
+                self.play(bare)
+                return self.add_note(note)
             code = self._read(action)
         _, _, step = self._calls
         played, turn = step(self._record, self._log, code)
@@ -76,6 +98,16 @@ class State:
             self.turn, self.over = None, True
         else:
             self.turn = turn
+
+    def add_note(self, note: str) -> None:
+        """Keep a note on the last action."""
+        if note:
+            self._notes = self.notes | {len(self._played) - 1: note}
+
+    @property
+    def notes(self) -> dict[int, str]:
+        """The notes on the actions so far, each by the number of actions before it."""
+        return getattr(self, "_notes", {})
 
     def _read(self, action: object) -> int:
         try:
@@ -123,7 +155,7 @@ class State:
         return self.game.layout.readers[field](self._record)
 
     def copy(self) -> "State":
-        """A state that plays on apart from this one."""
+        """A state that plays on apart from this one, without its notes."""
         twin = object.__new__(State)
         twin.game, twin.turn, twin.over = self.game, self.turn, self.over
         twin._dealt, twin._calls = self._dealt, self._calls
@@ -134,7 +166,8 @@ class State:
     __copy__ = copy
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in State.__slots__ if name != "_calls"}
+        kept = (name for name in State.__slots__ if name != "_calls" and hasattr(self, name))
+        return {name: getattr(self, name) for name in kept}
 
     def __setstate__(self, slots: dict[str, Any]) -> None:
         for name, value in {**slots, "_calls": slots["game"].calls}.items():

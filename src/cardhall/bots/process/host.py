@@ -31,6 +31,7 @@ from cardhall.bots.process.tree import adopt_orphans, end_children
 from cardhall.bots.protocol import Message
 from cardhall.bots.turns import Fault, fault_of
 from cardhall.core.game import Game
+from cardhall.core.state import split_note
 from cardhall.core.view import View
 from cardhall.jit.compile_watch import watch_compiler
 from cardhall.support.errors import CardhallError, quoted
@@ -118,13 +119,16 @@ class _Host:
         except BaseException as error:
             return protocol.line(protocol.error(number, fault_of(error)))
         if not isinstance(action, str):
-            return protocol.line(self._not_text(number, action, view))
+            return protocol.line(self._not_text(number, *split_note(action), view))
         action = action[:_MAX_ACTION]
         return short_lines.answer(number, action) or protocol.line(protocol.action(number, action))
 
-    def _not_text(self, request: int, action: object, view: View) -> Message:
+    def _not_text(self, request: int, action: object, note: str, view: View) -> Message:
+        if isinstance(action, str):
+            return protocol.action(request, action[: _MAX_ACTION // 4], note)  # to fit one line
         try:
-            return protocol.action(request, self.game.action_text(self.game.read_action(action)))
+            text = self.game.action_text(self.game.read_action(action))
+            return protocol.action(request, text, note)
         except CardhallError as error:
             reason = f"cannot play {quoted(action)}: {error} (legal: {', '.join(view.legal)})"
             return protocol.error(request, Fault("illegal", reason))

@@ -76,12 +76,13 @@ class ProcessBot:
             self.probabilities = self._probabilities
         return child
 
-    def act(self, view: View) -> str:
+    def act(self, view: View) -> Any:
         answer = self._ask(self._act, view)
         try:
-            return protocol.read_action(answer)
+            action = protocol.read_action(answer)
         except ProtocolError as error:
             raise BotFailure(Fault("illegal", str(error))) from None
+        return (action, str(answer["note"])) if answer.get("note") else action
 
     def _act(self, child: Child, view: View, clock: float | None) -> Message:
         if child.is_host:
