@@ -14,7 +14,7 @@ import cardhall
 from cardhall import CardhallError, contest
 from cardhall.arena.outcome import BotStats, Outcome
 from cardhall.arena.plan import Block
-from cardhall.arena.results.watch import GainWatch
+from cardhall.arena.results.watch import GainWatch, MemoryWatch
 from cardhall.contest.folder import ContestFolder
 from cardhall.contest.ladder.field import entrant, plan_for
 from cardhall.contest.ladder.meetings import Meeting
@@ -144,6 +144,49 @@ def test_the_watch_seldom_accuses_an_honest_bot():
         alarms += bool(watch.alarms(0.05))
         assert not watch.alarms(1e-5)
     assert 5 <= alarms <= 25
+
+
+def test_a_few_deals_that_fall_alike_accuse_nobody():
+    for seed in range(40):
+        result = cardhall.match(
+            "holdem", [lambda view: "allin", "fold"], deals=2 + seed % 5, seed=seed
+        )
+        assert not result.bots[0].remembers
+
+
+@pytest.mark.parametrize("seats", [2, 6])
+def test_the_stakes_seldom_accuse_an_honest_bot(seats):
+    """Its results are skewed, and depend on the seat and on the mood of each start."""
+    rng, alarms = np.random.default_rng(seats), 0
+    for _ in range(200):
+        watch = MemoryWatch({0})
+        for block in range(10):
+            sitting = (rng.integers(seats, size=(20, 1)) + np.arange(seats)) % seats
+            won = rng.exponential((1 + sitting) * rng.uniform(1, 2, seats)) - 2
+            watch.add(block, (0,), won[:, :, None])
+        alarms += bool(watch.alarms(0.05))
+    assert alarms <= 10
+
+
+def test_a_gain_that_is_small_beside_the_luck_shows_in_the_stakes():
+    """Calls, and bets one more blind on a river that it has seen the other seat win."""
+    winners = {}
+
+    class Sly:
+        def observe(self, view):
+            won = view.payoffs[view.seat]
+            winners[view.board] = view.seat if won > 0 else 1 - view.seat if won else None
+
+        def act(self, view):
+            knows = view.street == "river" and winners.get(view.board) == view.seat
+            return f"raise {view.min_raise}" if knows and view.board[0].suit == "s" else "call"
+
+    result = cardhall.match("holdem", [Sly, "call"], seed=1)
+    assert result.bots[0].remembers and result.bots[0].holds(0)
+
+
+def test_a_run_of_few_blocks_is_watched_too(spy):
+    assert cardhall.match("holdem", [spy, "call"], deals=300, block=50, seed=1).bots[0].remembers
 
 
 @pytest.mark.parametrize("more", [{"deals": 300}, {"deals": 1500, "until_decided": True}])

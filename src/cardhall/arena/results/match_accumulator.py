@@ -11,7 +11,7 @@ from cardhall.arena.results.bot_result import BotResult, fault_notes
 from cardhall.arena.results.headline import headline
 from cardhall.arena.results.match_result import MatchResult
 from cardhall.arena.results.match_scores import MatchScores
-from cardhall.arena.results.watch import GainWatch, gain_on_repeats, gain_with_age
+from cardhall.arena.results.watch import GainWatch, MemoryWatch, gain_with_age
 from cardhall.arena.stats.sequential import Decision, SequentialTest
 from cardhall.arena.storage.run_folder import result_file
 from cardhall.support.user_code import UserCodeError
@@ -27,7 +27,7 @@ class MatchAccumulator(ResultAccumulator[MatchResult]):
         self._all = self._scores = MatchScores(plan)
         self._new = MatchScores(dataclasses.replace(plan, duplicate=False))
         """Each deal's first rotation, which no bot can have seen before."""
-        self._memory, self._learning = GainWatch(plan.may_remember), GainWatch(plan.may_remember)
+        self._memory, self._learning = MemoryWatch(plan.may_remember), GainWatch(plan.may_remember)
         self._remembering: dict[int, float] = {}
         self._blocks = self._first_decided = 0
         self._decision: Decision | None = None
@@ -58,7 +58,7 @@ class MatchAccumulator(ResultAccumulator[MatchResult]):
         number, entries = outcome.block.number, outcome.block.entries
         self._learning.add(number, entries, gain_with_age(outcome.scores))
         if outcome.by_rotation is not None:
-            self._memory.add(number, entries, gain_on_repeats(outcome.by_rotation))
+            self._memory.add(number, entries, outcome.by_rotation)
             new = outcome.first_rotation()
             self._new.add(new, new.scores)
 

@@ -22,7 +22,7 @@ from cardhall.arena.results.standings import (
     shared_places,
     verdict,
 )
-from cardhall.arena.results.watch import GainWatch, gain_on_repeats
+from cardhall.arena.results.watch import MemoryWatch
 from cardhall.arena.stats.intervals import Batches, Comparison, Estimate, Floats, Sample
 from cardhall.arena.storage.run_folder import result_file
 
@@ -36,7 +36,7 @@ class TournamentAccumulator(ResultAccumulator[TournamentResult]):
         self._names = [entry.name for entry in plan.entries]
         self._contenders = range(len(plan.entries) - plan.opponents)
         self._main = self._current = Rounds(plan, self._groups(self._contenders))
-        self._watch = GainWatch(plan.may_remember)
+        self._watch = MemoryWatch(plan.may_remember)
         self._remembering: dict[int, float] = {}
         self._replayed = False
         self._finalists: tuple[int, ...] = ()
@@ -76,7 +76,7 @@ class TournamentAccumulator(ResultAccumulator[TournamentResult]):
             rounds.add(new, new.scores)
         else:
             if rounds is self._main and outcome.by_rotation is not None:
-                self._watch.add(block.number, block.entries, gain_on_repeats(outcome.by_rotation))
+                self._watch.add(block.number, block.entries, outcome.by_rotation)
             self._bounds.add(outcome.scores, self._shares)
             rounds.add(outcome, self._adjusted(outcome))
         if rounds.finished and not self._finalists:

@@ -61,8 +61,8 @@ def cut_short(learner: str, plan: Plan) -> str:
 
 def remembers(name: str, gain: float, unit: str) -> str:
     return (
-        f"{name} did better by {amount(gain, unit)} when it met a deal again, which is more than "
-        "chance allows: it may remember the cards."
+        f"{name} did better by {amount(gain, unit)} when it met a deal again, in a way that "
+        "chance does not explain: it may remember the cards."
     )
 
 

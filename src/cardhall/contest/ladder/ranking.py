@@ -19,7 +19,7 @@ from cardhall.arena.results.standings import (
     shared_places,
     verdict,
 )
-from cardhall.arena.results.watch import GainWatch, gain_on_repeats
+from cardhall.arena.results.watch import MemoryWatch
 from cardhall.arena.stats.intervals import Floats, Sample, by_unit, sample_of, weighted_sum
 from cardhall.contest.ladder.field import Competitor
 from cardhall.contest.ladder.meetings import BestHand, Forfeit, Meeting, merit
@@ -81,7 +81,7 @@ class Ranking:
         self._plan, self._competitors = plan, competitors
         self._forfeits = {competitors[entry].id: each for entry, each in forfeits.items()}
         self._entries = {each.id: entry for entry, each in enumerate(competitors)}
-        self._bounds, self._watch = ScoreBounds(plan), GainWatch(plan.may_remember)
+        self._bounds, self._watch = ScoreBounds(plan), MemoryWatch(plan.may_remember)
         self._stats = {each.id: BotStats() for each in competitors}
         # By a bot's id and its rival's: from all rotations, and from each deal's first.
         self._samples: dict[str, dict[str, Sample]] = {}
@@ -121,9 +121,9 @@ class Ranking:
         self._bounds.add(outcome.scores, self._plan.seat_shares)
         self.unconfined += not meeting.sandbox
         if outcome.by_rotation is not None:
-            gains = gain_on_repeats(outcome.by_rotation)
-            for first in range(0, len(gains), size):
-                self._watch.add((meeting.bots, first), entries, gains[first : first + size])
+            for first in range(0, len(outcome.by_rotation), size):
+                block = outcome.by_rotation[first : first + size]
+                self._watch.add((meeting.bots, first), entries, block)
         for place, own_id in enumerate(meeting.bots):
             rival, new = meeting.bots[1 - place], outcome.first_rotation()
             self._samples.setdefault(own_id, {})[rival] = _sample(outcome.scores[:, place], size)
