@@ -18,6 +18,7 @@ from cardhall import CardhallError
 from cardhall.arena import planning
 from cardhall.arena.execution import block_runner, cluster
 from cardhall.arena.execution.bundles import pack, pack_all, unpack
+from cardhall.arena.outcome import Outcome
 from cardhall.arena.storage.description import difference
 from cardhall.bots.loading.dependencies import files_of
 from cardhall.bots.loading.entry import Entry
@@ -246,9 +247,16 @@ def test_a_run_halted_by_the_first_release_resumes(tmp_path, monkeypatch):
     def run(**more):
         return cardhall.match("holdem", ["dice.py", "call"], deals=6, block=2, seed=1, **more)
 
-    played = Path("run/blocks.jsonl").read_text()
-    result = run(out="run", resume=True)
-    assert result.deals == 6 and Path("run/blocks.jsonl").read_text().startswith(played)
+    def blocks(folder):
+        with Path(folder, "blocks.jsonl").open() as lines:
+            return [Outcome.from_dict(json.loads(line)).scores[:, 0].tolist() for line in lines]
+
+    # That release gave the bot other random numbers, so a new run differs in the stored blocks.
+    stored, _ = blocks("run"), run(out="new")
+    result, whole = run(out="run", resume=True), stored + blocks("new")[2:]
+    assert len(stored) == 2 and blocks("run") == whole
+    assert (result.deals, result.bots[0].mean) == (6, pytest.approx(sum(map(sum, whole)) / 6))
+    assert [hand.notes["deal"] for hand in cardhall.load_hands("run")] == sorted([*range(1, 7)] * 2)
     assert run(out="run", resume=True).to_dict() == result.to_dict()
     Path("chances.py").write_text("FOLD = 0.9\n")
     with pytest.raises(CardhallError, match="dice has changed"):
