@@ -207,10 +207,36 @@ def test_ordinary_python_works(organiser):
         def act(view):
             subprocess.run(["sleep", "1"], timeout=0.05)
     """
-    from landlock.plumbing import landlock_abi_version
+    assert "TimeoutExpired" in organiser.first_fault(source)
 
-    fault = organiser.first_fault(source)
-    assert ("TimeoutExpired" if landlock_abi_version() >= 6 else "PermissionError") in fault
+
+def test_a_timeout_ends_a_child_on_an_older_kernel_and_nothing_else(organiser):
+    with subprocess.Popen(as_user("cat"), stdin=subprocess.PIPE) as other:
+        source = f"""
+            import os, subprocess
+            def refuse(pid, number):
+                raise PermissionError
+            os.kill = refuse  # as the filter does before Linux 6.12
+            def act(view):
+                child = subprocess.Popen(["true"])
+                child.pid, child.poll = {other.pid}, lambda: None
+                child.kill()
+                subprocess.run(["sleep", "100"], timeout=0.05)
+        """
+        assert "TimeoutExpired" in organiser.first_fault(source) and other.poll() is None
+
+
+def test_a_process_serves_one_meeting(organiser):
+    source = """
+        import logging
+        starts = vars(logging.getLogger("deep in a library")).setdefault("starts", [])
+        starts.append(1)
+        def act(view):
+            raise ValueError("x" * len(starts))
+    """
+    bots, folder = ["b.py", "call", "raise"], organiser.write({"b.py": source})
+    incidents = organiser.play(folder, bots, "tournament", deals=2, block=1)["b"]["incidents"]
+    assert {each["reason"] for each in incidents} == {"ValueError: x", "ValueError: xx"}
 
 
 HOGS = {

@@ -18,6 +18,7 @@ from cardhall.bots.loading.global_generators import seed_globals, seeding_each_c
 from cardhall.bots.loading.members import WrappedBot, described
 from cardhall.bots.loading.survey import Survey
 from cardhall.bots.process import forker, process_bot
+from cardhall.bots.process.pool import POOL
 from cardhall.bots.process.process_bot import Limits, ProcessBot, Turn
 from cardhall.bots.sandbox.access import access_for, paths_of
 from cardhall.bots.turns import BotFailure, Fault, fault_of
@@ -32,6 +33,7 @@ class Roster:
         self._remote: dict[tuple[int, int], Any] = {}
         self._limits: dict[int, Limits] = {}
         self._surveys: dict[int, Survey] = {}
+        self._meeting: tuple[int, ...] = ()
         self._paths = paths_of(plan.entries if plan.sandbox else ())
 
     def seed(self, block: Block, rotation: int, player: int) -> int:
@@ -48,6 +50,9 @@ class Roster:
     ) -> Iterator[list[Player]]:
         """One player for each of `owners`, which are entries' indices."""
         plan, players = self._plan, []
+        if plan.sandbox and plan.own_deals and block.entries != self._meeting:
+            POOL.retire_idle()  # their meeting is over
+        self._meeting = block.entries
         here = (
             []
             if isolate
@@ -68,7 +73,7 @@ class Roster:
                             bot = self._start_unisolated(owner, seed, each_call, stack)
                         else:
                             place = (owner, owners[:number].count(owner))
-                            bot = self._make(place, seed, Turn(deals, rotation))
+                            bot = self._make(place, seed, Turn(block.entries, deals, rotation))
                 except (CardhallError, BotFailure) as error:
                     _note_start_failure(error, entry, record, deals.start + 1)
                 self._deadline[0] = math.inf
@@ -117,9 +122,7 @@ class Roster:
             self._limits[owner] = Limits(plan.clock, plan.time_bank, plan.memory, access)
         if not is_python(entry):
             return process_bot.connect(entry, game, seed, self._limits[owner])
-        # In a tournament, a confined bot gets a new process each time.
-        reuse = turn if plan.kind == "match" else None
-        bot = process_bot.isolated(entry, game, seed, self._limits[owner], reuse)
+        bot = process_bot.isolated(entry, game, seed, self._limits[owner], turn)
         bot.begin(game)
         return bot
 

@@ -13,6 +13,7 @@ from typing import NoReturn
 from cardhall.bots import protocol
 from cardhall.bots.process import short_lines
 from cardhall.bots.process.supervised import GLANCE, Launch, Supervised
+from cardhall.bots.process.tree import signal_descendant
 from cardhall.bots.process.watchdog import Caps, Watchdog
 from cardhall.bots.protocol import MAX_REPLY_BYTES, Message, ProtocolError
 from cardhall.bots.turns import BotFailure, Fault, FaultKind
@@ -100,6 +101,8 @@ class Child(Supervised):
                 excused = min(time.monotonic() - paused_at, allowance)
                 self.seconds_excused += excused
                 deadline, paused_at = deadline + excused, 0.0
+            elif message and kind == "signal" and self.is_host and time.monotonic() < deadline:
+                signal_descendant(self.process.pid, message.get("pid"), message.get("number"))
             elif message and _answers(message, request):
                 return message
             else:

@@ -2,7 +2,7 @@
 
 Beyond the public messages, `hello` carries the pickled entry, `close` ends one bot before the
 next `hello` starts another, and `pause` and `resume` stop the clock while Numba compiles.
-`act` comes in the form of `short_lines`.
+`signal` asks for one to be sent to a child. `act` comes in the form of `short_lines`.
 """
 
 import base64
@@ -12,6 +12,7 @@ import os
 import pickle
 import select
 import signal
+import subprocess
 import sys
 import tempfile
 import threading
@@ -167,6 +168,19 @@ def prepare(pickled_game: bytes) -> None:
     pickle.loads(pickled_game).kernels.warm_up()
 
 
+def _signal_through_owner(send: Callable[[bytes], None]) -> None:
+    """Before Linux 6.12, a confined process cannot signal its child, as a timeout must."""
+    directly = subprocess.Popen.send_signal
+
+    def send_signal(self: "subprocess.Popen[Any]", sig: int) -> None:
+        try:
+            directly(self, sig)
+        except PermissionError:
+            send(protocol.line({"type": "signal", "pid": self.pid, "number": int(sig)}))
+
+    subprocess.Popen.send_signal = send_signal  # type: ignore[method-assign]
+
+
 def main(*, confined: bool = False) -> None:
     requests, replies = private_streams()
     faulthandler.enable(all_threads=False)
@@ -181,7 +195,9 @@ def main(*, confined: bool = False) -> None:
         replies.write(line)
         replies.flush()
 
-    if not confined:
+    if confined:
+        _signal_through_owner(send)
+    else:
         adopt_orphans()
         pause, resume = (protocol.line({"type": kind}) for kind in ("pause", "resume"))
         watch_compiler(lambda: send(pause), lambda: send(resume))

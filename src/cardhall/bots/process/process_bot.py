@@ -137,8 +137,7 @@ class _HostedBot(ProcessBot):
     ) -> None:
         self._entry, self._turn, access = entry, turn, limits.access
         self._pickled_game = shipped(game, "the game")
-        self._key = (entry, turn.rotation) if access and turn else entry
-        self._is_kept = turn is not None or not access
+        self._key = (entry, turn.meeting, turn.rotation) if access and turn else entry
         if access:  # it runs in the folder of `access`
             entry = copy.copy(entry)
             entry.working_folder = None
@@ -164,7 +163,7 @@ class _HostedBot(ProcessBot):
         if not child or child.stopped:
             memory = memory_limit(limits.memory)
             child = start_confined(limits.access, memory, self._pickled_game, self._entry.source)
-        child.deals_seen = self._turn.deals.stop if self._turn else 0
+        child.deals_seen = self._turn.deals.stop if self._turn else sys.maxsize
         return child
 
     def close(self) -> None:
@@ -175,7 +174,7 @@ class _HostedBot(ProcessBot):
             answer = child.ask({"type": "close", "id": child.next_id()}, self.clock)
         except BotFailure:
             answer = {}
-        if answer.get("reusable") and self._is_kept:
+        if answer.get("reusable"):
             POOL.give_back(self._key, child)
         else:
             child.stop()
@@ -183,8 +182,9 @@ class _HostedBot(ProcessBot):
 
 @dataclass(frozen=True)
 class Turn:
-    """Which part of a match a bot plays. With it, a confined process may serve again."""
+    """Which part of a run a bot plays. A confined process serves one meeting and rotation."""
 
+    meeting: tuple[int, ...]
     deals: range
     rotation: int
 

@@ -101,6 +101,16 @@ def _kill(processes: Iterable[psutil.Process]) -> None:
             process.kill()
 
 
+def signal_descendant(root: int, pid: object, number: object) -> None:
+    """For a bot, which may name any process and any number. Only its own are signalled."""
+    tree = ProcessTree(root)
+    tree.refresh(children_now())
+    for member in tree.members[1:]:
+        if member.pid == pid and type(number) is int and 0 < number < signal.NSIG:
+            with contextlib.suppress(psutil.Error):
+                member.send_signal(number)
+
+
 def own_children() -> set[int]:
     return set(children_now()(os.getpid()))
 
