@@ -3,11 +3,12 @@
 import resource
 import time
 
+import numpy as np
 from harness import at_most, compare, report
 from pokerkit import calculate_icm
 
 from cardhall import poker
-from cardhall.poker.charts.lines import FOLD, Setup, decide
+from cardhall.poker.charts.lines import FOLD, Setup, solved
 
 STACKS, PRIZES = list(range(9, 0, -1)), [30, 20, 14, 10, 8, 6, 5, 4, 3]
 
@@ -30,7 +31,7 @@ def nine_pushing() -> None:
 
 def odd_line(stack: float) -> None:
     setup = Setup((stack, 40, 75, 100, 22, 130), (0, 0, 0, 0, 0.5, 1), (0,) * 6)
-    decide(setup, (1, FOLD, 4.2, FOLD, FOLD))
+    solved(setup, (1, FOLD, 4.2, FOLD, FOLD), np.ones((6, 169)))
 
 
 def our_icm() -> float:
@@ -46,7 +47,7 @@ def rows():
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
     yield at_most("The same, the process's memory", peak, 2000, "MB")
     yield at_most("A boxed chart of six seats", seconds(lambda: poker.preflop().node()), 0.5, "s")
-    yield at_most("Read a limp and a raise, and decide", seconds(lambda: odd_line(61)), 0.3, "s")
+    yield at_most("Decide after a limp and a raise", seconds(lambda: odd_line(61)), 0.3, "s")
     yield compare(
         "ICM for nine players and nine prizes",
         our_icm,

@@ -21,9 +21,8 @@ from cardhall.games.holdem.analysis.range_match import (
 )
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
 from cardhall.games.holdem.bots.blueprint.matchups import SIZES, starting_strengths
-from cardhall.games.holdem.bots.spots import board_of
+from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.ranges.combos import COMBO_MASKS, COMBOS
-from cardhall.poker.vectors import board_mask
 
 Act = Callable[[cardhall.View], str]
 _RUNOUTS, _ALL_IN_RUNOUTS = 48, 600
@@ -119,7 +118,7 @@ class _Hand:
 
     def _possible(self, seat: int, view: cardhall.View) -> np.ndarray:
         """A seat's range, given all the other seats' real cards."""
-        seen = self._cards_but(seat) | board_mask(board_of(view))
+        seen = self._cards_but(seat) | mask_of(view.board)
         weights = self._ranges[seat] * (COMBO_MASKS & seen == 0)
         return weights / weights.sum()
 

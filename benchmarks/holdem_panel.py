@@ -13,9 +13,9 @@ import cardhall
 from cardhall.games.holdem.bots.blueprint.buckets import STARTING_BUCKETS
 from cardhall.games.holdem.bots.blueprint.matchups import starting_strengths
 from cardhall.games.holdem.bots.blueprint.tree import raise_total
+from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.ranges.board_strength import LEVELS, strength_levels
 from cardhall.poker.ranges.combos import COMBO_INDEX, COMBOS
-from cardhall.poker.vectors import board_mask
 
 ALL_IN = 1000.0
 
@@ -45,7 +45,7 @@ class Exploiter:
         hand = COMBO_INDEX[view.hand[0].id, view.hand[1].id]
         if not view.board:
             return self._before_the_flop(view, _starting_places()[hand], rng)
-        strength = strength_levels(board_mask([card.id for card in view.board]))[hand] / LEVELS
+        strength = strength_levels(mask_of(view.board))[hand] / LEVELS
         strength **= (len(view.in_hand) - 1) ** (0.7 * self.crowds)
         waits = view.street != "river" and rng.random() < self.traps
         if not view.to_call:
@@ -91,7 +91,7 @@ class Gambler:
 
     def act(self, view: cardhall.View, rng: random.Random) -> str:
         hand = COMBO_INDEX[view.hand[0].id, view.hand[1].id]
-        strength = strength_levels(board_mask([card.id for card in view.board]))[hand] / LEVELS
+        strength = strength_levels(mask_of(view.board))[hand] / LEVELS
         cost = math.log2(1 + view.to_call / (view.pot - view.to_call))
         shift = self.cards * (2 * strength - 1) - self.price * cost
         raised = view.read("bet_count")
@@ -113,7 +113,8 @@ def acting(player: Player) -> Callable[[cardhall.View], str]:
     """Its choices follow from the view, so that two bots who play alike meet the same ones."""
 
     def act(view: cardhall.View) -> str:
-        return player.act(view, random.Random(f"{view.hand} {view.board} {view.committed}"))
+        place = view.seat, view.button, view.read("bet_count")
+        return player.act(view, random.Random(f"{place} {view.hand} {view.board}"))
 
     return act
 

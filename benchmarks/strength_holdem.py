@@ -1,8 +1,8 @@
-"""How strong hold'em's `best` is, and how quick.
+"""How strong hold'em's `best` is.
 
     python benchmarks/strength_holdem.py [PART...] [--tables 10,6s] [--scale 1] [--seed 1]
 
-The parts are rival, others, loose, panel, prizes, policy, response and speed. A table is a heads-up
+The parts are rival, others, loose, panel, prizes, policy and response. A table is a heads-up
 depth in big blinds, or a number of seats with an s. `--scale` multiplies the deals.
 
 To compare with another release, run `loose --keep FOLDER` with its Python and then with this one,
@@ -17,7 +17,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from holdem_duel import duel
 from holdem_matches import Act, heads_up, one_against_all
 from holdem_panel import LOOSE, Player, acting, describe, search
 
@@ -25,7 +24,6 @@ import cardhall
 from cardhall.analysis.exploit import exploit
 
 TABLES = "10,20,50,100,300,3s,6s,9s"
-HANDS = 4000
 DUEL_BOARDS = GAMES = 1000
 SEARCH_HANDS = 2000  # in each round of the search for an exploiter
 
@@ -63,7 +61,7 @@ def deals_for(game: cardhall.Game, hands: float) -> int:
 
 def against(game: cardhall.Game, rival: str, given: argparse.Namespace) -> np.ndarray:
     """What `best` wins in one seat, with `rival` in all the others."""
-    deals, seed = deals_for(game, HANDS * given.scale), given.seed
+    deals, seed = deals_for(game, given.hands * given.scale), given.seed
     act = cardhall.bot(rival, game=game, seed=seed).act
     if game.seats == 2:
         return -rival_wins(game, act, given.bot, deals, seed)
@@ -73,6 +71,8 @@ def against(game: cardhall.Game, rival: str, given: argparse.Namespace) -> np.nd
 
 def duelling(game: cardhall.Game, rival: str, given: argparse.Namespace) -> np.ndarray:
     """The same heads-up, with far less luck, if `rival` gives its probabilities for every hand."""
+    from holdem_duel import duel  # an earlier release cannot import it
+
     bots = (cardhall.bot(spec, game=game) for spec in (given.bot, rival))
     return duel(game, *bots, round(DUEL_BOARDS * given.scale), given.seed)
 
@@ -108,7 +108,7 @@ def loose(given: argparse.Namespace) -> None:
     """One `best` at a table of loose players. With `--keep`, its lead over the run kept there."""
     for table, player in itertools.product(given.tables, LOOSE):
         game, name = table_game(table), f"{player.family}, {table}"
-        deals, bot = deals_for(game, HANDS * given.scale), cardhall.bot(given.bot, game=game)
+        deals, bot = deals_for(game, given.hands * given.scale), cardhall.bot(given.bot, game=game)
         won = show(
             name,
             functools.partial(
@@ -144,7 +144,7 @@ def panel(given: argparse.Namespace) -> None:
         deals = deals_for(game, SEARCH_HANDS * given.scale)
         found = search(lambda *args, trial=trial: trial(*args).mean(), deals, given.seed)
         final = functools.partial(
-            wins, game, given.bot, found, deals_for(game, HANDS * given.scale)
+            wins, game, given.bot, found, deals_for(game, given.hands * given.scale)
         )
         show(f"{table}, {describe(found)}", lambda final=final: -final(given.seed))
 
@@ -155,31 +155,14 @@ def response(given: argparse.Namespace) -> None:
     print(f"{time.process_time() - start:.0f} s", flush=True)
 
 
-def speed(given: argparse.Namespace) -> None:
-    """CPU time of `best` alone, once it is compiled. `call` makes it play every street."""
-    for table, rival in itertools.product(given.tables, ("equity", "call")):
-        game, times = table_game(table), []
-        bot, other = (cardhall.bot(spec, game=game, seed=1) for spec in (given.bot, rival))
-        hands, warming_up = round(200 * given.scale), 20
-        for deal in range(warming_up + hands):
-            times = [] if deal == warming_up else times
-            state = game.deal(seed=deal)
-            while not state.over:
-                ours, start = state.turn == deal % game.seats, time.process_time()
-                state.play((bot if ours else other).act(state.view(state.turn)))
-                times += [1000 * (time.process_time() - start)] * ours
-        print(
-            f"{rival}, {table} | {sum(times) / hands:.1f} ms a hand | {max(times):.0f} ms at most"
-        )
-
-
 if __name__ == "__main__":
-    every = (rival, others, loose, panel, prizes, policy, response, speed)
+    every = (rival, others, loose, panel, prizes, policy, response)
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--tables", default=TABLES, type=lambda text: text.split(","))
     parser.add_argument("--scale", default=1.0, type=float)
+    parser.add_argument("--hands", default=4000, type=int, help="of each match, before --scale")
     parser.add_argument("--seed", default=1, type=int)
     parser.add_argument("--bot", default="best")
     parser.add_argument("--rival", default="equity")

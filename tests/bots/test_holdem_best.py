@@ -9,6 +9,7 @@ from cardhall import Card, poker
 from cardhall.analysis.insight import insight_into
 from cardhall.core.spec import resolve
 from cardhall.games.holdem.bots.best import tracking
+from cardhall.games.holdem.bots.best.advice import ranges_of
 from cardhall.games.holdem.bots.best.reading import partly_by_strength
 from cardhall.games.holdem.bots.spots import board_of, spot_of
 from cardhall.poker.ranges.combos import CELL_NAMES, COMBO_CARDS, COMBO_CELLS, COMBO_INDEX
@@ -121,6 +122,24 @@ def test_at_a_full_table_it_does_not_go_all_in_for_many_pots(actions):
 
 def test_it_does_not_attack_a_limp_with_any_two_cards():
     assert share(["call", *["fold"] * 7], "check", seats=9) > 0.25
+
+
+@pytest.mark.parametrize("limpers", [2, 5, 8])
+def test_it_raises_a_crowd_of_limpers_only_with_good_hands(limpers):
+    game = cardhall.game("holdem", seats=9)
+    mix = best(game=game).range_probabilities(turn_after(["call"] * limpers, game))
+    raises = sum(chances.mean() for action, chances in mix.items() if action.startswith("raise"))
+    assert 0.02 < raises < 0.15
+
+
+@pytest.mark.parametrize("size", [200, 300, 350])
+def test_an_open_of_another_size_is_read_as_the_charts(size):
+    game = cardhall.game("holdem", seats=6, blinds=(50, 100), stack=10_300)
+    usual, other = (
+        ranges_of(turn_after(["fold", f"raise {total}"], game))[3] for total in (250, size)
+    )
+    assert other @ poker.Range("top 25%")._weights > 0.8
+    assert np.abs(usual - other).sum() < 0.1
 
 
 @pytest.mark.parametrize("bet", ["raise 2", "raise 12", "raise 70", "allin"])

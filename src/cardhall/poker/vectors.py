@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from cardhall.jit.compiler import compiled
 from cardhall.jit.vectors import filler, loader, store
+from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.evaluator.scoring import score_mask
 from cardhall.poker.ranges.combos import COMBO_MASKS
 
@@ -64,7 +65,7 @@ def scores_on(boards: Any, hands: NDArray[np.int64] = COMBO_MASKS) -> NDArray[np
 
 
 def board_mask(cards: Sequence[int]) -> int:
-    return int(CARD_MASKS[list(cards)].sum())
+    return mask_of(cards)
 
 
 def live_hands(board: Sequence[int]) -> Vector:

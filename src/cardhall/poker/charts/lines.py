@@ -1,16 +1,19 @@
 """The solver as bots and reviews use it: the next decision of any line, at any table.
 
 A line is each action so far as the seat's total bet, or `FOLD`. Where the table and the line are
-a boxed chart's, the answer is that chart's. Elsewhere a small tree is solved from the decision on.
-Nothing is random, and answers are cached, so their arrays must not be changed.
+a boxed chart's, `charted` gives that chart's answer. Anywhere, `solved` solves a small tree from
+there on. Nothing is random, and answers are cached, so their arrays must not be changed.
 """
 
 import functools
+import math
+from statistics import median
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from cardhall.poker.charts.boxed import boxed_chart
+from cardhall.poker.charts import groups
+from cardhall.poker.charts.boxed import BOXED, boxed_chart
 from cardhall.poker.charts.matchups import HANDS
 from cardhall.poker.charts.node import RARE
 from cardhall.poker.charts.paths import BettingTree
@@ -19,14 +22,33 @@ from cardhall.poker.charts.setups import UNLIMITED, Setup, first_node, rules_of
 from cardhall.poker.charts.solver import DEALT, ChartSolver, build_nodes, count_nodes, menu_at
 from cardhall.poker.charts.tree import FOLD, ROOT, SLACK, play
 
-__all__ = ["FOLD", "Decision", "Line", "Setup", "decide", "likelihoods", "ranges_after"]
+__all__ = ["FOLD", "Decision", "Line", "Setup", "charted", "nearest_boxed", "solved"]
 
 Line: TypeAlias = tuple[float, ...]
 
-# Ever smaller trees: how many more seats may enter, call one bet, and raise.
-_CUTS = ((2, UNLIMITED, UNLIMITED), (1, UNLIMITED, UNLIMITED), (1, 2, 3), (1, 2, 2), (1, 1, 2))
-_MOST_NODES = 450
-_WORK, _LEAST_ITERATIONS, _MOST_ITERATIONS = 12_000, 40, 100  # work is nodes times iterations
+
+class _Cut(NamedTuple):
+    """The most that a small tree allows, from its root on."""
+
+    entrants: int
+    own_calls: int = UNLIMITED
+    """Of a raise by the seat that is asked. With too few, it would attack any crowd."""
+    calls: int = UNLIMITED
+    raises: int = UNLIMITED
+    squeezed: int = UNLIMITED
+    """Callers of that seat's raise, after whom another may still raise."""
+
+
+_CUTS = (
+    _Cut(2),
+    _Cut(1),
+    _Cut(1, 3, 1, 3),
+    _Cut(1, 3, 1, 3, 0),
+    _Cut(1, 3, 1, 2, 0),
+    _Cut(1, 2, 0, 2, 0),
+)
+_MOST_NODES, _UNGROUPED_NODES = 260, 30
+_WORK, _LEAST_ITERATIONS, _MOST_ITERATIONS = 4500, 32, 64  # work is nodes times iterations
 _TREMBLE = 1e-3
 _RAREST = 0.03  # a rarer action is taken for what is left of the first iterations
 # A player errs this often where it costs nothing, and e times less for each such share of the pot.
@@ -35,7 +57,8 @@ _LEAST_CHANCE = 1e-6
 
 
 class Decision(NamedTuple):
-    seat: int
+    pot: float
+    price: float
     totals: tuple[float, ...]
     """The actions, from the fold up."""
     strategy: Any
@@ -43,54 +66,62 @@ class Decision(NamedTuple):
     values: Any
     """Likewise, in big blinds over a fold. Prizes are scaled so that the pool is all the chips."""
 
+    def likelihoods(self, total: float) -> Any:
+        """By starting hand, the chance that a player who seldom errs takes the nearest action."""
+        action = int(np.abs(np.subtract(self.totals, total)).argmin())
+        losses = self.values.max(axis=0) - self.values[action]
+        errors = _ERRS * np.exp((losses.min() - losses) / (_COST * self.pot))
+        chances = self.strategy[action]
+        return np.maximum(chances + (1 - chances) * errors, _LEAST_CHANCE)
 
-def decide(setup: Setup, line: Line, ranges: Any = None, also: tuple[float, ...] = ()) -> Decision:
-    """What the seat to act does. `ranges` replaces `ranges_after`, and `also` adds actions.
 
-    >>> decision = decide(Setup((30, 8, 12), (0, 0.5, 1), (0, 0, 0)), (30, FOLD))
-    >>> decision.seat, decision.totals, decision.strategy[:, 0].tolist()  # with aces
-    (2, (-1.0, 12.0), [0.0, 1.0])
+@functools.lru_cache(maxsize=2048)
+def charted(setup: Setup, line: Line) -> Decision | None:
+    """What the seat to act does, if a boxed chart plays this line at this table."""
+    if fewer := _without_first_seat(setup, line):
+        return charted(fewer, line[1:])
+    solver = _from_box(setup, line)
+    return solver and _decision(solver)
+
+
+def solved(
+    setup: Setup, line: Line, ranges: Any, also: tuple[float, ...] = (), *, alone: bool = False
+) -> Decision:
+    """What the seat to act does against `ranges`, which are by seat and starting hand.
+
+    `also` adds actions. If it is `alone`, a raise among them is the one size that the seat uses.
+
+    >>> setup = Setup((30, 8, 12), (0, 0.5, 1), (0, 0, 0))
+    >>> decision = solved(setup, (30, FOLD), np.ones((3, HANDS)))
+    >>> decision.totals, decision.strategy[:, 0].tolist()  # with aces
+    ((-1.0, 12.0), [0.0, 1.0])
     """
-    return _decide(setup, line, _frozen(ranges), also, False)
+    if fewer := _without_first_seat(setup, line):
+        return solved(fewer, line[1:], ranges[1:], also, alone=alone)
+    return _solved(setup, line, np.asarray(ranges, np.float32).tobytes(), also, alone)
 
 
-def likelihoods(setup: Setup, line: Line, total: float, ranges: Any = None) -> Any:
-    """By starting hand, the chance that a sound player, who seldom errs, takes the next action.
-
-    A raise of a size that is not on the menu is read as the one size that this player uses.
-    """
-    decision = _decide(setup, line, _frozen(ranges), (total,), True)
-    action = int(np.abs(np.subtract(decision.totals, total)).argmin())
-    losses = decision.values.max(axis=0) - decision.values[action]
-    errors = _ERRS * np.exp((losses.min() - losses) / (_COST * _place(setup, line)[1][0]["pot"]))
-    chances = decision.strategy[action]
-    return np.maximum(chances + (1 - chances) * errors, _LEAST_CHANCE)
+def nearest_boxed(setup: Setup) -> Setup:
+    """The table of as many seats that is most like this one, of those that charts are boxed for."""
+    usual, others = median(setup.stacks), (0.0,) * (len(setup.stacks) - 2)
+    stack = min((stack for stack, _ in BOXED), key=lambda stack: abs(math.log(stack / usual)))
+    antes = (*others, 0.0, float(sum(setup.antes) >= 0.5))
+    return Setup((stack,) * len(antes), (*others, 0.5, 1.0), antes)
 
 
-@functools.lru_cache(maxsize=1024)
-def ranges_after(setup: Setup, line: Line) -> Any:
-    """By seat and starting hand, the `likelihoods` of its actions, folds aside."""
-    if not line:
-        return np.ones((len(setup.stacks), HANDS))
-    ranges, seat = ranges_after(setup, line[:-1]).copy(), _place(setup, line[:-1])[1][0]["turn"]
-    if line[-1] != FOLD and seat >= 0:
-        ranges[seat] *= likelihoods(setup, line[:-1], line[-1])
-    return ranges
+def _without_first_seat(setup: Setup, line: Line) -> Setup | None:
+    """The smaller table that this is, if its first seat has folded and left nothing in the pot."""
+    unpaid = not (setup.prizes or setup.blinds[0] or setup.antes[0])
+    larger = len(setup.stacks) > 3 and max(setup.blinds) == setup.blinds[-1]
+    if line[:1] == (FOLD,) and larger and unpaid:
+        return Setup(setup.stacks[1:], setup.blinds[1:], setup.antes[1:], *setup[3:])
+    return None
 
 
-def _frozen(ranges: Any) -> bytes | None:
-    return None if ranges is None else np.asarray(ranges, np.float32).tobytes()
-
-
-@functools.lru_cache(maxsize=256)
-def _place(setup: Setup, line: Line) -> tuple[Any, Any]:
-    """The rules, and an array of the one node after a line."""
+@functools.lru_cache(maxsize=64)
+def _start(setup: Setup) -> tuple[Any, Any]:
     rules = rules_of(setup, usual_menu(len(setup.stacks)))
-    root = first_node(setup, rules)
-    for total in line:
-        if root[0]["turn"] >= 0:
-            play(rules, root[0], _legal(rules, root[0], total))
-    return rules, root
+    return rules, first_node(setup, rules)
 
 
 def _legal(rules: Any, node: Any, total: float) -> float:
@@ -104,30 +135,40 @@ def _legal(rules: Any, node: Any, total: float) -> float:
 
 
 @functools.lru_cache(maxsize=2048)
-def _decide(
-    setup: Setup, line: Line, frozen: bytes | None, also: tuple[float, ...], alone: bool
+def _solved(
+    setup: Setup, line: Line, frozen: bytes, also: tuple[float, ...], alone: bool
 ) -> Decision:
-    seats, (rules, root) = len(setup.stacks), _place(setup, line)
+    rules, root = (each.copy() for each in _start(setup))
     node = root[0]
+    for total in line:
+        if node["turn"] >= 0:
+            play(rules, node, _legal(rules, node, total))
     if node["turn"] < 0:  # the engine may ask a seat whose bet nobody can match
-        return Decision(-1, (float(node["price"]),), np.ones((1, HANDS)), np.zeros((1, HANDS)))
-    unpaid = not (setup.prizes or setup.blinds[0] or setup.antes[0])
-    if line[:1] == (FOLD,) and seats > 3 and unpaid and max(setup.blinds) == setup.blinds[-1]:
-        fewer = Setup(setup.stacks[1:], setup.blinds[1:], setup.antes[1:], *setup[3:])
-        found = _decide(fewer, line[1:], frozen and frozen[4 * HANDS :], also, alone)
-        return found._replace(seat=found.seat + 1)
-    also = tuple(_legal(rules, node, total) for total in also)
-    solver = None if frozen else _from_box(setup, line, also)
-    if solver is None:
-        given = frozen and np.frombuffer(frozen, np.float32).reshape(seats, HANDS)
-        ranges = given if frozen else ranges_after(setup, line)
-        solver = _solved(setup, rules, root, _opening(rules, node, also, alone), ranges)
-    seat, children = int(node["turn"]), solver.children(ROOT)
-    totals, strategy = solver.nodes["total"][children], solver.strategy(ROOT)
+        pot, price = node[["pot", "price"]].item()
+        return Decision(pot, price, (price,), np.ones((1, HANDS)), np.zeros((1, HANDS)))
+    opening = _opening(rules, node, tuple(_legal(rules, node, total) for total in also), alone)
+    nodes = _small_tree(rules, root, opening, whole=bool(setup.prizes))
+    ranges, grouped = np.frombuffer(frozen, np.float32).reshape(-1, HANDS), False
+    if len(nodes) > _UNGROUPED_NODES:
+        ranges, grouped = ranges @ groups.averaging().T, True
+    ranges = np.maximum(ranges / np.maximum(ranges.max(axis=1, keepdims=True), 1e-30), 1e-9)
+    solver = ChartSolver(
+        rules, nodes, setup.prizes, ranges=ranges, tremble=_TREMBLE, grouped=grouped
+    )
+    solver.run(min(max(_WORK // len(nodes), _LEAST_ITERATIONS), _MOST_ITERATIONS))
+    return _decision(solver)
+
+
+def _decision(solver: ChartSolver) -> Decision:
+    node, children = solver.nodes[ROOT], solver.children(ROOT)
+    seat, totals = int(node["turn"]), solver.nodes["total"][children]
+    strategy, values = solver.strategy(ROOT), solver.values(children, seat)
+    if values.shape[1] < HANDS:
+        strategy, values = strategy @ groups.members(), values @ groups.members()
     strategy[strategy < _RAREST] = 0
-    values = solver.values(children, seat)
-    values -= values[0] if totals[0] == FOLD else -node["bets"][seat] - rules["antes"][seat]
-    return Decision(seat, tuple(totals.tolist()), strategy / strategy.sum(axis=0), values)
+    values -= values[0] if totals[0] == FOLD else -node["bets"][seat] - solver.rules["antes"][seat]
+    pot, price = node[["pot", "price"]].item()
+    return Decision(pot, price, tuple(totals.tolist()), strategy / strategy.sum(axis=0), values)
 
 
 @functools.lru_cache(maxsize=32)
@@ -135,8 +176,8 @@ def _boxed_tree(setup: Setup) -> BettingTree:
     return BettingTree(setup, usual_menu(len(setup.stacks)))
 
 
-def _from_box(setup: Setup, line: Line, also: tuple[float, ...]) -> ChartSolver | None:
-    """The part of a boxed chart that follows the line, if it plays that line and those actions."""
+def _from_box(setup: Setup, line: Line) -> ChartSolver | None:
+    """The part of a boxed chart that follows the line, if it plays that line."""
     boxed = boxed_chart(setup, usual_menu(len(setup.stacks)))
     if not boxed:
         return None
@@ -152,7 +193,7 @@ def _from_box(setup: Setup, line: Line, also: tuple[float, ...]) -> ChartSolver 
     if (ranges @ DEALT).prod() < RARE:
         return None
     opening = np.array(tree.totals(index))
-    if len(opening) < 2 or any(np.abs(opening - total).min() > SLACK for total in also):
+    if len(opening) < 2:
         return None
     root = tree.nodes[index : index + 1].copy()
     root["sources"] = range(ROOT)
@@ -176,24 +217,19 @@ def _opening(rules: Any, node: Any, also: tuple[float, ...], alone: bool) -> Any
     return np.array(sorted(totals | new))
 
 
-def _solved(setup: Setup, rules: Any, root: Any, opening: Any, ranges: Any) -> ChartSolver:
-    rules, root, whole = rules.copy(), root.copy(), bool(setup.prizes)
+def _small_tree(rules: Any, root: Any, opening: Any, *, whole: bool) -> Any:
+    """The nodes under the mildest cut that is small enough, which `rules` and `root` are set to."""
     node = root[0]
     players = int((node["entered"] | 1 << node["turn"]) & ~node["folded"]).bit_count()
-    rules["brief"] = True
+    rules["brief"], rules["asking"] = True, node["turn"]
     if node["entered"] or node["price"] in opening:  # others may limp behind
         rules["limpers"] = -1
-    for entrants, calls, raises in _CUTS:
-        rules["players"] = players + entrants + (node["raises"] > 1)
-        rules["most_calls"], node["calls_left"] = calls, calls + 1
-        rules["most_raises"] = node["raises"] + raises
-        if count_nodes(rules, root, opening, _MOST_NODES, whole=whole) <= _MOST_NODES:
+    for cut in _CUTS:
+        rules["players"] = players + cut.entrants + (node["raises"] > 1)
+        rules["own_calls"], rules["most_calls"] = cut.own_calls, cut.calls
+        rules["most_raises"], rules["most_squeezed"] = node["raises"] + cut.raises, cut.squeezed
+        node["calls_left"] = cut.own_calls + 1
+        most = 10**6 if cut is _CUTS[-1] else _MOST_NODES
+        if (count := count_nodes(rules, root, opening, most, whole=whole)) <= most:
             break
-    count = count_nodes(rules, root, opening, 10**6, whole=whole)
-    nodes = build_nodes(rules, root, opening, count, whole=whole)
-    ranges = ranges / np.maximum(ranges.max(axis=1, keepdims=True), 1e-30)
-    solver = ChartSolver(
-        rules, nodes, setup.prizes, ranges=np.maximum(ranges, 1e-9), tremble=_TREMBLE
-    )
-    solver.run(min(max(_WORK // count, _LEAST_ITERATIONS), _MOST_ITERATIONS))
-    return solver
+    return build_nodes(rules, root, opening, count, whole=whole)

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from cardhall.cfr import NEGLIGIBLE, discounted, positive
+from cardhall.cfr import NEGLIGIBLE, discounted, discounts, positive
 from cardhall.jit.compiler import Record, compiled
 from cardhall.jit.vectors import Vector, filler, loader, store, where_above
 from cardhall.poker.charts.matchups import HANDS
 from cardhall.poker.charts.tree import FOLD, ROOT, kernel, place_after_flop
 
 _LANES = 64  # a power of two, or LLVM would take each vector apart
-ROOM = 3 * _LANES  # for the starting hands
+ROOM = 3 * _LANES  # for the starting hands. Their groups fill one vector
 MET, EQUITY, PREMIUM, REACH, VALUES, REGRETS, SUMS, LOCKS = range(8)
 """The kinds of row that a node has. `REACH` is the chance that each hand of its seat plays this
 way. `MET` is that chance as each hand of another seat sees it, and `EQUITY` and `PREMIUM` are that
@@ -46,12 +46,12 @@ _summing = compiled(_nrt=False, error_model="numpy", fastmath=True)
 
 @_inlined
 def _get(rows: Any, kind: int, node: int, at: int) -> Vector:
-    return _load(rows, (kind * rows.shape[1] + node) * ROOM + at)
+    return _load(rows, (kind * rows.shape[1] + node) * rows.shape[2] + at)
 
 
 @_inlined
 def _put(rows: Any, kind: int, node: int, at: int, vector: Vector) -> None:
-    store(rows, (kind * rows.shape[1] + node) * ROOM + at, vector)
+    store(rows, (kind * rows.shape[1] + node) * rows.shape[2] + at, vector)
 
 
 @_inlined
@@ -74,7 +74,7 @@ def _chances(rows: Any, weights: int, child: int, at: int, scale: Vector) -> Vec
 @_summing
 def _mass(model: Record, reach: Any) -> float:
     total = np.float32(0)
-    for hand in range(ROOM):
+    for hand in range(len(reach)):
         total += reach[hand] * model.dealt[hand]
     return float(total)
 
@@ -83,10 +83,10 @@ def _mass(model: Record, reach: Any) -> float:
 def summarize(model: Record, rows: Any, node: int, kinds: int, least: float, held: Any) -> None:
     """Work out the first `kinds` of a node's rows from the hands whose reach is above `least`."""
     reach, count = rows[REACH, node], 0
-    for hand in range(HANDS):
+    for hand in range(min(HANDS, len(reach))):
         held[np.uint64(count)] = hand
         count += reach[hand] > least
-    for at in range(0, ROOM, _LANES):
+    for at in range(0, rows.shape[2], _LANES):
         met = _fill(1)
         for kind in range(kinds):
             total = _fill(0)
@@ -138,7 +138,7 @@ def spread(
         node = nodes[index]
         if node.turn != seat or node.actions < 2:
             continue
-        for at in range(0, ROOM, _LANES):
+        for at in range(0, rows.shape[2], _LANES):
             _split(nodes, node, rows, at, weights, kept, tremble)
         for child in range(node.first, node.first + node.actions):
             numbers[child, MASS] = mass = _mass(model, rows[REACH, child])
@@ -153,7 +153,7 @@ def _odds_against(model: Record, rows: Any, ours: int, theirs: int) -> float:
     """Of one whole range against another."""
     met = won = np.float32(0)
     scale = np.float32(1 / rows[MET, theirs, 0])
-    for hand in range(ROOM):
+    for hand in range(rows.shape[2]):
         weight = rows[REACH, ours, hand] * model.dealt[hand] * (rows[MET, theirs, hand] * scale)
         met += weight
         won += weight * rows[EQUITY, theirs, hand]
@@ -204,7 +204,7 @@ def _ending_values(
 def _meeting(model: Record, rows: Any, numbers: Any, ours: int, theirs: int) -> float:
     """How much likelier one range is beside another, on some scale of the other's."""
     total = 0.0
-    for hand in range(ROOM):
+    for hand in range(rows.shape[2]):
         total += np.float64(rows[REACH, ours, hand]) * model.dealt[hand] * rows[MET, theirs, hand]
     return float(total / numbers[theirs, MASS])
 
@@ -280,7 +280,7 @@ def collect(
         elif node.turn != seat and mode == EVALUATE_BUNCHED:
             for child in range(node.first + 1, node.first + node.actions):
                 numbers[child, BUNCHING] = _bunching(model, node, rows, numbers, seat, child)
-        for at in range(0, ROOM, _LANES):
+        for at in range(0, rows.shape[2], _LANES):
             if node.turn == seat:
                 if nodes[node.first].total == FOLD and not prizes:
                     _put(rows, VALUES, node.first, at, _fill(-node.bets[seat] - rules.antes[seat]))
@@ -306,3 +306,15 @@ def _weight(rules: Record, node: Record, numbers: Any, index: int) -> float:
             chance *= numbers[node.sources[other], MASS]
     numbers[index, SCALE] = max(chance, _SCALE_KEPT * numbers[index, SCALE])
     return float(chance / numbers[index, SCALE])
+
+
+@kernel
+def iterate(
+    rules: Record, model: Record, arrays: Any, prizes: bool, number: int, tremble: float
+) -> None:
+    """Improve the strategy of each seat that has a turn. Iterations count from 1."""
+    nodes, rows, numbers, held, payoffs, seats = arrays
+    regrets_kept, average_kept = discounts(number)
+    for seat in seats:
+        collect(rules, model, nodes, rows, numbers, payoffs, prizes, seat, LEARN, regrets_kept)
+        spread(rules, model, nodes, rows, numbers, held, seat, REGRETS, average_kept, tremble)

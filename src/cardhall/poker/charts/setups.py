@@ -60,7 +60,8 @@ def rules_of(setup: Setup, menu: RaiseMenu) -> Any:
     rules["rake"], rules["rake_cap"], rules["seats"] = setup.rake, setup.rake_cap, seats
     posting = sum(1 << seat for seat, blind in enumerate(setup.blinds) if blind)
     rules["limpers"] = posting if menu.limps is None else -int(menu.limps)
-    rules["most_calls"] = rules["most_raises"] = UNLIMITED
+    for name in ("asking", "most_calls", "most_raises"):
+        rules[name] = UNLIMITED
     rules["players"], rules["push_or_fold"] = menu.players, not menu.sizes
     return rules
 

@@ -8,34 +8,36 @@ from typing import Any
 
 import numpy as np
 
-from cardhall.cfr import discounts
-from cardhall.poker.charts import matchups, passes
+from cardhall.poker.charts import groups, matchups, passes
 from cardhall.poker.charts.matchups import HANDS
 from cardhall.poker.charts.passes import LOCKS, MASS, REACH, REGRETS, ROOM, SUMS, VALUES
 from cardhall.poker.charts.payoffs import fill_payoffs
 from cardhall.poker.charts.tree import MOST_ACTIONS, NODE, ROOT, grow, list_actions
 from cardhall.poker.prizes import scratch_size
 from cardhall.poker.ranges.combos import CELL_SIZES, COMBOS
+from cardhall.poker.vectors import aligned_zeros
 
 DEALT = CELL_SIZES / COMBOS
 """The chance of each starting hand."""
 TREMBLE = 1e-5
 
 
-def _aligned_zeros(shape: tuple[int, ...], dtype: Any) -> Any:
-    """An array that starts on a cache line, so that no vector spans two."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + 64, np.uint8)
-    return memory[-memory.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
-
-
 @functools.cache
-def _model() -> Any:
-    model, met = _aligned_zeros((1,), passes.MODEL)[0], matchups.meeting_chances()
-    tables = met, met * matchups.preflop_equities(), met * matchups.premiums()
-    padding = (0, 0), (0, 0), (0, ROOM - HANDS)
+def _model(grouped: bool) -> Any:
+    model, met = aligned_zeros(1, passes.MODEL)[0], matchups.meeting_chances()
+    tables = np.array([met, met * matchups.preflop_equities(), met * matchups.premiums()])
+    dealt, overlap = DEALT, matchups.model()["overlap"]
+    if grouped:
+        members, averaging = groups.members(), groups.averaging()
+        tables, dealt, overlap = (
+            averaging @ tables @ members.T,
+            members @ dealt,
+            averaging @ overlap,
+        )
+    hands = len(dealt)
+    padding = (0, 0), (0, HANDS - hands), (0, ROOM - hands)
     model["tables"] = np.pad(np.transpose(tables, (0, 2, 1)), padding, "edge")
-    model["dealt"][:HANDS], model["overlap"][:HANDS] = DEALT, matchups.model()["overlap"]
+    model["dealt"][:hands], model["overlap"][:hands] = dealt, overlap
     for name in ("position", "initiative", "hands_half", "seats_half"):
         model[name] = matchups.model()[name]
     return model
@@ -64,7 +66,10 @@ def bytes_a_node(seats: int) -> int:
 
 
 class ChartSolver:
-    """One tree. `ranges` are the seats' at its root, and `locks` has strategies by node."""
+    """One tree. `ranges` are the seats' at its root, and `locks` has strategies by node.
+
+    If it is `grouped`, its hands are the `groups`. That serves `strategy` and `values` alone.
+    """
 
     def __init__(
         self,
@@ -75,9 +80,12 @@ class ChartSolver:
         ranges: Any = 1.0,
         locks: dict[int, Any] | None = None,
         tremble: float = TREMBLE,
+        grouped: bool = False,
     ) -> None:
         self.rules, self.nodes, self.seats, self.iterations = rules, nodes, int(rules["seats"]), 0
-        self.rows = _aligned_zeros((LOCKS + bool(locks), len(nodes), ROOM), np.float32)
+        self._model, self._hands = _model(grouped), len(groups.members()) if grouped else HANDS
+        kinds, room = LOCKS + bool(locks), self._hands if grouped else ROOM
+        self.rows = aligned_zeros(kinds * len(nodes) * room).reshape(kinds, len(nodes), room)
         self.numbers = np.zeros((len(nodes), 3))
         self._tremble, self._held = tremble, np.zeros(ROOM, np.uint32)
         self._spread_from: int | None = None
@@ -90,10 +98,10 @@ class ChartSolver:
         self._payoffs = np.zeros(shape, np.float32)
         fill_payoffs(rules, nodes, paid, np.empty(scratch_size(self.seats)), self._payoffs)
 
-        self.rows[REACH, : self.seats, :HANDS] = ranges
+        self.rows[REACH, : self.seats, : self._hands] = ranges
         self.numbers[:ROOT, MASS] = self.numbers[:, passes.BUNCHING] = 1
         for seat in range(self.seats):
-            passes.summarize(_model(), self.rows, seat, REACH, 0.0, self._held)
+            passes.summarize(self._model, self.rows, seat, REACH, 0.0, self._held)
         for index, strategy in (locks or {}).items():
             self.rows[LOCKS, self.children(index), :HANDS] = np.nan_to_num(strategy + 1)
 
@@ -108,19 +116,17 @@ class ChartSolver:
 
     def run(self, iterations: int) -> None:
         """Improve every seat's strategy so many times."""
-        seats = [seat for seat in range(self.seats) if (self.nodes["turn"] == seat).any()]
+        seats = np.flatnonzero(np.bincount(self.nodes["turn"][ROOT:] + 1)[1:])
+        arrays = self.nodes, self.rows, self.numbers, self._held, self._payoffs, seats
         self._spread_all(REGRETS)
-        self._evaluated = None
+        self._evaluated, prizes = None, self.prize_a_chip > 0
         for _ in range(iterations):
-            regrets_kept, average_kept = discounts(self.iterations + 1)
-            for seat in seats:
-                self._collect(seat, passes.LEARN, regrets_kept)
-                self._spread(seat, REGRETS, average_kept)
             self.iterations += 1
+            passes.iterate(self.rules, self._model, arrays, prizes, self.iterations, self._tremble)
 
     def strategy(self, index: int) -> Any:
         """The average strategy at a node, by action and starting hand."""
-        sums = np.maximum(self.rows[SUMS, self.children(index), :HANDS].astype(float), 1e-20)
+        sums = np.maximum(self.rows[SUMS, self.children(index), : self._hands].astype(float), 1e-20)
         chances = sums / sums.sum(axis=0)
         if len(self.rows) > LOCKS:
             fixed = self.rows[LOCKS, self.children(index), :HANDS]
@@ -132,7 +138,7 @@ class ChartSolver:
         self._spread_all(SUMS)
         if self._evaluated != seat:
             self._collect(seat, passes.EVALUATE)
-        return self.rows[VALUES, nodes, :HANDS].astype(float)
+        return self.rows[VALUES, nodes, : self._hands].astype(float)
 
     def mean_value(self, seat: int) -> float:
         """A seat's mean gain. Unlike `values`, it counts how the others' cards block each other.
@@ -153,15 +159,12 @@ class ChartSolver:
     def _spread_all(self, weights: int) -> None:
         if self._spread_from != weights:
             self._spread_from = None  # in case of Ctrl-C
+            arrays = self.nodes, self.rows, self.numbers, self._held
             for seat in range(self.seats):
-                self._spread(seat, weights, -1.0)
+                passes.spread(self.rules, self._model, *arrays, seat, weights, -1.0, self._tremble)
             self._spread_from = weights
 
-    def _spread(self, seat: int, weights: int, kept: float) -> None:
-        arrays = self.nodes, self.rows, self.numbers, self._held
-        passes.spread(self.rules, _model(), *arrays, seat, weights, kept, self._tremble)
-
-    def _collect(self, seat: int, mode: int, kept: float = 0.0) -> None:
+    def _collect(self, seat: int, mode: int) -> None:
         arrays = self.nodes, self.rows, self.numbers, self._payoffs
-        passes.collect(self.rules, _model(), *arrays, self.prize_a_chip > 0, seat, mode, kept)
+        passes.collect(self.rules, self._model, *arrays, self.prize_a_chip > 0, seat, mode, 0.0)
         self._evaluated = seat if mode == passes.EVALUATE else None

@@ -39,9 +39,10 @@ RULES = np.dtype(
         ("limpers", np.int64),  # a set of seats is a bit for each
         ("players", np.int64),
         ("push_or_fold", np.int64),
-        # For quick solves: the most calls of one bet, the most raises, and whether a fold
-        # that is the only choice gets no node.
-        *((name, np.int64) for name in ("most_calls", "most_raises", "brief")),
+        # For quick solves, which ask about one seat: the most calls of its raises, and of another's
+        # bet; the most raises, and callers to raise over; whether a forced fold gets no node.
+        *((name, np.int64) for name in ("asking", "own_calls", "most_calls", "most_raises")),
+        *((name, np.int64) for name in ("most_squeezed", "brief")),
     ]
 )
 NODE = np.dtype(
@@ -97,7 +98,8 @@ def play(rules: Record, node: Record, total: float) -> None:
         if total > node.price:
             node.least_raise = max(node.least_raise, total - node.price)
             node.price, node.raises, node.raiser = total, node.raises + 1, seat
-            node.callers, node.calls_left = 0, rules.most_calls
+            node.callers = 0
+            node.calls_left = rules.own_calls if seat == rules.asking else rules.most_calls
     pass_turn(rules, node, seat)
 
 
@@ -117,10 +119,11 @@ def list_actions(rules: Record, node: Record, totals: Any) -> int:
     if owed > 0:
         totals[0], count = FOLD, 1
         full = new and entered >= max(rules.players - (node.raises > 1), 2)
-        if full or node.calls_left <= 0:
+        if full or (node.calls_left <= 0 and seat != rules.asking):
             return count
     reopened = not node.acted >> seat & 1 or owed > node.least_raise - SLACK
     may_raise = effective > price and reopened and node.raises < rules.most_raises
+    may_raise &= node.raiser != rules.asking or node.callers <= rules.most_squeezed
     if owed <= 0 or not may_raise:
         may_call = True
     elif rules.push_or_fold:

@@ -77,6 +77,10 @@ def places_in_range(weights: NDArray[Any], board: int) -> NDArray[np.float64]:
     0.998
     """
     levels = strength_levels(board)
+    return places_of_levels(weights, levels)[levels]
+
+
+def places_of_levels(weights: NDArray[Any], levels: NDArray[np.intp]) -> NDArray[np.float64]:
+    """The same for each level."""
     at_level = np.bincount(levels, weights, LEVELS)
-    places: NDArray[np.float64] = (at_level.cumsum() - at_level / 2)[levels]
-    return places
+    return at_level.cumsum() - at_level / 2

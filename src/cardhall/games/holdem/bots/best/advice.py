@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cardhall.core.view import View
+from cardhall.games.holdem.bots.best.before_the_flop import is_charted
 from cardhall.games.holdem.bots.best.tracking import ONLOOKER, Tracked, follow
 from cardhall.games.holdem.bots.spots import Mix, board_of, spot_of
 from cardhall.poker.ranges.combos import COMBO_INDEX
@@ -33,6 +34,11 @@ def ranges_of(view: View, *, effort: int = 0) -> dict[int, Vector]:
     They are an onlooker's, or with an `effort` those of `best` in the viewer's seat.
     """
     return follow(spot_of(view), board_of(view), effort, None if effort else ONLOOKER).ranges
+
+
+def has_chart(view: View, prizes: Sequence[float] | None = None) -> bool:
+    """Whether a boxed preflop chart holds this very decision."""
+    return not board_of(view) and is_charted(spot_of(view, prizes))
 
 
 def advise(

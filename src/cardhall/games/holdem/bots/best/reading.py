@@ -7,16 +7,23 @@ of the reading, and all of it on other lines, is that of `toy_game`.
 import numpy as np
 
 from cardhall.games.holdem.bots.spots import BettingSpot, Mix, odds_of_smaller
-from cardhall.games.holdem.bots.toy_game import LOOSE_CROWD, USUAL_SIZE, toy_chances
-from cardhall.poker.ranges.board_strength import beaten_by, places_in_range
+from cardhall.games.holdem.bots.toy_game import toy_chances
+from cardhall.poker.ranges.board_strength import (
+    LEVELS,
+    places_in_range,
+    places_of_levels,
+    strength_levels,
+)
 from cardhall.poker.ranges.combos import COMBOS
 from cardhall.poker.vectors import Vector, above, board_mask
 
 LOOSE_SHARE = 0.3
 """At a larger table, the chance that a seat is a loose player, before it has acted."""
 _LOOSE_SHARES = (0.1, 0.8)  # a few actions never settle what kind of player took them
-# Before the flop, each raise makes it so many times as choosy to raise again, and to call.
-_LOOSE_RERAISES, _LOOSE_CALLS = 4.0, 2.0
+_LIMPS = 0.3  # how often a sound player calls the big blind with a hand that it plays
+_LOOSE_CROWD = 0.3  # a loose player counts its rivals to this power
+# Before the flop, each raise makes a player so many times as choosy to raise again, and to call.
+_RERAISES, _CALLS = 4.0, 2.0
 
 # Any hand of an opponent may take any action: this often, less if it risks much, and besides that
 # this share as often as the range as a whole does.
@@ -55,8 +62,13 @@ def rival_likelihood(
     spot: BettingSpot, chances: Vector | None, action: str, weights: Vector, board: tuple[int, ...]
 ) -> Vector:
     """How readily an opponent with the range `weights` takes it. `chances` is a solver's view."""
-    stronger = 1 - places_in_range(weights, board_mask(board))
-    by_toy_game = _toy_game(spot, action, stronger, len(spot.in_hand) - 1)
+    rivals = len(spot.in_hand) - 1
+    if chances is None and not board:
+        limps = action == "call" and spot.view.read("bet_count") == 1
+        chances = _among_all_hands(spot, action, board, rivals) * (_LIMPS if limps else 1)
+    levels = strength_levels(board_mask(board))
+    stronger = 1 - places_of_levels(weights, levels)
+    by_toy_game = _toy_game(spot, action, stronger, rivals)[levels]
     if chances is None:
         return by_toy_game
     risk = spot.size_of(action) or _size_faced(spot) / 3
@@ -79,21 +91,29 @@ def with_loose_players(
 
     Self-play seldom limps or sees a flop four ways, so its ranges there would be far too narrow.
     """
-    stronger, raises = beaten_by(board_mask(board)), spot.view.read("bet_count") - 1
-    if not board and spot.size_of(action):
-        stronger = stronger * _LOOSE_RERAISES**raises
-    elif not board and raises > 1:
-        stronger = stronger * _LOOSE_CALLS ** (raises - 1)
-    loose = share * _toy_game(spot, action, stronger, (len(spot.in_hand) - 1) ** LOOSE_CROWD)
+    loose = share * _among_all_hands(spot, action, board, (len(spot.in_hand) - 1) ** _LOOSE_CROWD)
     likely = (1 - share) * likely + loose
-    return likely, float(np.clip(weights @ loose / (weights @ likely), *_LOOSE_SHARES))
+    return likely, min(
+        max(weights @ loose / (weights @ likely), _LOOSE_SHARES[0]), _LOOSE_SHARES[1]
+    )
+
+
+def _among_all_hands(
+    spot: BettingSpot, action: str, board: tuple[int, ...], rivals: float
+) -> Vector:
+    """The toy game's chances, for a player who weighs a hand against all hands."""
+    stronger, raises = 1 - (np.arange(LEVELS) + 0.5) / LEVELS, spot.view.read("bet_count") - 1
+    if not board and spot.size_of(action):
+        stronger = stronger * _RERAISES**raises
+    elif not board and raises > 1:
+        stronger = stronger * _CALLS ** (raises - 1)
+    chances: Vector = _toy_game(spot, action, stronger, rivals)[strength_levels(board_mask(board))]
+    return chances
 
 
 def _toy_game(spot: BettingSpot, action: str, stronger: Vector, rivals: float) -> Vector:
     size = spot.size_of(action)
-    raising, staying = toy_chances.py_func(  # type: ignore[attr-defined]
-        stronger, spot.street, rivals, _size_faced(spot), size or USUAL_SIZE
-    )
+    raising, staying = toy_chances(stronger, spot.street, rivals, _size_faced(spot), size)
     chances: Vector = raising if size else (1 - raising * bool(spot.most)) * staying
     return chances
 

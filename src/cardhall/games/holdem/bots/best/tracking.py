@@ -55,7 +55,7 @@ class Tracked:
     def solve(self, also: str | None = None, *, by_ranges: bool = False) -> Weighed:
         """Solve the decision afresh, with the raise `also` on the menu.
 
-        Before the flop the solver reads the ranges itself, unless it must go `by_ranges`.
+        Before the flop a chart answers where it can, unless the answer must go `by_ranges`.
         """
         spot, effort = self.spot, EFFORTS[self.effort]
         if spot.street == PREFLOP:
@@ -65,9 +65,7 @@ class Tracked:
             tree, _ = solve(spot, self.board, self.ranges, rival, None, effort, total)
             return tree.weighed(spot)
         actions = root_actions(spot, effort, also)
-        return solve_multiway(
-            spot, self.board, self.ranges, self.loose, actions, effort.deals_at(spot)
-        )
+        return solve_multiway(spot, self.board, self.ranges, actions, effort.deals_at(spot))
 
 
 def looked_up(spot: BettingSpot, board: tuple[int, ...], effort: int) -> Mix | None:
@@ -149,7 +147,7 @@ def _read(step: Tracked, action: str, seat: int) -> tuple[Vector, dict[int, floa
     if mix := step.mix if step.tree else looked_up(spot, board, step.effort):
         chances = reading.partly_by_strength(spot, mix, action, weights, board)
     elif spot.street == PREFLOP:
-        chances = before_the_flop.sound_likelihood(spot, action)
+        chances = before_the_flop.sound_likelihood(spot, action, step.ranges)
     likely = reading.rival_likelihood(spot, chances, action, weights, board)
     if not share:
         return likely, step.loose

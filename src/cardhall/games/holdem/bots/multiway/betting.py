@@ -27,6 +27,7 @@ BETTING = np.dtype(
         ("pot", np.float64),
         ("in_hand", np.int64),
         ("pending", np.int64),
+        ("deep", np.int64),  # the seats that have more than the price
         ("entered", np.int64),  # the seats that have added chips since the root
         ("turn", np.int64),
         ("raises", np.int64),  # since the root
@@ -37,7 +38,7 @@ BETTING = np.dtype(
 TABLE = np.dtype(
     [
         ("seats", np.int64),
-        ("button", np.int64),
+        ("order", np.int64, MAX_SEATS),  # each seat's place in a round of betting
         ("most_raises", np.int64),
         ("caps", np.float64, MAX_SEATS),  # each seat's stake if it goes all-in
         ("dead", np.float64),  # chips in the main pot that are nobody's stake
@@ -46,8 +47,6 @@ TABLE = np.dtype(
         ("most_size", np.float64),  # and as a share of the pot, as in pot-limit
         ("later_bets", np.float64),  # what the later streets put at stake, in pots,
         ("most_later", np.float64),  # and at most
-        ("street", np.int64),
-        ("loose_shares", np.float64, MAX_SEATS),
         ("root_count", np.int64),
         ("root_actions", np.float64, MOST_ACTIONS),
         # The deal, in which each hand has a class, and a place from 0 to 1 on the runout.
@@ -55,7 +54,6 @@ TABLE = np.dtype(
         ("runout", np.int64),
         ("classes", np.int64, MAX_SEATS),
         ("places", np.float64, MAX_SEATS),
-        ("loose", np.int64),  # the seats that play as loose players do
         ("cards", np.int64, 2 * MAX_SEATS + 2),
         ("weight", np.float64),
         # A seat's result is the worth of its last stack, less `worst`, times `rate`.
@@ -94,15 +92,19 @@ def is_root(now: Record) -> bool:
 
 
 @inlined
+def _may_raise(table: Record, now: Record) -> bool:
+    deep = now.deep & now.in_hand
+    return bool(now.raises < table.most_raises and has_bit(deep, now.turn) and deep & (deep - 1))
+
+
+@inlined
 def _raise_to(table: Record, now: Record) -> float:
-    """The stake after the one raise of the menu, or 0 if the seat may not raise."""
+    """The stake after the one raise of the menu."""
     seat, callable_stake = now.turn, 0.0
     for other in range(table.seats):
         if other != seat and has_bit(now.in_hand, other):
             callable_stake = max(callable_stake, table.caps[other])
     behind = min(callable_stake, table.caps[seat]) - now.price
-    if behind <= 0 or now.raises >= table.most_raises:
-        return 0.0
     owed = now.price - now.stakes[seat]
     added = max((_RAISE if owed else _BET) * (now.pot + owed), table.least_raise)
     if added > _NEARLY_ALL_IN * behind:
@@ -115,7 +117,7 @@ def _raise_to(table: Record, now: Record) -> float:
 def count_actions(table: Record, now: Record) -> int:
     if is_root(now):
         return widen(table.root_count)
-    return widen(1 + (now.price > now.stakes[now.turn]) + (_raise_to(table, now) > 0))
+    return widen(1 + (now.price > now.stakes[now.turn]) + _may_raise(table, now))
 
 
 @inlined
@@ -144,8 +146,9 @@ def play(table: Record, now: Record, index: int) -> None:
         now.raises += 1
         now.line = hashed(now.line, MOST_ACTIONS * seat + index)
         for other in range(table.seats):
-            if has_bit(now.in_hand, other) and table.caps[other] > now.stakes[other]:
-                now.pending |= 1 << other
+            now.pending |= (table.caps[other] > now.stakes[other]) << other
+            now.deep &= ~((table.caps[other] <= stake) << other)
+        now.pending &= now.in_hand
     now.pending &= ~(1 << seat)
     contested = now.in_hand & (now.in_hand - 1)
     now.turn = next_seat(now.pending, seat) if now.pending and contested else OVER

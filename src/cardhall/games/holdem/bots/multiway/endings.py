@@ -88,18 +88,17 @@ def _next_to_beat(table: Record, now: Record, rivals: int, above: float) -> floa
 def _add_later_bets(table: Record, now: Record, rivals: int, places: Any, values: Any) -> None:
     seat, field = table.learner, count_bits(rivals)
     bets = min(table.later_bets * now.pot, table.most_later, table.caps[seat] - now.stakes[seat])
-    own_turn = (seat - table.button - 1) % table.seats
     to_win, to_lose, best = 0.0, 0.0, -1.0
-    for other in range(table.seats):
-        if has_bit(rivals, other):
-            at_stake = min(bets, table.caps[other] - now.stakes[other])
-            later = own_turn > (other - table.button - 1) % table.seats
-            edge, theirs = _POSITION if later else -_POSITION, 1.0
-            for _ in range(field):
-                theirs *= table.places[other]
-            to_win += at_stake * theirs * (1 + edge)
-            if table.places[other] > best:
-                best, to_lose = table.places[other], at_stake * theirs * theirs * (1 - edge)
+    while rivals:
+        other = lowest_bit(rivals)
+        rivals &= rivals - 1
+        at_stake = min(bets, table.caps[other] - now.stakes[other])
+        edge, theirs = _POSITION * (2 * (table.order[seat] > table.order[other]) - 1), 1.0
+        for _ in range(field):
+            theirs *= table.places[other]
+        to_win += at_stake * theirs * (1 + edge)
+        if table.places[other] > best:
+            best, to_lose = table.places[other], at_stake * theirs * theirs * (1 - edge)
     for at in range(0, len(places), WIDTH):
         place = ours = load(places, at)
         for _ in range(field - 1):
@@ -109,21 +108,40 @@ def _add_later_bets(table: Record, now: Record, rivals: int, places: Any, values
 
 
 @inlined
+def _raise_values(places: Any, values: Any, step: float, tied: float, won: float) -> None:
+    """Set the values of the classes at the place `step`, and of those above it."""
+    for at in range(0, len(places), WIDTH):
+        place = load(places, at)
+        otherwise = where_above(step, place, load(values, at), tied)
+        store(values, at, where_above(place, step, won, otherwise))
+
+
+@inlined
 def settle(table: Record, now: Record, places: Any, values: Any) -> None:
     """Fill in the learner's `values`, by class, from its `places` on the runout."""
-    worst = fill(_result(table, now, -1.0))
+    seat = table.learner
+    rivals = rest = now.in_hand & ~(1 << seat)
+    best, ties, least = -1.0, 0, now.stakes[seat]
+    while rest:
+        other = lowest_bit(rest)
+        rest &= rest - 1
+        place = table.places[other]
+        ties = ties * (place <= best) + (place >= best)
+        best, least = max(best, place), min(least, now.stakes[other])
+    folded, lost = rivals == now.in_hand, table.caps[seat] - now.stakes[seat] - table.worst[seat]
+    one_pot = not table.prize_count and (folded or least >= now.price)  # as most endings are
+    worst = fill(lost + now.pot * (not rivals) if one_pot else _result(table, now, -1.0))
     for at in range(0, len(places), WIDTH):
         store(values, at, worst)
-    rivals = now.in_hand & ~(1 << table.learner)
-    if not rivals or rivals == now.in_hand:
+    if folded or not rivals:
         return
-    step = _next_to_beat(table, now, rivals, -1.0)
-    while step <= 1:
-        tied, won = _result(table, now, step), _result(table, now, step + _HAIR)
-        for at in range(0, len(places), WIDTH):
-            place = load(places, at)
-            otherwise = where_above(step, place, load(values, at), tied)
-            store(values, at, where_above(place, step, won, otherwise))
-        step = _next_to_beat(table, now, rivals, step)
+    if one_pot:
+        _raise_values(places, values, best, lost + now.pot / (ties + 1), lost + now.pot)
+    else:
+        step = _next_to_beat(table, now, rivals, -1.0)
+        while step <= 1:
+            tied, won = _result(table, now, step), _result(table, now, step + _HAIR)
+            _raise_values(places, values, step, tied, won)
+            step = _next_to_beat(table, now, rivals, step)
     if table.later_bets:
         _add_later_bets(table, now, rivals, places, values)

@@ -23,7 +23,6 @@ from cardhall.jit.streams import stream
 from cardhall.poker.depth_limited.hand_classes import HandClasses, hand_classes
 from cardhall.poker.equities.range_draws import DRAWS, prepare_draws
 from cardhall.poker.prizes import icm_values
-from cardhall.poker.ranges.board_strength import beaten_by
 from cardhall.poker.vectors import Vector, aligned_zeros, board_mask, live_hands
 from cardhall.poker_table.record import FLOP, LIMIT_BETS, RIVER, TURN
 
@@ -39,14 +38,10 @@ def solve_multiway(
     spot: BettingSpot,
     board: tuple[int, ...],
     ranges: Mapping[int, Vector],
-    loose: Mapping[int, float],
     actions: Sequence[str],
     iterations: int,
 ) -> Weighed:
-    """The mix of these actions, and their values: NaN for a hand that no deal allows.
-
-    `loose` has the chance that each opponent plays on as a loose player, whatever the others do.
-    """
+    """The mix of these actions, and their values: NaN for a hand that no deal allows."""
     every = spot.street == FLOP and iterations >= _FOR_EVERY_RUNOUT
     classes = HandClasses(board, every_runout=True) if every else hand_classes(board)
     live = live_hands(board)
@@ -55,7 +50,6 @@ def solve_multiway(
     for seat in spot.in_hand:
         weights = ranges[seat] * live
         prepare_draws(weights, draws[seat])
-        table["loose_shares"][seat] = 0 if seat == spot.seat else loose.get(seat, 0)
         field += weights / weights.sum() / len(spot.in_hand)
     places, width = classes.beaten(classes.total(field)), classes.width
     regrets = np.empty((_ROWS, width), np.float32)
@@ -63,9 +57,7 @@ def solve_multiway(
     blocks = aligned_zeros((betting.MOST_TURNS + 5) * betting.MOST_ACTIONS * width)
     sums, outcomes = np.split(blocks.reshape(-1, betting.MOST_ACTIONS, width), [4])
     cards = (classes.of_hand, classes.runouts, classes.runout_masks, classes.holding, classes.sizes)
-    stronger = classes.total(beaten_by(board_mask(board))) / classes.sizes
-    strengths = np.array([classes.mean(places), stronger], np.float32)
-    arrays = (places, strengths, aligned_zeros(width), regrets, outcomes)
+    arrays = (places, classes.mean(places), aligned_zeros(width), regrets, outcomes)
     rng = stream(board_mask(board), "multiway", spot.seat, len(spot.path()))
     iterate(table, bettings, draws, cards, arrays, sums, rng, iterations)
 
@@ -92,7 +84,7 @@ def _lay_out(spot: BettingSpot, actions: Sequence[str]) -> tuple[Record, Any]:
     table = np.zeros(1, betting.TABLE)[0]
     bettings = np.zeros(betting.MOST_TURNS + 2, betting.BETTING)
     stakes, level = _stakes(spot)
-    table["seats"], table["button"], table["street"] = seats, view.button, spot.street
+    table["seats"], table["order"][:seats] = seats, (np.arange(seats) - view.button - 1) % seats
     table["caps"][:seats], table["dead"] = (stakes + view.stacks) / pot, 1 - stakes.sum() / pot
     totals = [min(spot.total_after(action), spot.effective) for action in actions]
     table["root_count"] = len(actions)
@@ -106,6 +98,9 @@ def _lay_out(spot: BettingSpot, actions: Sequence[str]) -> tuple[Record, Any]:
     root["stakes"][:seats], root["price"] = stakes / pot, (level + max(spot.bets)) / pot
     root["pot"], root["turn"] = 1, spot.seat
     root["in_hand"], root["pending"] = view.read("in_hand"), view.read("pending")
+    root["deep"] = sum(
+        1 << seat for seat in spot.in_hand if spot.all_in_totals[seat] > max(spot.bets)
+    )
     return table, bettings
 
 

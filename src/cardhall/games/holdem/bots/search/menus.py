@@ -27,25 +27,26 @@ class Effort(NamedTuple):
     """For a pot of the usual size: the iterations of the search that samples."""
 
     def deals_at(self, spot: BettingSpot) -> int:
-        """The noise grows with the pot, and a vast one is rare enough to take time over."""
-        vast = min((spot.pot + spot.to_call) / spot.view.big_blind / _LARGE_POT, _MOST_WEIGHT)
-        return round(self.deals * max(_weight_of(spot), vast))
+        """The noise grows with each player's stake, and a vast one is rare enough to work on."""
+        pot = 2 * (spot.pot / len(spot.in_hand) + spot.to_call) / spot.view.big_blind
+        return round(self.deals * max(_weight_of(pot), min(pot / _LARGE_POT, _MOST_WEIGHT)))
 
     def iterations_at(self, spot: BettingSpot) -> int:
         """More on the river, where they are cheap."""
-        return round(self.iterations * _weight_of(spot) * (1.6 if spot.street == RIVER else 1))
+        weight = _weight_of(spot.pot / spot.view.big_blind)
+        return round(self.iterations * weight * (1.6 if spot.street == RIVER else 1))
 
 
-def _weight_of(spot: BettingSpot) -> float:
+def _weight_of(pot: float) -> float:
     """A larger pot gets more work, as an error there costs more."""
-    return min(max(math.sqrt(spot.pot / spot.view.big_blind / _USUAL_POT), 0.7), 2.2)
+    return min(max(math.sqrt(pot / _USUAL_POT), 0.7), 2.2)
 
 
 _USUAL_POT, _LARGE_POT = 6, 30  # in big blinds
 _MOST_WEIGHT = 10
 EFFORTS = {
     0: Effort(RIVER + 1, RIVER, 0, None, (0.4, 1.0), (0.75,), (0.4, 1.0), 900),
-    1: Effort(TURN, RIVER, 50, 8, (0.33, 0.75, 1.5), (0.75,), (0.4, 1.0), 3000),
+    1: Effort(TURN, RIVER, 50, 8, (0.33, 0.75, 1.5), (0.75,), (0.4, 1.0), 2400),
     2: Effort(FLOP, RIVER, 200, None, (0.25, 0.5, 1, 2), (0.5, 1.25), (0.33, 0.75, 1.5), 20_000),
     3: Effort(FLOP, TURN, 150, None, (0.33, 0.75, 1.5), (0.75,), (0.33, 0.75, 1.5), 80_000),
 }
