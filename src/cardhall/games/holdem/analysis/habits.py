@@ -7,6 +7,7 @@ only at showdowns are no fair sample, and are not used.
 
 import functools
 import math
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ import numpy as np
 from cardhall.games.holdem.bots.best.bot import BestBot
 from cardhall.games.holdem.bots.spots import board_of
 from cardhall.games.holdem.view import HoldemView
-from cardhall.poker.ranges.board_strength import places_in_range
+from cardhall.poker.ranges.board_strength import places_of_levels, strength_levels
 from cardhall.poker.ranges.combos import COMBOS, combo_index
 from cardhall.poker.vectors import Vector, above, board_mask, live_hands
 from cardhall.records.hand import RecordedHand
@@ -47,23 +48,29 @@ class Habits:
     def __init__(self, hands: Iterable[tuple[RecordedHand, int]]) -> None:
         self._taken = np.zeros((*_SITUATIONS, 4))
         self._by_band = np.zeros((*_SITUATIONS, len(_BANDS) + 1, 4))
+        self._seen_cards: set[int] = set()
         for hand, seat in hands:
-            for turn in _turns(hand, seat):
+            turns = list(_turns(hand, seat))
+            for turn in turns:
                 self._taken[turn.situation][turn.kind] += 1
-                if _gives_every_card(hand):
-                    band = _bands(board_of(turn.view))[_combo(turn.view)]
-                    self._by_band[turn.situation][band, turn.kind] += 1
+            if _gives_every_card(hand):
+                self._seen_cards.add(_key(hand, seat))
+                _count(turns, self._by_band, 1)
 
     def ranges(self, hand: RecordedHand, seat: int) -> dict[int, Vector]:
-        """The seat's range after each of its steps. Its own cards play no part."""
+        """The seat's range after each of its steps but a fold. Its cards play no part."""
         weights, found = np.ones(COMBOS), {}
-        for turn in _turns(hand, seat):
-            weights = weights * live_hands(board_of(turn.view))
-            weights = weights * self._chances(turn, weights)[:, turn.kind]
-            found[turn.step] = weights = weights / weights.sum()
+        turns, by_band = list(_turns(hand, seat)), self._by_band.copy()
+        if _key(hand, seat) in self._seen_cards:
+            _count(turns, by_band, -1)
+        for turn in turns:
+            if turn.kind != _FOLD:
+                weights = weights * live_hands(board_of(turn.view))
+                weights = weights * self._chances(turn, weights, by_band)[:, turn.kind]
+                found[turn.step] = weights = weights / weights.sum()
         return found
 
-    def _chances(self, turn: _Turn, weights: Vector) -> Vector:
+    def _chances(self, turn: _Turn, weights: Vector, by_band: Vector) -> Vector:
         """By hand, how readily it takes each kind of action."""
         street, faced, _ = turn.situation
         board, alike = board_of(turn.view), (slice(1, None) if street else slice(1), faced)
@@ -71,7 +78,8 @@ class Habits:
         broadly = self._taken[alike].sum(axis=(0, 1)) + 0.1
         usual = self._taken[turn.situation] + _PRIOR * broadly / broadly.sum()
         usual /= usual.sum()
-        place = places_in_range(weights / weights.sum(), board_mask(board))
+        levels = strength_levels(board_mask(board))
+        place = places_of_levels(weights / weights.sum(), levels)
         stays, raises = (
             above(place, share, max(min(_BLUR, 2 * share, 2 - 2 * share), 1e-6))
             for share in usual.cumsum()[:2]
@@ -79,11 +87,11 @@ class Habits:
         sizes = usual[_RAISE:] / usual[_RAISE:].sum()
         plain = np.column_stack([1 - stays, np.maximum(stays - raises, 0), np.outer(raises, sizes)])
         chances = _BY_STRENGTH * plain + (1 - _BY_STRENGTH) * usual
-        own = self._by_band[turn.situation]
-        for counts in self._by_band[alike].sum(axis=(0, 1)) - own, own:
+        own = by_band[turn.situation]
+        for counts in by_band[alike].sum(axis=(0, 1)) - own, own:
             seen = counts[_bands(board)]
             chances = (seen + _PRIOR * chances) / (seen.sum(axis=1, keepdims=True) + _PRIOR)
-        return np.asarray(np.maximum(chances, 1e-4))
+        return np.asarray(np.maximum(chances, 1e-4)[levels])
 
     def gain_over_best(self, hand: RecordedHand, seat: int) -> float:
         """How much better it foretells the seat's actions in a hand, in nats, less a handicap."""
@@ -91,7 +99,8 @@ class Habits:
         by_habit, held = np.ones(COMBOS), slice(None)
         for turn in _turns(hand, seat):
             live = live_hands(board_of(turn.view))
-            chances, mix = self._chances(turn, weights * live), bot.range_probabilities(turn.view)
+            chances = self._chances(turn, weights * live, self._by_band)
+            mix = bot.range_probabilities(turn.view)
             weights = weights * live * chances[:, turn.kind]
             # Sizes are left out, as `best` has only a few.
             kind = min(turn.kind, _RAISE)
@@ -120,6 +129,18 @@ def habits_of(hands: Sequence[tuple[RecordedHand, int]]) -> Habits | None:
         if abs(evidence) > _EVIDENCE:
             break
     return Habits(hands) if evidence > _EVIDENCE else None
+
+
+def _key(hand: RecordedHand, seat: int) -> int:
+    """The same in every process."""
+    return zlib.crc32(repr((hand.number, seat, hand.actions)).encode())
+
+
+def _count(turns: Iterable[_Turn], by_band: Vector, times: int) -> None:
+    for turn in turns:
+        board = board_of(turn.view)
+        band = _bands(board)[strength_levels(board_mask(board))[_combo(turn.view)]]
+        by_band[turn.situation][band, turn.kind] += times
 
 
 def _turns(hand: RecordedHand, seat: int) -> Iterator[_Turn]:
@@ -164,5 +185,6 @@ def _combo(view: HoldemView) -> int:
 
 @functools.lru_cache(64)
 def _bands(board: tuple[int, ...]) -> Vector:
-    live = live_hands(board)
-    return np.searchsorted(_BANDS, places_in_range(live / live.sum(), board_mask(board)))
+    """By level of strength."""
+    live, levels = live_hands(board), strength_levels(board_mask(board))
+    return np.searchsorted(_BANDS, places_of_levels(live / live.sum(), levels))

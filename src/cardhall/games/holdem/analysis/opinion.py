@@ -13,7 +13,7 @@ import numpy as np
 
 from cardhall.analysis.review.reviewer import Glance
 from cardhall.games.holdem.analysis.pot_odds import Odds
-from cardhall.games.holdem.bots.best.advice import Advice, advise, ranges_of
+from cardhall.games.holdem.bots.best.advice import Advice, advise, has_chart, ranges_of
 from cardhall.games.holdem.bots.spots import board_of
 from cardhall.games.holdem.view import HoldemView
 from cardhall.poker.charts.matchups import preflop_equities
@@ -21,11 +21,11 @@ from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.ranges.board_strength import LEVELS, places_in_range, strength_levels
 from cardhall.poker.ranges.combos import COMBO_CELLS, combo_index
 from cardhall.poker.ranges.range import range_of
-from cardhall.poker.vectors import Vector, live_hands
+from cardhall.poker.vectors import CARD_MASKS, Vector, live_hands, scores_on
 
 # A reading makes a range's strongest hand e ** tilt times as likely as its weakest, or the reverse.
 _TILT, _TILT_A_BET, _MOST_TILT = 1.2, 0.4, 2.4
-_RARE_TILT = 3.0  # more, toward strength, against a four-bet, a later raise or an overbet
+_RARE_TILT = 3.0  # more, toward strength, against a four-bet, or a raise or overbet on the river
 # How far a value may be wrong with the right ranges, as a share of the chips at stake: if nothing
 # is left to decide, and otherwise by street.
 _CLOSING_ERROR = 0.02
@@ -67,6 +67,7 @@ class Opinion:
     ) -> None:
         self.view, self.odds = view, Odds(view, rake, prizes)
         self._also, self._given, self.rake, self.prizes = also, given or {}, rake, prizes
+        self._hole = [card.id for card in view.hand]
         self._replaced = {**(learnt or {}), **self._given}
         self.ranges = ranges_of(view) | self._replaced
         """For each seat still in, the weights of the 1,326 hands."""
@@ -74,8 +75,9 @@ class Opinion:
 
     @functools.cached_property
     def _advice(self) -> Advice:
-        """Before the flop the solver's own ranges stand, so that the advice is its chart's."""
-        return self._advise(self.ranges if self.view.board or self._replaced else {})
+        """Where a chart has the decision its own ranges stand, so that the advice is its own."""
+        by_chart = not self._replaced and has_chart(self.view, self.prizes)
+        return self._advise({} if by_chart else self.ranges)
 
     @functools.cached_property
     def values(self) -> dict[str, float]:
@@ -123,8 +125,11 @@ class Opinion:
             lows = [min(self._gains(r, action, o)[0] for r in readings if o in r) for o in fair]
             return max([0.0, *lows])
 
-        if low() and (self.view.max_raise or not self.odds.closes):
-            readings += self._solved()  # that is slow, so only a likely mistake gets it
+        # Solving is slow, so only a likely mistake gets it. A fold after the flop does not, as a
+        # solver would make the timid player of the stronger reading bluff perfectly from here on.
+        open_ended = self.view.max_raise or not self.odds.closes
+        if low() and open_ended and not (action == "fold" and self.view.board):
+            readings += self._solved()
         highs = [self._gains(r, action, o)[1] for r in readings for o in others if o in r]
         return Loss(self.values[self.best] - self.values[action], low(), max([0.0, *highs]))
 
@@ -132,13 +137,25 @@ class Opinion:
         return advise(self.view, also=self._also, ranges=ranges, prizes=self.prizes)
 
     def _equity(self, ranges: Mapping[int, Vector]) -> float:
-        view, (rival, *more) = self.view, self.odds.rivals
-        if not (view.board or more or self._given):  # then suits do not matter, and a table serves
-            cards = [card.id for card in view.hand]
-            weights = ranges[rival] * live_hands(cards)
-            by_hand = preflop_equities()[COMBO_CELLS[combo_index(*cards)], COMBO_CELLS]
-            return float(weights @ by_hand / weights.sum())
-        return self.odds.share({seat: range_of(ranges[seat], "") for seat in self.odds.rivals})
+        if self._by_hand is None:
+            return self.odds.share({seat: range_of(ranges[seat], "") for seat in self.odds.rivals})
+        weights = ranges[self.odds.rivals[0]] * live_hands([*board_of(self.view), *self._hole])
+        return float(weights @ self._by_hand / weights.sum())
+
+    @functools.cached_property
+    def _by_hand(self) -> Vector | None:
+        """The equity against each hand of a lone rival, where that is quick to tell."""
+        board, own = board_of(self.view), combo_index(*self._hole)
+        if len(self.odds.rivals) > 1 or len(board) == 3 or (self._given and not board):
+            return None
+        if not board:  # then suits do not matter, and a table serves
+            by_cell: Vector = preflop_equities()[COMBO_CELLS[own], COMBO_CELLS]
+            return by_cell
+        rivers = np.delete(CARD_MASKS, [*board, *self._hole]) if len(board) == 4 else [0]
+        scores = scores_on(np.add(rivers, mask_of(board)))
+        edges = np.sign(scores[:, [own]] - scores) * (scores > 0)
+        by_hand: Vector = (1 + edges.sum(axis=0) / max(len(rivers) - 2, 1)) / 2
+        return by_hand
 
     def _values(self, advice: Advice, equity: float) -> dict[str, float]:
         """The rake comes off what an action collects. A last call or check is arithmetic."""
@@ -163,8 +180,9 @@ class Opinion:
         bettor = next((e.seat for e in reversed(actions) if e.kind in ("bet", "raise")), None)
         if not view.to_call or bettor in self._replaced:
             bettor = None
-        overbet = bool(board) and view.pot_odds > 1 / 3
-        rare = overbet or view.read("bet_count") >= (2 if board else 4)
+        # With cards to come, even a timid player bets draws, and raises less than the nuts.
+        river, bet_count = view.street == "river", view.read("bet_count")
+        rare = (bet_count >= 2 or view.pot_odds > 1 / 3) if river else not board and bet_count >= 4
         readings = []
         for sign in (1, -1) if doubted else ():
             ranges = dict(self.ranges)
@@ -174,7 +192,7 @@ class Opinion:
                     tilt += _RARE_TILT
                 weights = ranges[seat] * np.exp(tilt * places[seat])
                 ranges[seat] = weights / weights.sum()
-                if seat == bettor and board:
+                if seat == bettor and board and (sign < 0 or river):
                     bluffs = self.odds.needed if sign < 0 else 0.0
                     ranges[seat] = self._with_bluffs(ranges[seat], bluffs)
             readings.append((ranges, self._equity(ranges)))
@@ -201,7 +219,7 @@ class Opinion:
         """
         view = self.view
         own, levels = self.ranges[view.seat or 0], strength_levels(mask_of(view.board))
-        level = levels[combo_index(*(card.id for card in view.hand))]
+        level = levels[combo_index(*self._hole)]
         alike = (abs(levels - level) <= _ALIKE * LEVELS) & live_hands(board_of(view))
         widened: Vector = (1 - _SUSPECTED) * own + _SUSPECTED * alike / alike.sum()
         return widened
