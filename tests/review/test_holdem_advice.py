@@ -125,7 +125,7 @@ def test_on_the_bubble_the_prizes_make_a_fold_right(tmp_path):
 @pytest.mark.parametrize(
     ("options", "refusal"),
     [
-        (["--prizes", "a,b"], "numbers such as"),
+        (["--prizes", "a,b"], "prizes are numbers"),
         (["--prizes", "20,50"], "must not rise"),
         (["--rake", "5"], "share of the pot"),
         (["--range", "dy=AA"], "unknown player"),
