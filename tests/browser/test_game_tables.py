@@ -3,7 +3,6 @@
 import re
 
 import httpx
-from short_omaha import ShortOmaha
 from support import ROOT
 
 import cardhall
@@ -79,10 +78,10 @@ def test_no_generic_script_or_style_names_a_game():
 
 
 def test_another_poker_game_gets_the_felt(visitors):
-    catalog = GameCatalog([ShortOmaha()], ["random"])
+    catalog = GameCatalog(["omaha"], ["random"])
     with Background(Lobby(catalog=catalog), host="127.0.0.1") as server:
         with httpx.Client(base_url=server.url, timeout=None, trust_env=False) as http:
-            table = new_table(http, "short-omaha", ["random", None])
+            table = new_table(http, "omaha", ["random", None])
         page = visitors.new(base_url=server.url)
         sit(page, table)
         expect(page.locator(".poker .seat.bottom .card")).to_have_count(4)

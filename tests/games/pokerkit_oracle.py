@@ -1,8 +1,9 @@
 """Random hands played in step on our engine and on PokerKit.
 
-python tests/games/pokerkit_oracle.py 100000
+python tests/games/pokerkit_oracle.py 100000 [GAME, as poker.equity names it]
 """
 
+import functools
 import random
 import sys
 import warnings
@@ -11,24 +12,78 @@ from collections import Counter
 import pokerkit as pk
 
 import cardhall
+from cardhall.poker.variants.rankings import HOLDEM, RANKINGS
 
 _MANUAL = (pk.Automation.HOLE_DEALING, pk.Automation.BOARD_DEALING, pk.Automation.CARD_BURNING)
 _AUTOMATIC = tuple(step for step in pk.Automation if step not in _MANUAL)
 
 
-class PotLimit(pk.PotLimitPokerMixin, pk.TexasHoldemMixin, pk.UnfixedLimitHoldem):
-    pass
+_BETTING = {
+    "no-limit": (pk.NoLimitPokerMixin, pk.UnfixedLimitHoldem),
+    "pot-limit": (pk.PotLimitPokerMixin, pk.UnfixedLimitHoldem),
+    "limit": (pk.FixedLimitPokerMixin, pk.Holdem),
+}
 
 
-def random_game(rng):
-    seats, big = rng.randint(2, 9), rng.choice([2, 2, 10])
+class TripsHigh(pk.ShortDeckHoldemHand):
+    """PokerKit's own ranking, with two categories in each other's places."""
+
+    def _key(self):
+        place, label = self.entry.index, self.entry.label
+        if label == pk.Label.THREE_OF_A_KIND:
+            return pk.ShortDeckHoldemHand("AsKsQsJsTh").entry.index, place
+        return place, 0
+
+    def __eq__(self, other):
+        return isinstance(other, TripsHigh) and self._key() == other._key()
+
+    def __lt__(self, other):
+        return self._key() < other._key()
+
+    __hash__ = pk.ShortDeckHoldemHand.__hash__
+
+
+def remembering(kind):
+    """PokerKit ranks each shown hand many times over."""
+    rank = functools.lru_cache(64)(kind.from_game_or_none)
+    ranked = staticmethod(lambda hole, board=(): rank(tuple(hole), tuple(board)))
+
+    def strictly(hole, board=()):
+        if (hand := ranked(hole, board)) is None:
+            raise ValueError("no hand")
+        return hand
+
+    return type("Ranked", (kind,), {"from_game": staticmethod(strictly)})
+
+
+@functools.cache
+def their_game(ranking, betting):
+    deck, kinds = pk.Deck.STANDARD, [pk.StandardHighHand]
+    if ranking.short_deck:
+        deck = pk.Deck.SHORT_DECK_HOLDEM
+        kinds = [TripsHigh if ranking.trips_beat_straight else pk.ShortDeckHoldemHand]
+    elif ranking is not HOLDEM:
+        kinds = [pk.OmahaHoldemHand, pk.OmahaEightOrBetterLowHand][: 1 + ranking.hi_lo]
+    rules = {"deck": deck, "hole_dealing_count": ranking.hole_cards}
+    return type("Game", _BETTING[betting], rules | {"hand_types": tuple(map(remembering, kinds))})
+
+
+def random_game(rng, ranking):
+    seats, big = rng.randint(2, min(9, ranking.most_players)), rng.choice([2, 2, 10])
     depth = rng.choice([4, 15, 100])
     antes = [0, 0, 1] + [(0, big, *[0] * (seats - 2))] * (seats > 2)
+    name, options, small = "holdem", {}, big // 2
+    if ranking.short_deck:
+        name, options = "short-deck", {"trips_beat_straight": ranking.trips_beat_straight}
+        small, antes = rng.choice([(0, [big, 1]), (0, [big]), (small, antes)])
+    elif ranking is not HOLDEM:
+        name, options = "omaha", {"cards": ranking.hole_cards, "hi_lo": ranking.hi_lo}
     return cardhall.game(
-        "holdem",
+        name,
+        **options,
         seats=seats,
         stack=[rng.randint(1, depth * big) for _ in range(seats)],
-        blinds=(big // 2, big, 2 * big)[: 3 if seats > 3 and rng.random() < 0.1 else 2],
+        blinds=(small, big, 2 * big)[: 3 if seats > 3 and rng.random() < 0.1 else 2],
         ante=rng.choice(antes),
         betting=rng.choice(["no-limit", "pot-limit", "limit"]),
     )
@@ -36,13 +91,12 @@ def random_game(rng):
 
 def their_state(game):
     options, big = game.options, game.options["blinds"][1]
-    kind, bets = {
-        "no-limit": (pk.NoLimitTexasHoldem, [big]),
-        "pot-limit": (PotLimit, [big]),
-        "limit": (pk.FixedLimitTexasHoldem, [big, 2 * big]),
-    }[options["betting"]]
+    kind, blinds = their_game(game.ranking, options["betting"]), options["blinds"]
+    bets = [big, 2 * big] if options["betting"] == "limit" else [big]
+    if blinds == (0, big):  # the button's, which heads-up is listed first
+        blinds = {-1: big} if game.seats > 2 else (big, 0)
     trims = isinstance(options["ante"], int)
-    table = kind(_AUTOMATIC, trims, options["ante"], options["blinds"], *bets)
+    table = kind(_AUTOMATIC, trims, options["ante"], blinds, *bets)
     return table(options["stack"], game.seats)
 
 
@@ -100,10 +154,10 @@ def has_acted(view):
     return False
 
 
-def compare_hand(seed):
+def compare_hand(seed, ranking):
     """The names of the differences that this hand met. Any other difference fails."""
     rng = random.Random(seed)
-    game = random_game(rng)
+    game = random_game(rng, ranking)
     ours = game.deal(seed=seed)
     theirs, setup, excused = their_state(game), ours.setup, set()
     for hand in setup["hands"]:
@@ -145,21 +199,44 @@ def compare_hand(seed):
     end = ours.view(None)
     if list(end.stacks) != theirs.stacks:
         gaps = [abs(mine - other) for mine, other in zip(end.stacks, theirs.stacks, strict=True)]
-        scores = [
-            cardhall.poker.evaluate(hand + end.board).score if hand else 0 for hand in end.shown
-        ]
-        assert all(scores.count(scores[seat]) > 1 for seat, gap in enumerate(gaps) if gap)
+        assert {seat for seat, gap in enumerate(gaps) if gap} <= sharing_seats(end)
         assert sum(end.stacks) == sum(theirs.stacks) and max(gaps) < game.seats
         excused.add("odd chips")
-    return excused
+    return excused | {f"({kind})" for kind in kinds_of_pot(end) if ranking is not HOLDEM}
 
 
-def compare(seeds):
+def winners(view, pot):
+    """The seats with the best high, and those with the best low."""
+    shown = [each for each in view.showdown if each["seat"] in pot["seats"]]
+    lows = [{**each, **each["low"]} for each in shown if each.get("low")]
+    for hands in (shown, lows):
+        best = max((each["score"] for each in hands), default=0)
+        yield [each["seat"] for each in hands if each["score"] == best]
+
+
+def sharing_seats(view):
+    takers = [{*high, *low} for high, low in (winners(view, pot) for pot in view.pots)]
+    return {seat for seats in takers if len(seats) > 1 for seat in seats}
+
+
+def kinds_of_pot(view):
+    """The rare cases that a comparison must have met."""
+    lows = [tuple(list(winners(view, pot))[1]) for pot in view.pots if len(pot["seats"]) > 1]
+    if any(len(seats) > 1 for seats in lows):
+        yield "a quartered pot"
+    if len(set(lows)) > 1:
+        yield "side pots with different lows"
+    if any(max(Counter(card.suit for card in hand).values()) >= 4 for hand in view.shown if hand):
+        yield "four of a suit shown"
+
+
+def compare(seeds, game="holdem"):
     counts = Counter()
     with warnings.catch_warnings(action="ignore"):
         for seed in seeds:
             try:
-                counts.update(compare_hand(seed) or ["no difference"])
+                met = compare_hand(seed, RANKINGS[game])
+                counts.update(met | {"no difference"} if all("(" in m for m in met) else met)
             except Exception as error:
                 error.add_note(f"in hand {seed}")
                 raise
@@ -167,4 +244,4 @@ def compare(seeds):
 
 
 if __name__ == "__main__":
-    print(dict(compare(range(int(sys.argv[1])))))
+    print(dict(compare(range(int(sys.argv[1])), *sys.argv[2:])))

@@ -6,6 +6,7 @@ import operator
 import os
 import random
 import re
+import tomllib
 import warnings
 from collections import Counter
 
@@ -195,9 +196,9 @@ def test_less_usual_hands(kind):
     ("name", "changes", "cause", "words"),
     [
         ("winner-not-checked.txt", (), "wrong", "'cedar9' is paid 34.50"),
-        ("ipoker-other-game.xml", (), "of another game", "Omaha"),
-        ("control.txt", ("Hold'em", "6+ Hold'em"), "of another game", "6+ Hold'em"),
-        ("other-sites.ohh", ("Holdem", "OmahaHiLo"), "of another game", "Omaha"),
+        ("ipoker-other-game.xml", ("Omaha", "7 Card Stud"), "of another game", "Stud"),
+        ("control.txt", ("Hold'em", "Split Omaha"), "of another game", "Split Omaha"),
+        ("other-sites.ohh", ("Holdem", "Stud"), "of another game", "Stud"),
         ("control.txt", ("*** TURN", "alder: tips $1\n*** TURN"), "not understood", "tips $1"),
         ("control.txt", ("*** TURN", "Jackpot: $1\n*** TURN"), "not understood", "Jackpot"),
         ("partypoker.txt", ("11.20 USD", "11.20 USD\nAnn gets $5"), "not understood", "gets $5"),
@@ -333,14 +334,14 @@ def test_real_files():
     refused = {(site, name) for site, name in refused if name != "InValidHand"}
     assert refused == {(site, name) for site, names in DAMAGED.items() for name in names}
     assert counts == {
-        "FullTilt": 43,
+        "FullTilt": 51,
         "IPoker": 52,
-        "OnGame": 40,
-        "Pacific": 30,
+        "OnGame": 47,
+        "Pacific": 36,
         "PartyPoker": 37,
-        "PokerStars": 112,
-        "Winamax": 32,
-        "WinningPoker": 36,
+        "PokerStars": 128,
+        "Winamax": 34,
+        "WinningPoker": 46,
     }
 
 
@@ -370,6 +371,8 @@ def test_converted_hands_read_back_the_same_and_pokerkit_plays_them():
         assert results(again) == results(hand), text
         assert again.in_units(again.rake) == hand.in_units(hand.rake)
         assert len(again.unknown_cards) >= len(hand.unknown_cards)
+        if tomllib.loads(text)["variant"] not in pokerkit.HandHistory.game_types:
+            continue
         with warnings.catch_warnings(action="ignore"):
             *_, last = pokerkit.HandHistory.loads(text)
         assert not last.status or hand.notes["id"] == "900000010003", text  # it has no board

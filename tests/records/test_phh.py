@@ -55,8 +55,9 @@ def test_online_hands_replay_and_some_are_undecided():
 def test_other_variants_are_refused_by_name():
     for path in real_hands("other-variants").iterdir():
         variant = tomllib.loads(path.read_text(encoding="utf-8"))["variant"]
-        with pytest.raises(ValueError, match=f"variant '{variant}'"):
-            summaries(path)
+        if variant not in ("PO", "NS"):
+            with pytest.raises(ValueError, match=f"variant '{variant}'"):
+                summaries(path)
 
 
 @pytest.mark.parametrize(

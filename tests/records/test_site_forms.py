@@ -134,9 +134,9 @@ def test_less_usual_hands(kind):
 @pytest.mark.parametrize(
     ("name", "changes", "words"),
     [
-        (COIN, ("NLH", "PLO 4"), "the game is PLO"),
+        (COIN, ("NLH", "Razz"), "the game is Razz"),
         (COIN, ("₮0.62", "₮0.52"), "with a rake of 0.03"),
-        (IGNITION, ("HOLDEM", "OMAHA"), "the game is OMAHA"),
+        (IGNITION, ("HOLDEM", "STUD"), "the game is STUD"),
         (IGNITION, ("result $1.52", "result $1.50"), "the summary gives 1.52"),
         (NOW, ("collected 65", "collected 64"), "collect 64"),
         (NOW, ("bets 40", "tips 40"), "tips 40"),

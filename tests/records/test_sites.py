@@ -37,7 +37,7 @@ def test_files_as_windows_saves_them(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("Hold'em No Limit ($", "Omaha Pot Limit ($", "the game is Omaha"),
+        ("Hold'em No Limit ($", "Razz Limit ($", "the game is Razz"),
         ("Total pot $200.50", "Total pot $201", "a pot of 201"),
         ("Seat 1: Ann ($100 in chips)", "", "no seat or stack for 'Ann'"),
         ("Hero: calls $2\n", "", "cannot"),

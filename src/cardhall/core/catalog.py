@@ -11,7 +11,7 @@ from cardhall.core.spec import Bridge, GameSpec, resolve
 from cardhall.support.errors import CardhallError, quoted, unknown
 
 # Each is the class of that name in games/<name>/game.py, imported when it is first asked for.
-GAMES = ("holdem", "euchre", "kariba", "kuhn", "leduc", "hearts")
+GAMES = ("holdem", "omaha", "short-deck", "euchre", "kariba", "kuhn", "leduc", "hearts")
 
 
 def game_type(name: str) -> type[Game]:
@@ -22,16 +22,20 @@ def game_type(name: str) -> type[Game]:
         from cardhall.core.user_games.loading import load_game_file
 
         return load_game_file(name)
-    key = name.strip().lower().replace("'", "")
+    key = name.strip().lower().replace("'", "").replace("_", "-").replace(" ", "-")
     if key not in GAMES:
         raise unknown("game", name, GAMES)
-    kind: type[Game] = getattr(import_module(f"cardhall.games.{key}.game"), key.title())
+    kind: type[Game] = getattr(_module(key, "game"), key.title().replace("-", ""))
     return kind
+
+
+def _module(game: str, name: str) -> Any:
+    return import_module(f"cardhall.games.{game.replace('-', '_')}.{name}")
 
 
 def built_in_specs() -> dict[str, GameSpec]:
     """Each built-in game's spec, by its name. This compiles and loads no game."""
-    return {name: import_module(f"cardhall.games.{name}.spec").SPEC for name in GAMES}
+    return {name: _module(name, "spec").SPEC for name in GAMES}
 
 
 def is_built_in_game(game: Game) -> bool:

@@ -32,7 +32,8 @@ def _operator(on_integers: str, on_floats: str = "") -> Callable[["Lanes", Any],
 
 def _comparison(symbol: str) -> Any:
     def apply(self: "Lanes", other: Any) -> "Lanes":
-        return self.wrap(self.builder.icmp_unsigned(symbol, self.value, self.like(other).value))
+        compare = self.builder.fcmp_ordered if self.is_float else self.builder.icmp_unsigned
+        return self.wrap(compare(symbol, self.value, self.like(other).value))
 
     return apply
 
@@ -44,11 +45,12 @@ class Lanes:
         self.builder, self.value = builder, value
         self.width: int = getattr(value.type, "count", 0)
         self.element = value.type.element if self.width else value.type
-        self.is_float = isinstance(self.element, ir.FloatType)
+        self.is_float = isinstance(self.element, ir.FloatType | ir.DoubleType)
 
     __and__, __or__, __xor__ = _operator("and_"), _operator("or_"), _operator("xor")
     __add__, __sub__ = _operator("add", "fadd"), _operator("sub", "fsub")
     __mul__, __lshift__, __rshift__ = _operator("mul", "fmul"), _operator("shl"), _operator("lshr")
+    __truediv__ = _operator("udiv", "fdiv")
     __eq__, __ne__, __gt__, __ge__ = map(_comparison, ("==", "!=", ">", ">="))
 
     def __invert__(self) -> "Lanes":
@@ -86,12 +88,27 @@ class Lanes:
         width = self.width * self.element.width // bits
         return self.wrap(self.builder.bitcast(self.value, ir.VectorType(ir.IntType(bits), width)))
 
+    def floats(self) -> "Lanes":
+        """Integers below 2**31 as 32-bit floats."""
+        return self.wrap(self.builder.sitofp(self.value, ir.VectorType(ir.FloatType(), self.width)))
+
+    def doubles(self) -> "Lanes":
+        """32-bit floats as 64-bit ones."""
+        return self.wrap(self.builder.fpext(self.value, ir.VectorType(ir.DoubleType(), self.width)))
+
     def count_bits(self) -> "Lanes":
-        kind, name = self.value.type, f"llvm.ctpop.v{self.width}i{self.element.width}"
-        count = cgutils.get_or_insert_function(
+        return self._call("ctpop")
+
+    def reverse_bits(self) -> "Lanes":
+        return self._call("bitreverse")
+
+    def _call(self, operation: str) -> "Lanes":
+        kind, lanes = self.value.type, f"v{self.width}" if self.width else ""
+        name = f"llvm.{operation}.{lanes}i{self.element.width}"
+        function = cgutils.get_or_insert_function(
             self.builder.module, ir.FunctionType(kind, [kind]), name
         )
-        return self.wrap(self.builder.call(count, [self.value]))
+        return self.wrap(self.builder.call(function, [self.value]))
 
     def any(self) -> "Lanes":
         """Whether a comparison holds in some lane."""
@@ -104,8 +121,7 @@ class Lanes:
 
 
 def where(condition: Lanes, yes: Lanes | float, no: Lanes | float) -> Lanes:
-    shape = yes if isinstance(yes, Lanes) and yes.width else no
-    assert isinstance(shape, Lanes), "one side must be a vector"
+    shape = max((side for side in (yes, no) if isinstance(side, Lanes)), key=lambda s: s.width)
     select = condition.builder.select
     return condition.wrap(select(condition.value, shape.like(yes).value, shape.like(no).value))
 
@@ -163,17 +179,17 @@ def _stand_in(context: Any, builder: Any, kind: Any, value: Any) -> Any:
 def lanewise(function: Callable[..., Lanes | None]) -> Callable[..., Any]:
     """Make a function callable from compiled code, with numbers, arrays and records of arrays.
 
-    It returns nothing, or the result of `Lanes.any`.
+    It returns nothing, or a single integer, such as the result of `Lanes.any`.
     """
     declared = inspect.signature(function)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pairs = zip(signature.args, values, strict=True)
         result = function(*(_stand_in(context, builder, kind, value) for kind, value in pairs))
-        return context.get_dummy_value() if result is None else result.value
+        return context.get_dummy_value() if result is None else result.cast(64).value
 
     def definition(typing_context: Any, *kinds: Any) -> Any:
-        result = types.none if declared.return_annotation is None else types.boolean
+        result = types.none if declared.return_annotation is None else types.int64
         return result(*map(types.unliteral, kinds)), generate
 
     first = inspect.Parameter("typing_context", inspect.Parameter.POSITIONAL_OR_KEYWORD)

@@ -5,25 +5,25 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from cardhall.core.state import State
+from cardhall.poker.variants.rankings import Ranking
 from cardhall.poker_table.record import BOARD_SIZE
-from cardhall.poker_table.variant import Variant
 from cardhall.records.hand import WrongHand
 
 UNKNOWN = "??"
 
 
 def stand_ins(
-    variant: Variant, holes: Sequence[Sequence[str]], board: Sequence[str], seen: Iterable[str] = ()
+    ranking: Ranking, holes: Sequence[Sequence[str]], board: Sequence[str], seen: Iterable[str] = ()
 ) -> tuple[list[str], str, frozenset[str]]:
     """The hands and the board, with a spare card for each unknown one, and those spares.
 
     `seen` are further cards that the record names, which are therefore not spare.
     """
     named = set(board).union(seen, *holes)
-    spares = itertools.filterfalse(named.__contains__, _card_names(variant))
-    size, whole, used = variant.hole_cards, [], list[str]()
-    if len(holes) > variant.max_seats:
-        raise WrongHand(f"{variant.title} has at most {variant.max_seats} players")
+    spares = itertools.filterfalse(named.__contains__, _card_names(ranking))
+    size, whole, used = ranking.hole_cards, [], list[str]()
+    if len(holes) > ranking.most_players:
+        raise WrongHand(f"{ranking.title} has at most {ranking.most_players} players")
     for cards in holes:
         if not cards:
             cards = [*itertools.islice(spares, size)]
@@ -35,8 +35,8 @@ def stand_ins(
 
 
 @functools.cache
-def _card_names(variant: Variant) -> tuple[str, ...]:
-    return tuple(map(str, variant.deck))
+def _card_names(ranking: Ranking) -> tuple[str, ...]:
+    return tuple(map(str, ranking.deck))
 
 
 def _filled(cards: Sequence[str], size: int, spares: Iterator[str], used: list[str]) -> list[str]:

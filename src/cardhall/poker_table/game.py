@@ -2,8 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from cardhall.core.cards import CARD_NAMES, parse_cards
@@ -22,7 +21,6 @@ from cardhall.poker_table.variant import Variant
 from cardhall.poker_table.view import TOLD, PokerView, ask_rule
 from cardhall.support.errors import CardhallError, whole_number
 
-_SEATS = Number(2, "How many play.", 2, MAX_SEATS)
 _WORDS = ("fold", "check", "call", "allin")
 _RAISE = re.compile(r"(?:raise|bet) ?(?:to )?(\d{1,3}(?:,\d{3})+|\d+)(?:\.0*)?", re.ASCII)
 _BARS = {
@@ -46,16 +44,17 @@ def action_of(event: Event) -> str | None:
 
 
 class PokerGame(Game):
-    """A poker game subclasses this and sets `variant`, from which its `rules` follow."""
+    """A poker game subclasses this, and sets `rules` and `variants`."""
 
-    variant: ClassVar[Variant]
+    variants: ClassVar[tuple[Variant, ...]]
+    """Its options choose one, which is its `variant`."""
     spec = POKER_SPEC
     view_type: ClassVar[type[PokerView]] = PokerView
     table_type = PokerTable
     unit = "bb/100"
     branch_on_hands = True
     accepts: ClassVar[Mapping[str, Option]] = {
-        "seats": _SEATS,
+        "seats": Number(2, "How many play.", 2, MAX_SEATS),
         "stack": stakes.STACK,
         "blinds": stakes.BLINDS,
         "ante": stakes.ANTE,
@@ -79,16 +78,21 @@ class PokerGame(Game):
         EventKind("river", "River: {}", unpack_cards, street="river"),
     )
 
-    def __init_subclass__(cls) -> None:
-        if "variant" in vars(cls):
-            cls.rules = cls.variant.rules
-            cls.accepts = {**cls.accepts, "seats": replace(_SEATS, high=cls.variant.max_seats)}
-
     def configure(self, record: Record) -> None:
+        chosen = self.options.items()
+        self.variant = next(each for each in self.variants if each.options.items() <= chosen)
+        self.ranking = ranking = self.variant.ranking
+        if self.seats > ranking.most_players:
+            raise CardhallError(
+                f"{ranking.title} has cards for {ranking.most_players} seats, not {self.seats}"
+            )
+        if "ranking" in self.layout.declared:
+            record["ranking"] = ranking.code
         self.stacks = stakes.one_a_seat("stack", self.options["stack"], self.seats)
         self.blinds = stakes.checked_blinds(self.options["blinds"], self.seats)
-        first, size = self.variant.hole_offset, self.variant.hole_cards
-        self.holes = [slice(first + size * s, first + size * (s + 1)) for s in range(self.seats)]
+        first, step = self.layout.offset("hole"), record["hole"].shape[1]
+        starts = range(first, first + step * self.seats, step)
+        self.holes = [slice(start, start + ranking.hole_cards) for start in starts]
         """By seat, the bytes of a record that hold its cards."""
         self.unit_scale = 100 / self.blinds[1]
         record["betting"] = r.BETTING.index(self.options["betting"])
@@ -125,13 +129,19 @@ class PokerGame(Game):
         tournament.tell_hand(record, prizes, hand_number, next_blinds)
         preset = [*preset_hands(hands, self.seats), parse_cards(board)]
         if any(preset):
-            sizes = [self.variant.hole_cards] * self.seats + [r.BOARD_SIZE]
-            *holes, runout = fill(preset, sizes, self.variant.deck, rng)
-            dealt = [card.id for hole in holes for card in hole]
-            record["hole"].flat[: len(dealt)] = dealt
+            size = self.ranking.hole_cards
+            sizes = [size] * self.seats + [r.BOARD_SIZE]
+            *holes, runout = fill(preset, sizes, self.ranking.deck, rng)
+            record["hole"][: self.seats, :size] = [[card.id for card in hole] for hole in holes]
             record["runout"] = [card.id for card in runout]
         if int(record["dealt_in"]).bit_count() < self.seats:
             record["hole"][record["stacks"] == 0] = 0
+
+    def forced_bets(
+        self, stacks: Sequence[int], button: int, blinds: Sequence[int], ante: Any
+    ) -> tuple[list[int], list[int]]:
+        """Each seat's blind and ante."""
+        return stakes.forced_bets(stacks, button, blinds, ante)
 
     def _seat(
         self,
@@ -152,7 +162,7 @@ class PokerGame(Game):
         stacks = by_seat("stacks", stacks, self.stacks)
         posts, antes = by_seat("posts", posts, None), by_seat("antes", antes, None)
         if not (posts and antes):
-            usual = stakes.forced_bets(stacks, button, self.blinds, self.options["ante"])
+            usual = self.forced_bets(stacks, button, self.blinds, self.options["ante"])
             posts, antes = posts or usual[0], antes or usual[1]
         big_blind = self.blinds[1] if big_blind is None else big_blind
         big_blind = whole_number("big_blind", big_blind, 1, r.MAX_CHIPS)
@@ -169,7 +179,7 @@ class PokerGame(Game):
             ],
             "board": _names(data[runout : runout + r.BOARD_SIZE]),
         }
-        hand = slice(TOLD.stop, self.variant.hole_offset)
+        hand = slice(TOLD.stop, self.holes[0].start)
         if data[hand] != usual[hand] or record["mucks"]:
             setup |= stakes.stakes_of(record)
         if data[TOLD] != usual[TOLD]:

@@ -1,14 +1,11 @@
 """Who gets the chips."""
 
-from typing import Any
-
-from numba import types
-
-from cardhall.core.compiled.rules import OVER, announce, rules_of
-from cardhall.jit import intrinsics
+from cardhall.core.compiled.rules import OVER, announce
 from cardhall.jit.bits import count_bits, has_bit, lowest_bit
-from cardhall.jit.compiler import Record, compiled, intrinsic, widen
+from cardhall.jit.compiler import Record, compiled, widen
 from cardhall.poker.evaluator.scoring import card_bit
+from cardhall.poker.variants.scoring import HI_LO
+from cardhall.poker_table.hands import hole_mask, ranking_of, score
 from cardhall.poker_table.record import BOARD_SIZE, TAKES_BACK, WINS
 
 
@@ -59,20 +56,9 @@ def next_pot(state: Record, contenders: int) -> tuple[int, int]:
     return chips, contenders & deeper
 
 
-@intrinsic
-def _score(typing_context: Any, state: Any, hole: Any, board: Any) -> Any:
-    """The variant's `score(hole, board)`."""
-    masks = types.int64, types.int64
-    signature, call = intrinsics.call(typing_context, rules_of(state).supplied["score"], *masks)
-
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return call(context, builder, signature, args[1:])
-
-    return signature.return_type(state, *masks), generate
-
-
 @compiled
-def _best_hands(state: Record, contenders: int) -> int:
+def _best_hands(state: Record, contenders: int, low: bool) -> int:
+    """The seats that share the high, or the low, which none may have."""
     if count_bits(contenders) == 1:
         return contenders
     board = 0
@@ -82,13 +68,10 @@ def _best_hands(state: Record, contenders: int) -> int:
     while contenders:
         seat = lowest_bit(contenders)
         contenders &= contenders - 1
-        hole = 0
-        for place in range(state.hole.shape[1]):
-            hole |= card_bit(state.hole[seat, place])
-        score = 0 if has_bit(state.mucks, seat) else _score(state, hole, board)
-        winners = (winners if score <= best else 0) | (score >= best) << seat
-        best = max(best, score)
-    return winners
+        own = 0 if has_bit(state.mucks, seat) else score(state, hole_mask(state, seat), board, low)
+        winners = (winners if own <= best else 0) | (own >= best) << seat
+        best = max(best, own)
+    return 0 if low and not best else winners
 
 
 @compiled
@@ -109,7 +92,12 @@ def settle(state: Record) -> None:
     contenders, paid = widen(state.in_hand), 0
     while contenders:
         chips, deeper = next_pot(state, contenders)
-        _split(state, chips - paid, _best_hands(state, contenders))
+        lows = _best_hands(state, contenders, True) if ranking_of(state) & HI_LO else 0
+        if lows:
+            half = (chips - paid) // 2  # the odd chip goes to the high
+            _split(state, half, lows)
+            paid += half
+        _split(state, chips - paid, _best_hands(state, contenders, False))
         contenders, paid = deeper, chips
     # If all who could win a side pot folded, the last of them had already won it.
     state.payoffs[state.last_to_fold] += state.pot - paid

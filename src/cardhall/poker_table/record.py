@@ -64,7 +64,7 @@ COMMON_FIELDS = {
 """These come first, so each lies at the same place in every variant's record."""
 
 
-def fields_for(hole_cards: int) -> dict[str, Field]:
+def _with_cards(hole_cards: int) -> dict[str, Field]:
     return {
         **COMMON_FIELDS,
         "shown": public(np.uint8, MAX_SEATS, hole_cards),
@@ -72,3 +72,8 @@ def fields_for(hole_cards: int) -> dict[str, Field]:
         "runout": hidden(np.uint8, BOARD_SIZE),  # the whole board, turned or not
         "mucks": hidden(np.int16),  # seats that a record says gave up at the showdown
     }
+
+
+HOLDEM_FIELDS = _with_cards(2)
+VARIANT_FIELDS = {**_with_cards(6), "ranking": public(np.int8)}
+"""The ranking's code says how many of a seat's six places hold a card."""

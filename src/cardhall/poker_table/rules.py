@@ -1,13 +1,10 @@
 """The course of a poker hand, compiled."""
 
-from typing import Any
-
 from cardhall.core.compiled.layout import SPECTATOR
-from cardhall.core.compiled.rules import NOBODY, announce, rules_of, whisper
+from cardhall.core.compiled.rules import NOBODY, announce, whisper
 from cardhall.core.events import with_card
 from cardhall.jit.bits import count_bits, has_bit, lowest_bit
-from cardhall.jit.compiler import Record, compiled, intrinsic
-from cardhall.jit.intrinsics import constant
+from cardhall.jit.compiler import Record, compiled
 from cardhall.jit.streams import below
 from cardhall.poker_table import record as r
 from cardhall.poker_table.betting import (
@@ -16,6 +13,7 @@ from cardhall.poker_table.betting import (
     least_bet,
     to_call,
 )
+from cardhall.poker_table.hands import cards_left_out, hole_count
 from cardhall.poker_table.pots import next_seat, return_uncalled, settle
 
 
@@ -27,15 +25,9 @@ def draw_card(rng: Record, gone: int) -> tuple[int, int]:
     return card, gone | 1 << card
 
 
-@intrinsic
-def _cards_left_out(typing_context: Any, state: Any) -> Any:
-    """The set of the cards that the variant's deck lacks."""
-    return constant(state, rules_of(state).supplied["left_out"])
-
-
 @compiled
 def resample(state: Record, seat: int, rng: Record) -> None:
-    gone, hole_cards = _cards_left_out(state), state.hole.shape[1]
+    gone, hole_cards = cards_left_out(state), hole_count(state)
     for place in range(state.board_count):
         state.runout[place] = state.board[place]
         gone |= 1 << int(state.board[place])
@@ -61,7 +53,7 @@ def shuffle(state: Record, rng: Record) -> None:
 @compiled(forceinline=True)
 def _hole_cards(state: Record, seat: int) -> int:
     cards = 0
-    for place in range(state.hole.shape[1]):
+    for place in range(hole_count(state)):
         cards = with_card(cards, state.hole[seat, place])
     return cards
 
@@ -200,7 +192,7 @@ def _show_down(state: Record) -> None:
     seat = state.button
     for _ in range(count_bits(state.showing)):
         seat = next_seat(state.showing, seat)
-        for place in range(state.hole.shape[1]):
+        for place in range(hole_count(state)):
             state.shown[seat, place] = state.hole[seat, place]
         announce(state, r.SHOWS, seat, _hole_cards(state, seat))
     while state.street < r.RIVER:

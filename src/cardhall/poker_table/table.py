@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from cardhall.core.compiled.rules import MAX_SEATS
 from cardhall.core.game import Game
@@ -14,6 +14,9 @@ from cardhall.poker_table import stakes
 from cardhall.poker_table.record import MAX_CHIPS, NEXT_BLINDS
 from cardhall.poker_table.tournament import Prizes, checked_prizes
 from cardhall.support.errors import CardhallError, quoted
+
+if TYPE_CHECKING:
+    from cardhall.poker_table.game import PokerGame
 
 _HAND = Number(0, "Double the blinds and antes after this many hands; 0 for never.", 0, 10**9)
 _FREEZEOUT_DOUBLING = 20
@@ -49,6 +52,7 @@ class PokerTable(Table):
     ((65, 35), 1, {'hand': 11, 'small': 2, 'big': 4, 'ante': 0})
     """
 
+    game: "PokerGame"
     accepts: ClassVar[Mapping[str, Option]] = {
         "stacks": Choice(
             "carry",
@@ -220,7 +224,7 @@ class PokerTable(Table):
         if self._coming is None or self._coming["hand"] <= hand:
             self._coming = self._next_blinds(hand)
         button = self._next_button(stacks)
-        posts, antes = stakes.forced_bets(stacks, button, blinds, self._antes(hand))
+        posts, antes = self.game.forced_bets(stacks, button, blinds, self._antes(hand))
         return {
             "button": button,
             "stacks": stacks,

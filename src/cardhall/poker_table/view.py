@@ -2,24 +2,28 @@
 
 import functools
 import hashlib
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from numba import types
 
+from cardhall import poker
 from cardhall.core.cards import CARD_NAMES, CARDS, Card, cards_text
 from cardhall.core.compiled.layout import Layout
 from cardhall.core.compiled.rules import MAX_SEATS, Rules
 from cardhall.core.events import jsonable, seat_name
 from cardhall.core.view import View
 from cardhall.jit.compiler import entry_point
+from cardhall.poker.variants.rankings import HOLDEM, Ranking
 from cardhall.poker_table import betting, pots
 from cardhall.poker_table.record import BETTING, COMMON_FIELDS, MAX_MOVES, NEXT_BLINDS, STREETS
 from cardhall.poker_table.tournament import listed_prizes
-from cardhall.poker_table.variant import Variant
+from cardhall.support.errors import CardhallError, whole_number
 
 if TYPE_CHECKING:
     from cardhall.poker_table.game import PokerGame
+
+Ranges: TypeAlias = "str | poker.Range | Mapping[int, str | poker.Range]"
 
 _COMMON = Layout("common", COMMON_FIELDS, MAX_SEATS, MAX_MOVES, 1)
 _READ = _COMMON.readers  # several times as quick as `View.read`
@@ -51,9 +55,9 @@ def view_seed(view: View) -> int:
 
 
 @functools.lru_cache(64)  # every viewer of a showdown asks for the same hands
-def _made_hand(variant: Variant, hole: tuple[Card, ...], board: tuple[Card, ...]) -> dict[str, Any]:
-    hand = variant.made_hand(hole, board)
-    return {"description": hand.description, "best": hand.best, "score": hand.score}
+def _made_hand(ranking: Ranking, hole: tuple[Card, ...], board: tuple[Card, ...]) -> dict[str, Any]:
+    found, low = ranking.made_hand(hole, board)._asdict(), ranking.made_low(hole, board)
+    return found | {"low": low._asdict() if low else None} if ranking.hi_lo else found
 
 
 def _number(field: str, doc: str) -> Any:
@@ -102,7 +106,7 @@ class PokerView(View):
     @property
     def hand_size(self) -> int:
         """How many hole cards each seat is dealt."""
-        return self.game.variant.hole_cards
+        return self.game.ranking.hole_cards
 
     @property
     def prizes(self) -> tuple[float, ...]:
@@ -153,18 +157,21 @@ class PokerView(View):
         if not showing:
             return ((),) * self.game.seats
         return tuple(
-            tuple([CARDS[card] for card in cards]) if seat in showing else ()
+            tuple([CARDS[card] for card in cards[: self.hand_size]]) if seat in showing else ()
             for seat, cards in enumerate(self.read("shown")[: self.seats])
         )
 
     @property
     def showdown(self) -> tuple[dict[str, Any], ...]:
-        """Each shown hand: its `seat`, `description`, `best` five, and `score`. Highest wins."""
+        """Each shown hand: its `seat`, `description`, `best` five, and `score`. Highest wins.
+
+        In hi-lo each also has a `low`, with the last three keys, or None.
+        """
         if not _READ["showing"](self._data):
             return ()
-        variant, board = self.game.variant, self.board
+        ranking, board = self.game.ranking, self.board
         shown = [(seat, cards) for seat, cards in enumerate(self.shown) if cards]
-        return tuple([{"seat": seat, **_made_hand(variant, cards, board)} for seat, cards in shown])
+        return tuple([{"seat": seat, **_made_hand(ranking, cards, board)} for seat, cards in shown])
 
     @property
     def to_call(self) -> int:
@@ -211,6 +218,28 @@ class PokerView(View):
             contenders, counted = deeper, chips
         return tuple(found)
 
+    def equity(self, ranges: Ranges = "random", *, trials: int = 2000) -> float:
+        """This hand's share of the pot at a showdown against the seats still in.
+
+        `ranges` is one range for them all, or a range by seat. The sample is seeded by the
+        view itself, so the same spot always gives the same answer.
+        """
+        if not self.hand:
+            raise CardhallError("only a seat with cards has equity")
+        in_hand, shown = self.in_hand, self.shown
+        by_seat = ranges if isinstance(ranges, Mapping) else dict.fromkeys(in_hand, ranges)
+        for seat in by_seat:
+            whole_number("the seat of a range", seat, 0, self.seats - 1)
+        rivals = [
+            shown[seat] or by_seat.get(seat, "random") for seat in in_hand if seat != self.seat
+        ]
+        if self.seat not in in_hand or not rivals:
+            return float(self.seat in in_hand)
+        players, game, seed = [self.hand, *rivals], self.game.ranking.name, view_seed(self)
+        return poker.equity(
+            players, game=game, board=self.board, trials=trials, seed=seed, threads=1
+        ).equities[0]
+
     def _without_events(self) -> dict[str, Any]:
         """What `View` builds field by field, in half the time: it is much of a server's work."""
         if self.fields is not PokerView.fields or hasattr(self, "_players"):
@@ -243,7 +272,7 @@ class PokerView(View):
             "big_blind": _READ["small_bet"](data),
             "betting": self.betting,
             "showdown": jsonable(self.showdown) if showing else [],
-            "hand_size": self.game.variant.hole_cards,
+            "hand_size": self.game.ranking.hole_cards,
             "prizes": list(self.prizes) if any(data[_FIRST_PRIZE]) else [],
             "hand_number": _READ["hand_number"](data) or None,
             "next_blinds": self.next_blinds,
@@ -279,5 +308,13 @@ class PokerView(View):
         if not self.over and seat not in seats_in(self.read("with_chips")):
             notes.append("all-in")
         if cards and self.board:
-            notes.append(f"({self.game.variant.made_hand(cards, self.board).description})")
+            notes.append(f"({self._in_words(cards)})")
         return "  ".join(notes)
+
+    def _in_words(self, cards: tuple[Card, ...]) -> str:
+        ranking, board = self.game.ranking, self.board
+        high, low = ranking.made_hand(cards, board), ranking.made_low(cards, board)
+        if ranking is HOLDEM:
+            return high.description
+        made = [f"{each.description}: {cards_text(each.best)}" for each in (high, low) if each]
+        return "; ".join([*made, "no low"] if ranking.hi_lo and not low else made)

@@ -1,30 +1,27 @@
 """Texas hold'em: two hole cards, and the best five of seven."""
 
-from cardhall import poker
 from cardhall.games.holdem.spec import SPEC
 from cardhall.games.holdem.view import HoldemView
 from cardhall.jit.compiler import compiled
 from cardhall.poker.evaluator.scoring import score_mask
+from cardhall.poker.variants.rankings import HOLDEM
 from cardhall.poker_table.game import PokerGame
-from cardhall.poker_table.variant import Variant
+from cardhall.poker_table.record import HOLDEM_FIELDS
+from cardhall.poker_table.variant import Variant, table_rules
 
 
 @compiled(forceinline=True)
-def _score(hole: int, board: int) -> int:
+def _score(ranking: int, hole: int, board: int, low: bool) -> int:
     return score_mask(hole | board)
 
 
 class Holdem(PokerGame):
     """Texas hold'em for 2 to 10 seats: no-limit, pot-limit, limit or spread."""
 
-    variant = Variant(
-        name="holdem",
-        title="Texas hold'em",
-        score=_score,
-        made_hand=lambda hole, board: poker.evaluate(hole + board),
+    rules = table_rules("holdem", HOLDEM_FIELDS, _score)
+    variants = (
         # PHH has no code for pot-limit, but all its bets are legal without a limit.
-        phh_codes={"no-limit": "NT", "limit": "FT", "pot-limit": "NT"},
-        site_name="hold.{0,3}em",
+        Variant(HOLDEM, {"no-limit": "NT", "limit": "FT", "pot-limit": "NT"}, "hold.{0,3}em"),
     )
     spec = SPEC
     view_type = HoldemView

@@ -6,14 +6,18 @@ import itertools
 import math
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from cardhall.core.cards import Cards
+from cardhall.core.cards import Card, Cards
 from cardhall.poker.equities.plans import Enumeration, Job, Sampler, Totals, cheapest_enumeration
 from cardhall.poker.equities.results import Equity, standard_errors, summarise
 from cardhall.poker.equities.spots import Player, listed_players, read_cards, read_spot
+from cardhall.poker.variants.rankings import HOLDEM, ranking_named
 from cardhall.support.errors import CardhallError, Interrupted, checked_number, quoted, whole_number
 from cardhall.support.seeds import checked_seed, fresh_seed
+
+if TYPE_CHECKING:
+    from cardhall.poker.variants.plans import VariantSpot
 
 MAX_TRIALS = 10**12
 MAX_THREADS = 1024
@@ -25,9 +29,39 @@ _FEWEST_TRIALS = 64
 Progress: TypeAlias = Callable[[float], object]
 
 
+class _HoldemSpot:
+    def __init__(self, players: list[Player], board: tuple[Card, ...], dead: tuple[Card, ...]):
+        self._spot, self._cards = read_spot(players, board, dead), (board, dead)
+
+    def enumeration(self) -> Enumeration:
+        return cheapest_enumeration(self._spot)
+
+    def sampler(self) -> Sampler:
+        return Sampler(self._spot)
+
+    def errors(self, totals: Totals, trials: int) -> tuple[float, ...]:
+        return standard_errors(totals.tolist(), trials)
+
+    def result(self, totals: Totals, trials: int, seed: int | None) -> Equity:
+        return summarise(self._spot.labels, *self._cards, totals, trials, seed)
+
+
+def checked_spot(
+    players: Iterable[Player], game: str, board: Cards, dead: Cards
+) -> "_HoldemSpot | VariantSpot":
+    ranking = HOLDEM if game == "holdem" else ranking_named(game)
+    cards = read_cards("the board", board), read_cards("the dead cards", dead)
+    if ranking is HOLDEM:
+        return _HoldemSpot(listed_players(players), *cards)
+    from cardhall.poker.variants.plans import VariantSpot
+
+    return VariantSpot(ranking, listed_players(players), *cards)
+
+
 def equity(
     players: Iterable[Player],
     *,
+    game: str = "holdem",
     board: Cards = "",
     dead: Cards = "",
     exact: bool | None = None,
@@ -45,11 +79,15 @@ def equity(
     sampled. `max_seconds` caps the work, by its count and not by a clock. `progress` is called now
     and then with the fraction done.
 
+    `game` may be "short-deck", "omaha" or "omaha-hi-lo". An Omaha player is four to six cards, a
+    few of them, "random", "top 10%" or a pattern such as "AA** ds".
+
     >>> round(equity(["AsKs", "QhQd"], board="Js7s2d").equities[0], 2)
     0.54
+    >>> round(equity(["AsAhKsKh", "JdTd9c8c"], game="omaha").equities[0], 2)
+    0.61
     """
-    shown, gone = read_cards("the board", board), read_cards("the dead cards", dead)
-    spot = read_spot(listed_players(players), shown, gone)
+    spot = checked_spot(players, game, board, dead)
     sampled = _wants_samples(exact, trials, precision)
     if max_seconds is not None:
         max_seconds = checked_number("max_seconds", max_seconds, 1e-6, _LONGEST_SECONDS)
@@ -57,29 +95,29 @@ def equity(
     threads = thread_count(threads)
 
     if not sampled:
-        plan = cheapest_enumeration(spot)
+        plan = spot.enumeration()
         limit = max_seconds or (_LONGEST_SECONDS if exact else _USUAL_SECONDS)
         if plan.seconds <= limit:
             totals, showdowns = enumerate_all(plan, threads, progress)
-            return summarise(spot.labels, shown, gone, totals, showdowns, None)
+            return spot.result(totals, showdowns, None)
         if exact:
             raise CardhallError(
                 f"counting every deal would take about {_duration(plan.seconds)}, and the limit "
                 f"is {_duration(limit)}; sample instead, or narrow the ranges"
             )
 
-    sampler = Sampler(spot)
+    sampler = spot.sampler()
     most, precision = _sampling_goal(sampler, trials, precision, max_seconds)
     latest = None
     try:
-        for latest in _sample(sampler, most, precision, seed, threads, progress):  # noqa: B007
+        for latest in _sample(sampler, spot.errors, most, precision, seed, threads, progress):  # noqa: B007
             pass
     except KeyboardInterrupt:
         if latest is None:
             raise
-        raise Interrupted(summarise(spot.labels, shown, gone, *latest, seed)) from None
+        raise Interrupted(spot.result(*latest, seed)) from None
     assert latest is not None
-    return summarise(spot.labels, shown, gone, *latest, seed)
+    return spot.result(*latest, seed)
 
 
 def enumerate_all(plan: Enumeration, threads: int, progress: Progress | None) -> tuple[Totals, int]:
@@ -121,6 +159,7 @@ def _sampling_goal(
 
 def _sample(
     sampler: Sampler,
+    errors: Callable[[Totals, int], tuple[float, ...]],
     most: int,
     precision: float,
     seed: int,
@@ -133,7 +172,7 @@ def _sample(
         fraction = done / most
         if precision:
             # An outcome not yet seen in n trials may still have a chance of about 1 / n.
-            error = max(*standard_errors(totals.tolist(), done), 1 / done)
+            error = max(*errors(totals, done), 1 / done)
             fraction = max(fraction, (precision / error) ** 2)
         if progress:
             progress(min(fraction, 1.0))

@@ -7,7 +7,7 @@ the same call makes the same choices on any machine and with any number of threa
 import functools
 import math
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ from cardhall.poker.ranges.combos import COMBO_MASKS
 
 Totals: TypeAlias = NDArray[np.float64]
 
-_JOB_SECONDS = 0.01
+JOB_SECONDS = 0.01
 _SURVEY_ATTEMPTS = 30_000
 _MERGE_SECONDS, _MERGED_AT_ONCE = 0.002, 1 << 15
 _FIRST_TRIALS = 4096
@@ -71,7 +71,7 @@ class Sampler:
             self.trial_seconds += in_turn if self._rarity else freely
 
     def jobs(self, trials: int, seed: int, *, start_small: bool) -> Iterator[Job]:
-        full = max(64, int(_JOB_SECONDS / self.trial_seconds) // 64 * 64)
+        full = max(64, int(JOB_SECONDS / self.trial_seconds) // 64 * 64)
         done = 0
         while done < trials:
             size = min(trials - done, full, max(_FIRST_TRIALS, done // 2) if start_small else full)
@@ -108,7 +108,7 @@ class Matchups:
             yield Job(functools.partial(self._run, np.array([self._spot.hands]), np.ones(1)), 1)
             return
         draws, cursor = draws_of(self._ranges), np.zeros(len(self._ranges) + 1, np.int64)
-        batch, more = math.ceil(_JOB_SECONDS / self._row_seconds), True
+        batch, more = math.ceil(JOB_SECONDS / self._row_seconds), True
         merges = self._spot.to_come == 5 and self.seconds > _MERGE_SECONDS
         listed = _MERGED_AT_ONCE if merges else batch
         while more:
@@ -166,7 +166,7 @@ class Sweeps:
         spot, sweep, cards = self._spot, Sweep(*self._ranges), self._spot.deck
         deck = np.array([bit for bit in CARD_BITS if bit & cards], np.int64)
         cursor = np.arange(spot.to_come, dtype=np.int64)
-        batch, more = math.ceil(_JOB_SECONDS / self._row_seconds), True
+        batch, more = math.ceil(JOB_SECONDS / self._row_seconds), True
         while more:
             runouts, weights = np.empty(batch, np.int64), np.empty(batch)
             rows, deals, more = list_runouts(deck, self._twins, cursor, runouts, weights)
@@ -182,7 +182,12 @@ class Sweeps:
         return int(first.sum() * second.sum() - clashes) * math.comb(left, self._spot.to_come)
 
 
-Enumeration: TypeAlias = Matchups | Sweeps
+class Enumeration(Protocol):
+    size: float
+    seconds: float
+
+    def jobs(self) -> Iterator[Job]: ...
+    def showdowns(self, covered: int) -> int: ...
 
 
 def cheapest_enumeration(spot: Matchup) -> Enumeration:

@@ -39,13 +39,27 @@ class Equity:
     """The showdowns that were counted or sampled."""
     seed: int | None
     """What repeats a sample. None when exact."""
+    game: str = "holdem"
+    """Such as "omaha-5-hi-lo"."""
+    highs: tuple[float, ...] | None = None
+    """In hi-lo, how often each player wins or shares the high."""
+    lows: tuple[float, ...] | None = None
+    """In hi-lo, how often each player wins or shares a low."""
+
+    @property
+    def scoops(self) -> tuple[float, ...]:
+        """Hi-lo's word for `wins`."""
+        return self.wins
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON."""
         fields = {
             name: list(value) if isinstance(value, tuple) else value
             for name, value in vars(self).items()
+            if value or name not in ("highs", "lows")
         }
+        if self.lows:
+            fields["scoops"] = list(self.scoops)
         return fields | {"board": list(map(str, self.board)), "dead": list(map(str, self.dead))}
 
     def __repr__(self) -> str:
@@ -67,19 +81,24 @@ class Equity:
         return f"sampled, {self.trials:,} trial{plural}, seed {self.seed}"
 
     def _heading(self) -> str:
-        parts = [f"board {cards_text(self.board)}" if self.board else "before the flop"]
+        parts = [] if self.game == "holdem" else [self.game]
+        parts.append(f"board {cards_text(self.board)}" if self.board else "before the flop")
         parts += [f"dead {cards_text(self.dead)}"] * bool(self.dead)
         return " · ".join([*parts, self._method()])
 
     def _tables(self) -> list[Table]:
-        shares = [["player", "equity", "win", "tie"] + ["std. error"] * (not self.exact)]
+        columns = {"equity": self.equities, "win": self.wins, "tie": self.ties}
+        if self.highs and self.lows:
+            halves = {"scoop": self.scoops, "high": self.highs, "low": self.lows}
+            columns = {"equity": self.equities, **halves}
+        shares = [["player", *columns] + ["std. error"] * (not self.exact)]
         for index, player in enumerate(self.players):
-            row = [_percent(column[index]) for column in (self.equities, self.wins, self.ties)]
+            row = [_percent(column[index]) for column in columns.values()]
             row += [f"{self.stderr[index]:.3%}"] * (not self.exact)
             shares.append([short(player), *row])
         width = max(7, 64 // len(self.players))
         endings = [["ends with", *(short(player, width) for player in self.players)]]
-        for name in CATEGORIES:
+        for name in self.categories[0]:
             if any(each[name] for each in self.categories):
                 endings.append([name, *(_percent(each[name]) for each in self.categories)])
         return [shares, endings]

@@ -27,7 +27,7 @@ from cardhall.poker.ranges.combos import HIGH_CARDS, LOW_CARDS
 
 
 @compiled
-def _set_aside(dealer: Record, gone: int) -> int:
+def set_aside(dealer: Record, gone: int) -> int:
     """Put these cards in the dealer's first rows, and count them."""
     rows = 0
     for card in range(51, -1, -1):
@@ -39,7 +39,7 @@ def _set_aside(dealer: Record, gone: int) -> int:
 
 
 @compiled
-def _draw_hands(
+def draw_hands(
     dealer: Record, row: int, table: Record, ranges: Any, rarity: float, rng: Record, drawn: Any
 ) -> None:
     """Fill two rows from each range. With a `rarity`, the deals are weighted."""
@@ -57,7 +57,7 @@ def _draw_hands(
 
 
 @compiled
-def _fill(dealer: Record, row: int, table: Record, holder: int, known: int, size: int) -> int:
+def fill_cards(dealer: Record, row: int, table: Record, holder: int, known: int, size: int) -> int:
     """Complete a hand or the board from the dealer's rows. Returns the next unused row."""
     set_cards(table, holder, known)
     end: int = row + size - count_bits(known)
@@ -86,7 +86,7 @@ def sample(
     players, gone = len(hands), board | dead
     for player in range(players):
         gone |= max(hands[player], 0)
-    fixed = _set_aside(dealer, gone)
+    fixed = set_aside(dealer, gone)
     chosen, count = fixed + 2 * len(ranges), count_bits(dead) + 2 * players + 5
     seed_dealer(dealer, rng)
     clear_sums(table, players)
@@ -95,16 +95,16 @@ def sample(
 
     for done in range(0, trials, LANES):
         if len(ranges):
-            _draw_hands(dealer, fixed, table, ranges, rarity, rng, drawn)
+            draw_hands(dealer, fixed, table, ranges, rarity, rng, drawn)
         for lane in range(trials - done, LANES):
             table.weights[lane] = 0
         deal(dealer, fixed, chosen, count)
-        range_row, row = fixed, _fill(dealer, chosen, table, BOARD, board, 5)
+        range_row, row = fixed, fill_cards(dealer, chosen, table, BOARD, board, 5)
         for player in range(players):
             if hands[player] == FROM_RANGE:
-                range_row = _fill(dealer, range_row, table, player, 0, 2)
+                range_row = fill_cards(dealer, range_row, table, player, 0, 2)
             else:
-                row = _fill(dealer, row, table, player, hands[player], 2)
+                row = fill_cards(dealer, row, table, player, hands[player], 2)
         show_down(table, players, 5)
         if rarity:
             for lane in range(LANES):

@@ -21,7 +21,7 @@ OUTCOMES = len(CATEGORIES)
 SQUARES = OUTCOMES + MAX_PLAYERS + 1
 COLUMNS = SQUARES + MAX_PLAYERS + 1
 BOARD = MAX_PLAYERS  # its row in `cards`
-_SUM_LANES = 16
+SUM_LANES = 16
 
 SHOWDOWNS = np.dtype(
     [
@@ -31,7 +31,7 @@ SHOWDOWNS = np.dtype(
         ("best", np.uint32, (LANES,)),
         ("winners", np.uint32, (LANES,)),
         # Exact for whole weights while a lane's sum stays below 2**24.
-        ("sums", np.float32, (MAX_PLAYERS, COLUMNS, _SUM_LANES)),
+        ("sums", np.float32, (MAX_PLAYERS, COLUMNS, SUM_LANES)),
     ]
 )
 
@@ -68,27 +68,29 @@ def _challenge(table: Any, player: Lanes) -> None:
     table.best.store(where(scores > best, scores, best))
 
 
-def _add(table: Any, player: Lanes, column: Lanes | int, chosen: Lanes, weights: Lanes) -> None:
+def add_weights(
+    table: Any, player: Lanes, column: Lanes | int, chosen: Lanes, weights: Lanes
+) -> None:
     picked = where(chosen, weights, 0.0)
-    total = table.sums.load(_SUM_LANES, player, column)
-    for start in range(0, LANES, _SUM_LANES):
-        total += picked[start : start + _SUM_LANES]
+    total = table.sums.load(SUM_LANES, player, column)
+    for start in range(0, LANES, SUM_LANES):
+        total += picked[start : start + SUM_LANES]
     table.sums.store(total, player, column)
 
 
 @lanewise
-def _add_categories(table: Any, player: Lanes) -> None:
+def add_categories(table: Any, player: Lanes) -> None:
     scores, weights = table.scores.load(LANES, player), table.weights.load(LANES)
     category = where(scores == ROYAL_SCORE, OUTCOMES - 1, scores >> CATEGORY_SHIFT)
     for column in range(OUTCOMES):
-        _add(table, player, column, category == column, weights)
+        add_weights(table, player, column, category == column, weights)
 
 
 @lanewise
 def _add_outcome(table: Any, player: Lanes, ways: Lanes, column: Lanes) -> None:
     won = table.scores.load(LANES, player) == table.best.load(LANES)
     outcome = where(won, table.winners.load(LANES), 0)
-    _add(table, player, column, outcome == ways, table.weights.load(LANES))
+    add_weights(table, player, column, outcome == ways, table.weights.load(LANES))
 
 
 @compiled
@@ -107,7 +109,7 @@ def show_down(table: Record, players: int, flush_size: int) -> None:
     for player in range(1, players):
         _challenge(table, player)
     for player in range(players):
-        _add_categories(table, player)
+        add_categories(table, player)
     add_outcomes(table, players, OUTCOMES)
 
 
@@ -115,7 +117,7 @@ def show_down(table: Record, players: int, flush_size: int) -> None:
 def clear_sums(table: Record, players: int) -> None:
     for player in range(players):
         for column in range(COLUMNS):
-            for lane in range(_SUM_LANES):
+            for lane in range(SUM_LANES):
                 table.sums[player, column, lane] = 0
 
 
@@ -125,7 +127,7 @@ def collect(table: Record, columns: int, weight: float, totals: Any) -> None:
     for player in range(len(totals)):
         for column in range(columns):
             total = 0.0
-            for lane in range(_SUM_LANES):
+            for lane in range(SUM_LANES):
                 total += table.sums[player, column, lane]
                 table.sums[player, column, lane] = 0
             totals[player, column] += weight * total

@@ -91,16 +91,20 @@ def read_spot(
 
 def _read_player(number: int, player: Player) -> tuple[Card, ...] | Range:
     try:
-        if isinstance(player, str):
-            return _read_text(player)
-        if isinstance(player, Range):
-            return player
-        cards = parse_cards(player)
-        if len(cards) > 2:
-            raise CardhallError(f"a hand is two cards, not {len(cards)}")
-        return cards
+        return read_player(player)
     except CardhallError as error:
         raise CardhallError(f"player {number}: {error}") from None
+
+
+def read_player(player: Player) -> tuple[Card, ...] | Range:
+    if isinstance(player, str):
+        return _read_text(player)
+    if isinstance(player, Range):
+        return player
+    cards = parse_cards(player)
+    if len(cards) > 2:
+        raise CardhallError(f"a hand is two cards, not {len(cards)}")
+    return cards
 
 
 @functools.lru_cache(maxsize=512)

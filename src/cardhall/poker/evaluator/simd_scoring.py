@@ -15,6 +15,17 @@ def split_suits(masks: Lanes) -> list[Lanes]:
 
 def score_lanes(suits: list[Lanes], size: Lanes | int = 7, flush_size: Lanes | int = 5) -> Lanes:
     """Scores of hands of `size` cards. A `flush_size` above 7 scores them by their ranks alone."""
+    return packed(*best_five(suits, size, flush_size))
+
+
+def best_five(
+    suits: list[Lanes],
+    size: Lanes | int,
+    flush_size: Lanes | int,
+    lowest: int = 0,
+    above_straights: Lanes | None = None,
+) -> tuple[Lanes, Lanes, Lanes]:
+    """A score's three parts. A short deck has its own `lowest` rank, and may raise a category."""
     ranks = suits[0] | suits[1] | suits[2] | suits[3]
     category, made, kickers = _by_repeats(suits, ranks, ranks.like(size))
 
@@ -23,14 +34,18 @@ def score_lanes(suits: list[Lanes], size: Lanes | int = 7, flush_size: Lanes | i
     for suit in suits:
         suited = where(suit.count_bits() >= flush_size, suit, suited)
     flush = suited != 0
-    top = _straight_top(where(flush, suited, ranks))
+    top = _straight_top(where(flush, suited, ranks), lowest)
     straight = top != 0
+    if above_straights is not None:
+        straight &= flush | (category != above_straights)
     category = where(flush, scoring.FLUSH, category)
     run_category = where(flush, scoring.STRAIGHT_FLUSH, ranks.like(scoring.STRAIGHT))
     category = where(straight, run_category, category)
-    made = where(straight, top, where(flush, _best_five(suited), made))
-    kickers = where(straight | flush, 0, kickers)
+    made = where(straight, top, where(flush, _top_five(suited), made))
+    return category, made, where(straight | flush, 0, kickers)
 
+
+def packed(category: Lanes, made: Lanes, kickers: Lanes) -> Lanes:
     high = category << scoring.CATEGORY_SHIFT - 16 | made >> 16 - scoring.MADE_SHIFT
     low = made << scoring.MADE_SHIFT | kickers
     return high.cast(32) << 16 | low.cast(32)
@@ -57,14 +72,14 @@ def _by_repeats(suits: list[Lanes], ranks: Lanes, size: Lanes) -> tuple[Lanes, L
     return category, made, kickers
 
 
-def _straight_top(ranks: Lanes) -> Lanes:
-    run = ranks << 1 | ranks >> 12  # the ace also stands below the deuce
+def _straight_top(ranks: Lanes, lowest: int) -> Lanes:
+    run = ranks << 1 | ranks >> 12 << lowest  # the ace also stands below the lowest rank
     two = run & run << 1
     tops = ranks & two & two << 2
     return tops & ~(tops >> 1)  # among seven cards, the tops of straights are adjacent
 
 
-def _best_five(suited: Lanes) -> Lanes:
+def _top_five(suited: Lanes) -> Lanes:
     count = suited.count_bits()
     for surplus in (5, 6):
         suited = where(count > surplus, _drop_lowest(suited), suited)

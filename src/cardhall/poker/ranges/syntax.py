@@ -33,7 +33,9 @@ _NUMBER = r"(?:[0-9]{1,9}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:e-[0-9]{1,2})?"
 _GAP = re.compile(r"[\s,;]*")
 _TAG = re.compile(r"\[(?P<closing>/?) *(?P<percent>[0-9]{1,3}(?:[.,][0-9]{1,20})?) *\]")
 _DECIMAL_COMMA = re.compile(r"(?:(?<=:)\s*0,[0-9]+|(?<![\w.])[0-9]+,[0-9]+\s*%)(?=[\s,;\]}]|$)")
-_FOUR_CARDS = re.compile(rf"(?<!\w){_CARD}(?: +{_CARD}){{3,}}(?!\w)", re.IGNORECASE)
+_FOUR_CARDS = re.compile(
+    rf"(?<!\w){_CARD}(?:(?: +{_CARD}){{3,}}|(?:{_CARD}){{3,}})(?!\w)", re.IGNORECASE
+)
 _TOKEN = re.compile(
     rf"""(?P<hands>
         (?P<everything> random | any | \?\?\?\? | \?\?(?:\s\?\?)? )
@@ -71,8 +73,8 @@ def read_range(given: str) -> NDArray[np.float64]:
         )
     if cards := _FOUR_CARDS.search(text):
         raise CardhallError(
-            f"{quoted(cards[0])} looks like an Omaha hand, and only hold'em is supported; "
-            "for several hold'em hands, put commas between them"
+            f"{quoted(cards[0])} looks like an Omaha hand, which needs --game omaha; "
+            "for several two-card hands, put commas between them"
         )
     for token, share in _terms(text, given):
         try:

@@ -8,17 +8,13 @@ from decimal import Decimal
 from typing import Any
 
 from cardhall.core.compiled.rules import MAX_SEATS
-from cardhall.poker_histories.dealing import PokerGames
-from cardhall.poker_table.game import PokerGame
+from cardhall.poker_histories.dealing import PokerGames, PokerKind
 from cardhall.poker_table.record import MAX_CHIPS
 from cardhall.support.errors import CardhallError, quoted
 
 MAX_DECIMALS = 8
 _UNLIMITED = Decimal("inf")
 _OTHER_VARIANTS = {
-    "NS": "short-deck hold'em",
-    "PO": "pot-limit Omaha",
-    "FO/8": "Omaha high-low",
     "F7S": "seven-card stud",
     "F7S/8": "seven-card stud high-low",
     "FR": "razz",
@@ -39,7 +35,7 @@ class OtherVariant(CardhallError):
 class Document:
     """Lists are by seat, p1 first."""
 
-    kind: type[PokerGame]
+    kind: PokerKind
     betting: str
     players: tuple[str, ...]
     chips_per_unit: int
@@ -122,7 +118,7 @@ def _required(fields: Mapping[str, Any], name: str) -> Any:
     return fields[name]
 
 
-def _game(fields: Mapping[str, Any], games: PokerGames) -> tuple[type[PokerGame], str]:
+def _game(fields: Mapping[str, Any], games: PokerGames) -> tuple[PokerKind, str]:
     """The game and the betting that the variant's code stands for, or that our `_betting` names."""
     given = str(_required(fields, "variant")).strip().upper()
     for kind in games:
@@ -133,11 +129,10 @@ def _game(fields: Mapping[str, Any], games: PokerGames) -> tuple[type[PokerGame]
         raise OtherVariant(
             f"the variant {quoted(given)} has no {quoted(fields['_betting'])} betting"
         )
-    *codes, last = dict.fromkeys(code for kind in games for code in kind.variant.phh_codes.values())
     known = f" ({_OTHER_VARIANTS[given]})" if given in _OTHER_VARIANTS else ""
     raise OtherVariant(
         f"the variant {quoted(given)}{known} is not supported; "
-        f"Cardhall reads {', '.join(codes)} and {last}"
+        "Cardhall reads hold'em, Omaha and short deck"
     )
 
 

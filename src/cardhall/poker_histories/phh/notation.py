@@ -41,7 +41,7 @@ def refusal(document: Document, index: int, reason: object) -> WrongHand:
 
 def read_story(document: Document) -> Story:
     seats, scale = len(document.stacks), document.chips_per_unit
-    size = document.kind.variant.hole_cards
+    size = document.kind.variant.ranking.hole_cards
     story = Story([[] for _ in range(seats)])
     for index, action in enumerate(document.actions):
         try:

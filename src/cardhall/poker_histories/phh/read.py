@@ -62,9 +62,9 @@ def _how_far(error: WrongHand) -> int:
 def _play(
     document: Document, story: Story, number: int, *, lenient: bool
 ) -> tuple[RecordedHand, State]:
-    hands, board, unknown = stand_ins(document.kind.variant, story.holes, story.board)
+    hands, board, unknown = stand_ins(document.kind.variant.ranking, story.holes, story.board)
     setup = {"hands": hands, "board": board, **_stakes(document, story, lenient)}
-    game = game_for(document.kind, len(hands), document.betting)  # type: ignore[arg-type]
+    game = game_for(document.kind, len(hands), document.betting)
     try:
         state = start_hand(game, setup)
     except CardhallError as error:

@@ -20,7 +20,7 @@ def write_phh(played: Replay, title: int | None) -> str:
         raise CardhallError(f"PHH holds poker hands, not {game.name}")
     betting = game.options["betting"]
     if (code := game.variant.phh_codes.get(betting)) is None:
-        raise CardhallError(f"PHH has no code for {betting} betting in {game.variant.title}")
+        raise CardhallError(f"PHH has no code for {betting} betting in {game.ranking.title}")
     # JSON's spelling of these values is TOML's too, but for infinity and the delete character.
     text = "".join(f"{key} = {_toml(value)}\n" for key, value in _fields(played, code).items())
     text = text.encode(errors="replace").decode().replace("\x7f", "\\u007f")

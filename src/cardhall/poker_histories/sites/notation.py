@@ -10,8 +10,7 @@ from cardhall.records.hand import Cause, WrongHand
 from cardhall.support.errors import quoted
 
 if TYPE_CHECKING:  # telling a file's format loads no game
-    from cardhall.poker_histories.dealing import PokerGames
-    from cardhall.poker_table.game import PokerGame
+    from cardhall.poker_histories.dealing import PokerGames, PokerKind
 
 CENTS = 100
 """A transcript counts hundredths, of money and of tournament chips alike."""
@@ -37,9 +36,10 @@ _CARDS = {
     for spelling in (rank + card[1], card[1] + rank)
 } | dict.fromkeys(("x", "xx", "??"), UNKNOWN)
 
+_GAMES = "hold'em, Omaha or short deck"
 _OTHER_GAMES = (
-    r"(?:6\+|six plus|double|split|swap|showtime|deep water) (?:texas )?hold.{0,3}em"
-    r"|short ?deck|(?:[56][ -]card )?omaha|\bPLO(?![a-z])|courchevel|irish|fusion|pineapple"
+    r"(?:double(?: board)?|split|swap|showtime|deep water) (?:(?:texas )?hold.{0,3}em|omaha)"
+    r"|courchevel|irish|fusion|pineapple"
     r"|(?:[57][ -]card )?stud(?![a-z])|razz|badugi|(?:single |triple |5[ -]card )?draw\b"
 )
 _BETTING = re.compile(
@@ -97,23 +97,20 @@ def read_cards(text: str) -> tuple[str, ...]:
         raise WrongHand(problem, Cause.UNREADABLE) from None
 
 
-def read_game(
-    title: str, games: "PokerGames", usual_betting: str = "no-limit"
-) -> tuple[type["PokerGame"], str]:
+def read_game(title: str, games: "PokerGames", usual_betting: str = "") -> tuple["PokerKind", str]:
     """The game that a title names, and its betting. Any other game is refused by its name.
 
     The last name counts, since a table's or a tournament's own name comes before the game's.
     """
-    names = list(_game_names(games).finditer(title))  # type: ignore[arg-type]
-    titles = " or ".join(kind.variant.title for kind in games)
+    names = list(_game_names(games).finditer(title))
     if not names:
-        raise WrongHand(f"{quoted(title, 120)} does not name {titles}", Cause.OTHER_GAME)
+        raise WrongHand(f"{quoted(title, 120)} does not name {_GAMES}", Cause.OTHER_GAME)
     if not (place := names[-1].lastgroup):
-        raise WrongHand(f"the game is {names[-1][0]}, and only {titles} is read", Cause.OTHER_GAME)
+        raise WrongHand(f"the game is {names[-1][0]}, not {_GAMES}", Cause.OTHER_GAME)
     kind = games[int(place.removeprefix("game"))]
-    limits = [found.lastgroup for found in _BETTING.finditer(title)]
+    limits = [found.lastgroup for found in _BETTING.finditer(title.replace(names[-1][0], " "))]
     if not limits:
-        return kind, usual_betting
+        return kind, usual_betting or kind.game_type.accepts["betting"].default
     return kind, f"{limits[-1]}-limit" if limits[-1] else "limit"
 
 

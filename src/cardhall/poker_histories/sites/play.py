@@ -1,5 +1,6 @@
 """Playing a transcript on the engine, which is what verifies it."""
 
+import itertools
 import math
 import operator
 from collections.abc import Sequence
@@ -20,7 +21,10 @@ from cardhall.support.errors import quoted
 def play_transcript(hand: Transcript, number: int) -> RecordedHand:
     """The hand, if its moves are legal and its money agrees with them. Otherwise WrongHand."""
     seating, refusals = seat_players(hand), []
-    for totals in hand.conventions.raises_are_totals:
+    # A short deck's history does not say whether trips beat a straight. Its payouts may.
+    kinds = hand.kind.siblings()[::-1] if hand.kind.variant.ranking.short_deck else (hand.kind,)
+    for kind, totals in itertools.product(kinds, hand.conventions.raises_are_totals):
+        hand.kind = kind
         try:
             return _verified(hand, number, seating, add_up(hand, seating, raises_are_totals=totals))
         except WrongHand as error:
@@ -32,7 +36,7 @@ def _verified(hand: Transcript, number: int, seating: Seating, bets: Bets) -> Re
     chip = _chip(hand, seating, bets)
     holes = [hand.holes.get(name, ()) for name in seating.names]
     seen = [card for board in hand.boards[1:] for card in board]
-    hands, board, unknown = stand_ins(hand.kind.variant, holes, hand.boards[0], seen)
+    hands, board, unknown = stand_ins(hand.kind.variant.ranking, holes, hand.boards[0], seen)
     setup = {"hands": hands, "board": board, **_stakes(hand, seating, bets, chip)}
     state = _play(hand, seating, bets, setup, chip)
     if hand.in_summary and _is_paid(hand) and not state.over:
@@ -76,14 +80,15 @@ def _all_show(hand: Transcript, holes: list[tuple[str, ...]], bets: Bets) -> boo
     """Whether this is the usual showdown, which is decided, and quick to tell."""
     if len(hand.boards[0]) < 5 or hand.mucked:
         return False
-    size = hand.kind.variant.hole_cards
+    size = hand.kind.variant.ranking.hole_cards
     return all(len(cards) == size or seat in bets.folded for seat, cards in enumerate(holes))
 
 
 def _odd_chips(hand: Transcript, due: list[float] | None) -> int:
     """The most that rounding a split pot can move."""
     winners = len(due) - due.count(0) if due else 0
-    return winners * len(hand.boards) if winners > 1 else 0
+    halves = 1 + hand.kind.variant.ranking.hi_lo
+    return winners * halves * len(hand.boards) if winners > 1 else 0
 
 
 def _in_chips(amounts: list[int], chip: int) -> list[int]:
@@ -126,7 +131,7 @@ def _stakes(hand: Transcript, seating: Seating, bets: Bets, chip: int) -> dict[s
 
 def _mucks(hand: Transcript, seating: Seating, bets: Bets) -> int:
     """The seats that claim nothing at a showdown. Sites also fold a player who is all-in."""
-    winnings, mucks, size = winnings_of(hand), 0, hand.kind.variant.hole_cards
+    winnings, mucks, size = winnings_of(hand), 0, hand.kind.variant.ranking.hole_cards
     for seat, name in enumerate(seating.names):
         if seat in bets.folded:
             mucks |= 1 << seat
@@ -152,7 +157,7 @@ def _play(
     hand: Transcript, seating: Seating, bets: Bets, setup: dict[str, Any], chip: int
 ) -> State:
     """Under our rules, or else the `lenient` ones, which are then noted in `setup`."""
-    game = game_for(hand.kind, len(seating.names), hand.betting)  # type: ignore[arg-type]
+    game = game_for(hand.kind, len(seating.names), hand.betting)
 
     def attempt() -> State:
         state = start_hand(game, setup)

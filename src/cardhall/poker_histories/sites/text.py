@@ -14,8 +14,7 @@ from cardhall.records.hand import Cause, WrongHand
 from cardhall.support.errors import quoted
 
 if TYPE_CHECKING:  # telling a file's format loads no game
-    from cardhall.poker_histories.dealing import PokerGames
-    from cardhall.poker_table.game import PokerGame
+    from cardhall.poker_histories.dealing import PokerGames, PokerKind
 
 MAX_LINE_CHARACTERS = 400
 MAX_HAND_LINES = 1000
@@ -87,7 +86,7 @@ def _batches(lines: Iterator[str]) -> Iterator[list[str]]:
 def tidy_lines(text: str) -> list[str]:
     """Without the space around them, and as they were before a web page or an editor had them."""
     if not text.isascii():
-        text = text.replace("\xa0", " ").replace(" – ", " - ")
+        text = text.replace("Â\xa0", " ").replace("\xa0", " ").replace(" – ", " - ")
         # Files joined end to end keep their byte-order marks, even in the middle of a line.
         text = _INNER_MARK.sub("\n", text).replace("\ufeff", "")
     if "\0" in text:  # partypoker ends each write with one
@@ -186,7 +185,7 @@ def _seat(hand: Transcript, found: re.Match[str]) -> None:
 
 def _read_header(form: TextFormat, header: str, games: "PokerGames") -> Transcript:
     hand_id = form.find_id(header)
-    settings = _settings(form, _SERIAL.sub("0", header), games)  # type: ignore[arg-type]
+    settings = _settings(form, _SERIAL.sub("0", header), games)
     site, kind, betting, tournament, button = settings
     return Transcript(
         site,
@@ -204,7 +203,7 @@ def _read_header(form: TextFormat, header: str, games: "PokerGames") -> Transcri
 @functools.lru_cache(1024)
 def _settings(
     form: TextFormat, header: str, games: "PokerGames"
-) -> tuple[str, type["PokerGame"], str, bool, int | None]:
+) -> tuple[str, "PokerKind", str, bool, int | None]:
     """Without its numbers and times, a header is that of many hands."""
     if _CUT in header:
         raise WrongHand(_TOO_LONG, Cause.UNREADABLE)

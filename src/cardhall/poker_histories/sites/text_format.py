@@ -80,8 +80,8 @@ class TextFormat:
     """The site's own short names of games, and what they stand for."""
     stakes: str = ""
     """A pattern that finds `small/big` in a header where other amounts would be taken for it."""
-    usual_betting: str = "no-limit"
-    """The betting when the title does not give it."""
+    usual_betting: str = ""
+    """The betting when the title does not give it, if that is not the game's usual one."""
     has_chat: bool = False
     """Whether a seated player's name and a colon start a line of chat."""
     has_end: bool = True

@@ -9,7 +9,7 @@ from cardhall.records.hand import Cause, WrongHand
 from cardhall.support.errors import quoted
 
 if TYPE_CHECKING:  # telling a file's format loads no game
-    from cardhall.poker_table.game import PokerGame
+    from cardhall.poker_histories.dealing import PokerKind
 
 _STREETS = {"flop": (0, 3), "turn": (3, 4), "river": (4, 5)}
 _RUNS = {"first": 0, "second": 1, "third": 2, "1": 0, "2": 1, "3": 2}
@@ -54,7 +54,7 @@ class Transcript:
     site: str
     hand_id: str
     conventions: Conventions
-    kind: type["PokerGame"]
+    kind: "PokerKind"
     betting: str
     header: str = ""
     """The text that gives the stakes, which matters only if the big blind was posted short."""
@@ -219,15 +219,22 @@ class Transcript:
             self.hero = name
 
     def shows(self, name: str, cards: tuple[str, ...] = ()) -> None:
-        variant = self.kind.variant
-        if len(cards) > variant.hole_cards:
-            problem = f"{quoted(name)} holds {len(cards)} cards, so this is not {variant.title}"
-            raise WrongHand(problem, Cause.OTHER_GAME)
+        if len(cards) > self.kind.variant.ranking.hole_cards:
+            self._has_more_cards(name, len(cards))
         before = self.holes.get(name, ())
         known = (*before, *[card for card in cards if card != UNKNOWN and card not in before])
-        if len(known) > variant.hole_cards:
+        if len(known) > self.kind.variant.ranking.hole_cards:
             raise WrongHand(f"{quoted(name)} shows {' '.join(cards)}, but had {' '.join(before)}")
         self.holes[name] = known
+
+    def _has_more_cards(self, name: str, count: int) -> None:
+        """Some sites say only Omaha, whether of four cards, five or six."""
+        options = {**self.kind.variant.options, "cards": count}
+        if not (kinds := [k for k in self.kind.siblings() if k.variant.options == options]):
+            title = self.kind.variant.ranking.title
+            problem = f"{quoted(name)} holds {count} cards, so this is not {title}"
+            raise WrongHand(problem, Cause.OTHER_GAME)
+        self.kind = kinds[0]
 
     def mucks(self, name: str, cards: tuple[str, ...] = ()) -> None:
         self.mucked.add(name)

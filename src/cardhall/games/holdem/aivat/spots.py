@@ -3,10 +3,10 @@
 from typing import Any
 
 from cardhall.games.holdem.aivat.hand_grade import GRADES, grade, has_draw, starting_grade
-from cardhall.games.holdem.bots.simple import check_or_fold, raise_or_call
 from cardhall.jit.bits import count_bits
 from cardhall.jit.compiler import Record, compiled, widen
 from cardhall.poker.evaluator.scoring import card_bit
+from cardhall.poker_parts.simple_bots import check_or_fold, raise_or_call
 from cardhall.poker_table import record as r
 from cardhall.poker_table.betting import all_in_total, passive_action, to_call
 from cardhall.poker_table.pots import next_seat

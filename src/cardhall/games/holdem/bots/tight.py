@@ -1,11 +1,11 @@
 """The bot `tight`: it plays few hands, bets those that hit, and never bluffs."""
 
 from cardhall.core.compiled.policy import CompiledBot, DeterministicBot
-from cardhall.games.holdem.bots.simple import check_or_call, check_or_fold, raise_or_call
 from cardhall.jit.bits import count_bits, highest_bit
 from cardhall.jit.compiler import Record, compiled, widen
 from cardhall.poker.evaluator import scoring
 from cardhall.poker.evaluator.scoring import card_bit, score_mask
+from cardhall.poker_parts.simple_bots import check_or_call, check_or_fold, raise_or_call
 from cardhall.poker_table.betting import to_call
 from cardhall.poker_table.record import PREFLOP, RIVER
 

@@ -19,3 +19,4 @@ export const rules = [
   "If several stay to the end, the best five cards out of seven win the pot.",
   "From best to worst: straight flush, four of a kind, full house, flush, straight, three of a kind, two pair, pair, high card.",
 ];
+export const equityGame = () => "holdem";

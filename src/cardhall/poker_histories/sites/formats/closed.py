@@ -12,7 +12,7 @@ FULL_TILT = TextFormat(
     has_chat=True,
     player_lines={
         **MOVES,
-        r" (?:wins|ties for) (?:the )?(?:main |side )?pot(?: #?\d+)? \({amount}\).*": T.collects,
+        r" (?:wins|ties for) (?:the |high |low |main |side )*pot(?: #?\d+)? \({amount}\).*": T.collects,
         r" shows {cards}.*": T.shows,
         r" mucks": T.mucks,
         r" posts the small blind of {amount}(?:, and is all in)?": T.small_blind,
@@ -21,7 +21,8 @@ FULL_TILT = TextFormat(
         r" posts a dead small blind of {amount}": T.dead_blind,
         r" posts {amount}(?:, and is all in)?": T.entry_blind,
         r" (?:is sitting out|stands up)": T.leaves,
-        r" adds {money}| has \d+ seconds (?:left to act|to reconnect)| shows [a-z ,]+": None,
+        r" adds {money}| has \d+ seconds (?:left to act|to reconnect)": None,
+        r" shows [a-z ,]+(?: for high and [2-8A,]+ for low)?": None,
         r" (?:sits down|has (?:re|been|timed)[a-z ]+|is feeling \w+)": None,
     },
     table_lines={

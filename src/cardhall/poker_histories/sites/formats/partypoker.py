@@ -5,7 +5,7 @@ from cardhall.poker_histories.sites.transcript import Conventions
 from cardhall.poker_histories.sites.transcript import Transcript as T
 
 _BRACKETED = r" *[\[(] *{amount} *[\])]\.?"
-_WINS = r" wins {amount}(?: +from +(?:the )?(?:main|side) pot[^$€£]*)?\.?"
+_WINS = r" wins (?:Lo \()?{amount}\)?(?: +from +(?:the )?(?:main|side) pot[^$€£]*)?\.?"
 _DEALING: Lines = {
     r"\*\* Dealing {street} \*\* *:?{board}": T.street,
     r"Dealt to {name} {cards}": T.dealt,
@@ -50,6 +50,7 @@ PARTYPOKER = TextFormat(
         r" (?:(?:did|could) not respond|will be using|is all-In\.).*": None,
         r" Cashout Amount is {amount}": T.cashes_out,
         r" (?:opted for cash-out|Cash-out Premium % is|probabilty is|Cashed out +balance).*": None,
+        r" shows ?[2-8A, ]+ for low\.": None,
         r" finished in \d+.*": None,
     },
     table_lines={
@@ -76,5 +77,5 @@ POKER_888 = TextFormat(
         r" posts dead blind \[ *{dead} \+ {amount} *\]": T.entry_blind,
         r" collected" + _BRACKETED: T.collects,
     },
-    table_lines=_DEALING,
+    table_lines={**_DEALING, r"\((?:Hi|Lo): .*\)": None},
 )

@@ -26,7 +26,7 @@ POKERSTARS = TextFormat(
         r":? shows {cards}.*": T.shows,
         r": (?:mucks|doesn.t show) hand": T.mucks,
         r": posts small blind {amount}(?: and is all-in)?": T.small_blind,
-        r": posts big blind {amount}(?: and is all-in)?": T.big_blind,
+        r": posts (?:big|button) blind {amount}(?: and is all-in)?": T.big_blind,
         r": posts the ante {amount}(?: and is all-in)?": T.ante,
         r": posts small & big blinds {amount}(?: and is all-in)?": T.entry_blind,
         r": posts missed blind {amount}(?: and is all-in)?": T.dead_blind,

@@ -1,16 +1,17 @@
-"""The tables at which hold'em bots go wrong, for `cardhall check`."""
+"""The tables at which poker bots go wrong, for `cardhall check`."""
 
 from collections.abc import Iterator
 
 from cardhall.analysis.bot_checks import Scenario
-from cardhall.core.game import Game
+from cardhall.poker_table.game import PokerGame
 
 
-def scenarios(game: Game) -> Iterator[Scenario]:
+def scenarios(game: PokerGame) -> Iterator[Scenario]:
     blind = game.options["blinds"][1]
     yield Scenario("against a bot that always calls", "call")
     yield Scenario("against a bot that always raises", "raise")
-    yield Scenario("ten seats", options={"seats": 10})
+    full = game.ranking.most_players
+    yield Scenario("ten seats" if full == 10 else "a full table", options={"seats": full})
     uneven = [blind * depth for depth in (3, 100, 7, 20, 55)]
     yield Scenario("side pots", options={"seats": 5, "stack": uneven})
     if game.options["betting"] != "spread":

@@ -1,4 +1,4 @@
-"""Hold'em as numbers. Chips are in units of 100 big blinds."""
+"""Poker as numbers. Chips are in units of 100 big blinds."""
 
 from collections.abc import Iterable
 
@@ -8,6 +8,7 @@ from cardhall.jit.bits import has_bit
 from cardhall.jit.compiler import Record, compiled
 from cardhall.poker_table import betting
 from cardhall.poker_table import record as r
+from cardhall.poker_table.hands import hole_count
 from cardhall.rl.encoder import Encoder, Ints, mark_seat, place
 from cardhall.support.errors import CardhallError, quoted
 
@@ -75,7 +76,8 @@ def _menu(position: Record, percents: Ints, codes: Ints) -> None:
 def _encode(position: Record, seat: int, history: Ints, settings: Ints, out: Record) -> None:
     unit = 0.01 / position.small_bet
     if has_bit(position.dealt_in, seat):
-        out.hand[position.hole[seat, 0]] = out.hand[position.hole[seat, 1]] = 1
+        for index in range(hole_count(position)):
+            out.hand[position.hole[seat, index]] = 1
     for index in range(position.board_count):
         cards = out.flop if index < 3 else out.turn if index == 3 else out.river
         cards[position.board[index]] = 1

@@ -1,4 +1,4 @@
-"""How a seat plays hold'em, for a report."""
+"""How a seat plays poker, for a report."""
 
 from cardhall.core.state import State
 from cardhall.records.hand import RecordedHand
@@ -7,7 +7,7 @@ from cardhall.report.styles import ActionCounter, Marks, Measure
 _REMEMBERED = 20_000
 
 
-class HoldemStyle(ActionCounter):
+class PokerStyle(ActionCounter):
     measures = (
         Measure("VPIP", "hands with a call or a raise before the flop", "vpip", "hand"),
         Measure("PFR", "hands with a raise before the flop", "pfr", "hand"),

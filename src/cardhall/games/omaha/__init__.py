@@ -1,0 +1,1 @@
+"""Omaha, with four, five or six cards, high or hi-lo."""

@@ -1,0 +1,1 @@
+"""Omaha and short deck without a table: how hands rank, ranges of them, and their equities."""

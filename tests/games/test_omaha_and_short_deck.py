@@ -1,0 +1,192 @@
+"""Omaha and short deck at the table, and in the formats that hold'em has."""
+
+import random
+import warnings
+
+import pytest
+from phh_writer import phh_text
+from stars_writer import stars_text
+from support import needs, real_hands
+
+import cardhall
+from cardhall import CardhallError
+from cardhall.records.hand import Cause
+from cardhall.records.reading import read_hands, read_text
+
+VARIANTS = {
+    "omaha": ("omaha", {}, "Omaha"),
+    "omaha-hi-lo": ("omaha", {"hi_lo": True}, "Omaha Hi/Lo"),
+    "omaha-5": ("omaha", {"cards": 5}, "5 Card Omaha"),
+    "omaha-5-hi-lo": ("omaha", {"cards": 5, "hi_lo": True}, "5 Card Omaha Hi/Lo"),
+    "omaha-6": ("omaha", {"cards": 6}, "Omaha"),  # the cards tell
+    "omaha-6-hi-lo": ("omaha", {"cards": 6, "hi_lo": True}, "PLO6 H/L"),
+    "short-deck": ("short-deck", {}, "6+ Hold'em"),
+    "short-deck-trips": ("short-deck", {"trips_beat_straight": True}, "ShortDeck"),
+}
+NAMES = ("Ann", "Bo", "Cy")
+
+
+def called_down(game, **setup):
+    state = game.deal(seed=0, **setup)
+    while not state.over:
+        state.play("call")
+    return state
+
+
+def random_hand(game, seed):
+    rng, state = random.Random(seed), game.deal(seed=seed)
+    while not state.over:
+        state.play(rng.choice([*state.view(state.turn).legal, "call", "call"]))
+    return state
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_random_hands_agree_with_pokerkit(variant):
+    needs("pokerkit")
+    from pokerkit_oracle import compare
+
+    assert compare(range(40), variant)["no difference"] > 15
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(0)
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_100_000_do(variant):
+    needs("pokerkit")
+    from pokerkit_oracle import compare
+
+    met = compare(range(100_000), variant)
+    assert met["(four of a suit shown)"] or "short" in variant
+    if "hi-lo" in variant:
+        assert met["(a quartered pot)"] and met["(side pots with different lows)"]
+
+
+def test_a_quartered_pot_and_its_odd_chip():
+    game = cardhall.game("omaha", seats=3, hi_lo=True, blinds=(1, 7))
+    state = called_down(game, hands=["Ah2hKcKd", "Ac2cQhJh", "9s9dTsTd"], board="3d4s8hKs9c")
+    assert state.payoffs == (11 + 5 - 7, 5 - 7, -7)
+    first, _, third = state.view(None).showdown
+    assert " ".join(map(str, first["best"])) == "Kc Kd Ks 9c 8h" and third["low"] is None
+    assert " ".join(map(str, first["low"]["best"])) == "8h 4s 3d 2h Ah"
+    assert "a low of 8-4-3-2-A: 8h 4s 3d 2h Ah" in str(state.view(None))
+
+
+def test_a_side_pot_with_no_low_goes_to_its_high_hand():
+    game = cardhall.game("omaha", seats=3, hi_lo=True, betting="no-limit", stack=(10, 50, 50))
+    setup = {"hands": ["Ah2hJcJd", "KcKdQhQs", "9s9dTsTd"], "board": "3d4s8hKs9c"}
+    assert game.replay(setup, ["allin", "call", "call"]).payoffs == (5, 15 + 80 - 50, -50)
+
+
+def test_short_decks_order_of_hands():
+    def winner(hands, board, **options):
+        payoffs = called_down(
+            cardhall.game("short deck", **options), hands=hands, board=board
+        ).payoffs
+        return payoffs.index(max(payoffs))
+
+    assert winner(["AsKs", "QhQd"], "Qs7s7d9sTh") == 0
+    assert winner(["As9d", "KhKd"], "8s7h6cKsQd") == 0
+    assert winner(["As9d", "KhKd"], "8s7h6cKsQd", trips_beat_straight=True) == 1
+
+
+def test_short_decks_button_posts_the_only_blind():
+    table = cardhall.game("short-deck", seats=3, blinds=4).table(seed=1)
+    for button in (2, 0):
+        state = table.deal()
+        view = state.view(state.turn)
+        assert (view.button, view.seat, view.pot, view.to_call) == (button, (button + 1) % 3, 10, 4)
+        while not state.over:
+            state.play("fold")
+    assert cardhall.game("short-deck", seats=3, blinds=(1, 2)).deal().view(0).bets == (1, 2, 0)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_view_has_its_own_cards_and_no_others(variant):
+    name, options, _ = VARIANTS[variant]
+    game = cardhall.game(name, seats=7, **options)
+    state = game.deal(seed=1)
+    view = state.view(0)
+    assert len(view.hand) == view.hand_size == game.ranking.hole_cards
+    assert view == game.deal(seed=2, hands=[view.hand]).view(0)
+    assert game.replay(state.setup, ()).view(6) == state.view(6)
+    world = game.sample(view, seed=3)
+    cards = [card for seat in range(7) for card in world.view(seat).hand]
+    assert len(set(cards)) == 7 * view.hand_size and set(cards) < set(game.ranking.deck)
+    assert 0 < view.equity(trials=64) < 0.6
+
+
+def test_the_deck_limits_the_seats_and_the_cards():
+    with pytest.raises(CardhallError, match="six-card Omaha has cards for 7 seats, not 8"):
+        cardhall.game("omaha", cards=6, seats=8)
+    with pytest.raises(CardhallError, match="2c is not in this game's deck"):
+        cardhall.game("short-deck").deal(hands=["2c"])
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("betting", ["pot-limit", "no-limit", "limit"])
+def test_hands_are_written_and_read_again(variant, betting):
+    name, options, title = VARIANTS[variant]
+    game = cardhall.game(name, seats=3, betting=betting, stack=(41, 200, 90), **options)
+    for seed in range(12):
+        state = random_hand(game, seed)
+        (hand,) = read_text(phh_text(state, NAMES))
+        assert (hand.game.ranking, hand.game.options["betting"]) == (game.ranking, betting)
+        assert hand.payoffs == hand.replay().payoffs == state.payoffs
+        text, results = stars_text(state, NAMES, seed + 1)
+        text = text.replace("Hold'em", title)
+        (hand,) = read_text(text.replace("big blind", "button blind") if "deck" in name else text)
+        assert [100 * hand.in_units(won) for won in hand.payoffs] == pytest.approx(
+            [*results.values()]
+        )
+        assert hand.game.ranking is game.ranking or "trips" in variant
+
+
+def test_a_short_decks_payouts_tell_whether_trips_beat_a_straight():
+    for trips in (False, True):
+        game = cardhall.game("short-deck", trips_beat_straight=trips)
+        state = called_down(game, hands=["As9d", "KhKd"], board="8s7h6cKsQd")
+        text = stars_text(state, NAMES[:2], 1)[0].replace("Hold'em", "6+ Hold'em")
+        (hand,) = read_text(text.replace("small blind", "button blind"))
+        assert hand.game.ranking is game.ranking
+
+
+def test_a_board_run_twice_splits_each_half():
+    game = cardhall.game("omaha", hi_lo=True, betting="no-limit")
+    setup = {"hands": ["Ah2hJcJd", "KcKdQhQs"], "board": "3d4s8hKs9c"}
+    text = stars_text(game.replay(setup, ["allin", "call"]), NAMES[:2], 1, rake_share=0)[0]
+    head = text.replace("Hold'em", "Omaha Hi/Lo").partition("*** SHOW")[0]
+    head += "*** SECOND FLOP *** [Qd Tc 7s]\n*** SECOND TURN *** [Qd Tc 7s] [9h]\n"
+    head += "*** SECOND RIVER *** [Qd Tc 7s 9h] [2c]\n"
+    head += "Ann: shows [Ah 2h Jc Jd]\nBo: shows [Kc Kd Qh Qs]\n"
+    ending = "Ann collected ${} from pot\nBo collected ${} from pot\n*** SUMMARY ***\n"
+    ending += "Total pot $4 | Rake $0\n"
+    right, wrong = read_text(head + ending.format(1, 3) + "\n" + head + ending.format(2, 2))
+    assert [right.in_units(won) for won in right.payoffs] == [-1, 1]
+    assert wrong.cause is Cause.WRONG
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("omaha", {}), ("omaha", {"hi_lo": True, "betting": "limit"}), ("short-deck", {})],
+)
+def test_pokerkit_reads_our_phh(name, options):
+    pokerkit = needs("pokerkit")
+    for seed in range(8):
+        game = cardhall.game(name, seats=2 + seed % 2, **options)
+        state = random_hand(game, seed)
+        with warnings.catch_warnings(action="ignore"):
+            *_, last = pokerkit.HandHistory.loads(phh_text(state, NAMES[: game.seats]))
+        assert not last.status
+        assert list(last.stacks) == pytest.approx(state.view(None).stacks, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("file", "payoffs"),
+    [
+        ("antonius-blom-2009.phh", [678_473.5, -678_473.5]),
+        ("phua-xuan-2019.phh", [-6000, -6000, 322_000, -3000, -301_000, -6000]),
+    ],
+)
+def test_famous_hands(file, payoffs):
+    (hand,) = read_hands(real_hands("other-variants") / file)
+    assert list(map(hand.in_units, hand.replay().payoffs)) == payoffs
