@@ -3,23 +3,25 @@
 import functools
 import gc
 import importlib
+import inspect
 import math
 import os
 import sys
 import time
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
 
 import psutil
 
 from cardhall.bots.interface import Bot
-from cardhall.bots.loading.global_generators import seed_globals
+from cardhall.bots.loading.global_generators import Source, seed_globals
 from cardhall.bots.loading.hooks import hooks_of
 from cardhall.bots.loading.members import WrappedBot, fresh, instantiate, member_of, reseeded
 from cardhall.bots.loading.modules import BotModules
 from cardhall.bots.loading.outline import outline, top_of
+from cardhall.bots.loading.own_generators import reseed, sources_in
 from cardhall.bots.spec import Spec
 from cardhall.jit.users_functions import share_machine_code
 from cardhall.support.seeds import derive
@@ -34,11 +36,17 @@ _least_memory, _next_look = math.inf, 0.0
 _process = functools.cache(psutil.Process)
 
 
-class Loaded(NamedTuple):
+@dataclass
+class Loaded:
     """A bot's file or module, just run, and all its modules by name."""
 
     main: ModuleType
     modules: dict[str, ModuleType]
+
+    @functools.cached_property
+    def sources(self) -> list[Source]:
+        """The generators that they hold."""
+        return sources_in(self.modules.values(), self.modules)
 
 
 def load_seed(seed: int) -> int:
@@ -137,6 +145,9 @@ class Loader:
             found = fresh(found)
         make = functools.partial(instantiate, found, spec.arguments, seed, self._name, hooks)
         if seed is None or not reseeding or self._outline.is_inert:
+            return make()
+        if inspect.isfunction(found):  # making it runs none of its code
+            reseed(loaded.sources, seed)
             return make()
         return reseeded(make, found, seed, loaded.modules)
 

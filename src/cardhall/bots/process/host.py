@@ -1,6 +1,6 @@
 """The program around an isolated Python bot: the bot's side of the protocol.
 
-Beyond the public messages, `hello` carries the pickled entry, `close` ends one bot before the
+Beyond the public messages, a first `hello` has the pickled entry, `close` ends one bot before the
 next `hello` starts another, and `pause` and `resume` stop the clock while Numba compiles.
 `signal` asks for one to be sent to a child. `act` comes in the form of `short_lines`.
 """
@@ -24,7 +24,6 @@ from cardhall.bots.loading.entry import Entry
 from cardhall.bots.loading.global_generators import seed_globals, seeding_each_call
 from cardhall.bots.loading.loader import Loaded, load_seed
 from cardhall.bots.loading.members import WrappedBot
-from cardhall.bots.loading.own_generators import sources_in
 from cardhall.bots.process import copies, forker, short_lines
 from cardhall.bots.process.pipes import Spinner
 from cardhall.bots.process.services import private_streams
@@ -48,29 +47,15 @@ class _Host:
 
     def __init__(self, *, confined: bool) -> None:
         self._confined = confined
-        self._game_pickle = ""
-        self._is_loaded = self._has_explained = False
+        self._has_explained = False
         self._original: Loaded | None = None
         self.copies: copies.Copies | None = None
         """Set in a process that is a copy, and so serves one start."""
 
     def hello(self, message: Message) -> Message | None:
         """None in a copy that was forked for a later start."""
-        if not self._is_loaded:
-            os.chdir(message["folder"])
-            sys.path.extend(folder for folder in message["path"] if folder not in sys.path)
-            if not self._confined:  # the forker's may be out of date
-                os.environ.clear()
-                os.environ.update(message["environment"])
-        if message["pickled_game"] != self._game_pickle:
-            self._game_pickle = message["pickled_game"]
-            self.game = pickle.loads(base64.b64decode(self._game_pickle))
-        if not self._is_loaded:
-            self._entry = pickle.loads(base64.b64decode(message["pickled_entry"]))
-            # A function or a class is unpickled anew each time, which makes it forget.
-            if self._entry.spec:
-                self._is_loaded = True
-                self._entry.loader.take_over_process()
+        if "pickled_entry" in message:
+            self._take_in(message)
         seed = fresh_seed() if message["seed"] is None else message["seed"]
         try:
             self.bot = self._start(seed)
@@ -84,6 +69,18 @@ class _Host:
             self.bot = WrappedBot(self.bot, seeding_each_call(seed))
         has = {name: bool(getattr(self.bot, name, None)) for name in ("observe", "probabilities")}
         return protocol.ready("packed", **has)
+
+    def _take_in(self, message: Message) -> None:
+        os.chdir(message["folder"])
+        sys.path.extend(folder for folder in message["path"] if folder not in sys.path)
+        if not self._confined:  # the forker's may be out of date
+            os.environ.clear()
+            os.environ.update(message["environment"])
+        if "pickled_game" in message:
+            self.game = pickle.loads(base64.b64decode(message["pickled_game"]))
+        self._entry = pickle.loads(base64.b64decode(message["pickled_entry"]))
+        if self._entry.spec:
+            self._entry.loader.take_over_process()
 
     def _start(self, seed: int) -> Any:
         """The first start is played here, so copies find libraries and compiled code ready."""
@@ -102,7 +99,7 @@ class _Host:
             loaded = loader.load(seed)
         if not loader.is_slow or (self._confined and os.listdir(tempfile.gettempdir())):  # noqa: PTH208
             return loaded  # a scratch folder is emptied for each start
-        if watch.drew(sources_in(loaded.modules.values(), loaded.modules)):
+        if watch.drew(loaded.sources):
             obstacle = "it draws random numbers as it loads; give those a fixed seed"
         elif not copies.is_alone():
             obstacle = "it has started threads or processes"

@@ -133,38 +133,44 @@ class _HostedBot(ProcessBot):
     """Its process is kept for the bot's next block, which spares a heavy import."""
 
     def __init__(
-        self, entry: Entry, game: Game, seed: int | None, limits: Limits, turn: "Turn | None"
+        self, entry: Entry, game: Game, seeding: Message, limits: Limits, turn: "Turn | None"
     ) -> None:
-        self._entry, self._turn, access = entry, turn, limits.access
-        self._pickled_game = shipped(game, "the game")
-        self._key = (entry, turn.meeting, turn.rotation) if access and turn else entry
+        self._entry, self._game, self._turn, self._seeding = entry, game, turn, seeding
+        part = (turn.meeting, turn.rotation) if limits.access and turn else None
+        self._key = (entry, game, part)
+        super().__init__(self._process, seeding, limits)
+
+    def _process(self) -> Child:
+        limits, entry = self._limits, self._entry
+        deals = self._turn.deals if self._turn else range(sys.maxsize)
+        # Confined code is not trusted to forget, so it never meets a deal for the second time.
+        child = POOL.take(self._key, lambda idle: idle.deals_seen <= deals.start)
+        if child and limits.access and not scratch.empty(Path(str(child.caps.folder))):
+            child.stop()
+        if child and not child.stopped:
+            # A function or a class is sent anew, which makes it forget.
+            self._greeting = self._seeding | ({} if entry.spec else self._introduction())
+        else:
+            game, memory = shipped(self._game, "the game"), memory_limit(limits.memory)
+            self._greeting = self._seeding | self._introduction() | {"pickled_game": _as_text(game)}
+            if limits.access:
+                child = start_confined(limits.access, memory, game, entry.source)
+            else:
+                child = POOL.start_host(game, Caps(memory))
+        child.deals_seen = deals.stop if limits.access else 0
+        return child
+
+    def _introduction(self) -> Message:
+        entry, access = self._entry, self._limits.access
         if access:  # it runs in the folder of `access`
             entry = copy.copy(entry)
             entry.working_folder = None
-        greeting = {
-            "seed": seed,
+        return {
             "environment": {} if access else python_environment(),
             "folder": access.folder if access else str(Path.cwd()),
             "path": [] if access else import_path(),
-            "pickled_game": base64.b64encode(self._pickled_game).decode(),
-            "pickled_entry": base64.b64encode(shipped(entry, entry.name, [entry])).decode(),
+            "pickled_entry": _as_text(shipped(entry, entry.name, [entry])),
         }
-        super().__init__(self._process, greeting, limits)
-
-    def _process(self) -> Child:
-        limits, first_deal = self._limits, self._turn.deals.start if self._turn else 0
-        if not limits.access:
-            caps = Caps(memory_limit(limits.memory))
-            return POOL.take(self._key, bool) or POOL.start_host(self._pickled_game, caps)
-        # Confined code is not trusted to forget, so it never meets a deal for the second time.
-        child = POOL.take(self._key, lambda idle: idle.deals_seen <= first_deal)
-        if child and not scratch.empty(Path(str(child.caps.folder))):
-            child.stop()
-        if not child or child.stopped:
-            memory = memory_limit(limits.memory)
-            child = start_confined(limits.access, memory, self._pickled_game, self._entry.source)
-        child.deals_seen = self._turn.deals.stop if self._turn else sys.maxsize
-        return child
 
     def close(self) -> None:
         child, self._child = self._child, None
@@ -178,6 +184,10 @@ class _HostedBot(ProcessBot):
             POOL.give_back(self._key, child)
         else:
             child.stop()
+
+
+def _as_text(data: bytes) -> str:
+    return base64.b64encode(data).decode()
 
 
 @dataclass(frozen=True)
@@ -197,15 +207,14 @@ def isolated(
     turn: Turn | None = None,
 ) -> ProcessBot:
     """A user's Python bot, in a process that is sent nothing but its own views."""
-    return _HostedBot(entry, game, seed, limits or Limits(), turn)
+    return _HostedBot(entry, game, {"seed": seed}, limits or Limits(), turn)
 
 
 def moved_out(
     entry: Entry, game: Game, seed: int, limits: Limits, *, each_call: bool
 ) -> ProcessBot:
     """An isolated bot that is seeded, and prints, as it would beside the referee."""
-    bot = _HostedBot(entry, game, seed, limits, None)
-    bot._greeting["seeds_each_call"] = each_call
+    bot = _HostedBot(entry, game, {"seed": seed, "seeds_each_call": each_call}, limits, None)
     bot.begin(game).pipes.echo = lambda text: print(
         text.decode(errors="replace"), end="", file=sys.stderr
     )
