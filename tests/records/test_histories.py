@@ -335,10 +335,10 @@ def test_real_files():
     assert refused == {(site, name) for site, names in DAMAGED.items() for name in names}
     assert counts == {
         "FullTilt": 51,
-        "IPoker": 52,
+        "IPoker": 72,
         "OnGame": 47,
         "Pacific": 36,
-        "PartyPoker": 37,
+        "PartyPoker": 53,
         "PokerStars": 128,
         "Winamax": 34,
         "WinningPoker": 46,
@@ -371,7 +371,9 @@ def test_converted_hands_read_back_the_same_and_pokerkit_plays_them():
         assert results(again) == results(hand), text
         assert again.in_units(again.rake) == hand.in_units(hand.rake)
         assert len(again.unknown_cards) >= len(hand.unknown_cards)
-        if tomllib.loads(text)["variant"] not in pokerkit.HandHistory.game_types:
+        fields = tomllib.loads(text)
+        blinds = fields["blinds_or_straddles"]  # heads-up, PokerKit misreads two equal ones
+        if fields["variant"] not in pokerkit.HandHistory.game_types or blinds == blinds[:1] * 2:
             continue
         with warnings.catch_warnings(action="ignore"):
             *_, last = pokerkit.HandHistory.loads(text)

@@ -12,7 +12,9 @@ FULL_TILT = TextFormat(
     has_chat=True,
     player_lines={
         **MOVES,
-        r" (?:wins|ties for) (?:the |high |low |main |side )*pot(?: #?\d+)? \({amount}\).*": T.collects,
+        r" (?:wins|ties for) (?:the |high |low |main |side )*pot(?: #?\d+)? \({amount}\).*": (
+            T.collects
+        ),
         r" shows {cards}.*": T.shows,
         r" mucks": T.mucks,
         r" posts the small blind of {amount}(?:, and is all in)?": T.small_blind,
