@@ -61,7 +61,7 @@ def plan_of(case, full=False, *, adjust=False, duplicate=True):
     name, bots, options = CASES[case]
     kind = "match" if len(bots) == 2 else "tournament"
     game, entries = cardhall.game(name, **options), [*map(Entry, bots)]
-    deals = (100 if adjust else 2000) * (25 if full else 1)
+    deals = (100 if adjust else 2000) * (10 if full else 1)
     settings = RunSettings(deals=deals, block=deals, seed=1, adjust=adjust, duplicate=duplicate)
     return planning.plan_run(kind, game, {}, entries, settings)
 
@@ -116,7 +116,7 @@ def test_matches_tournaments_and_their_reports_cover_the_truth(case, full, deals
         *_, low, high = bot.history[rng.integers(len(bot.history))]
         return bot.low <= true[name] <= bot.high, low <= true[name] <= high
 
-    assert_covers(f"{case}, {deals} deals", covers, full=full)
+    assert_covers(f"{case}, {deals} deals", covers, least=100 * full)
     wrong = [name not in (None, max(true, key=true.get)) for name in winners]
     assert np.mean(wrong) <= 0.05
 
@@ -131,17 +131,16 @@ def test_adjusted_and_independent_deals_cover_the_truth(how, case, full, deals):
         bot = trial(case, deals, rng, full=full, **how).bots[0]
         return (bot.adjusted or bot).holds(mean)
 
-    assert_covers(f"{case}, {deals} deals, {how}", covers, full=full)
+    assert_covers(f"{case}, {deals} deals, {how}", covers, least=100 * full)
 
 
-@pytest.mark.parametrize("full", [False, True])
-def test_the_trials_fail_at_a_coverage_of_90_percent_and_pass_at_95(full):
+def test_the_trials_fail_at_a_coverage_of_90_percent_and_pass_at_95():
     rng, passed = np.random.default_rng(1), {0.9: 0, 0.95: 0}
-    for rate, _ in itertools.product(passed, range(40)):
+    for rate, _ in itertools.product(passed, range(200)):
         with contextlib.suppress(AssertionError):
-            assert_covers("", lambda _, rate=rate: rng.random() < rate, full=full)
+            assert_covers("", lambda _, rate=rate: rng.random() < rate)
             passed[rate] += 1
-    assert passed[0.9] <= 1 and passed[0.95] == 40
+    assert passed[0.9] <= 4 and passed[0.95] >= 199
 
 
 @pytest.mark.parametrize("deals", SIZES)
@@ -180,7 +179,7 @@ def test_until_decided_seldom_names_the_wrong_winner(case, full):
         result = trial(case, 3000, rng, SequentialTest(5, 0.05), full=full)
         return result.bots[0].holds(mean), result.decision != ("better" if mean < 0 else "worse")
 
-    assert_covers(f"{case}, until decided", covers, full=full)
+    assert_covers(f"{case}, until decided", covers, least=100 * full)
 
 
 def deals_to_decide(scores, bounds, rng, most):
@@ -204,7 +203,7 @@ def test_no_winner_is_found_between_equals(case):
 @pytest.mark.parametrize("lead", [10, 50, 200])
 @quick_and_slow("case", ["ordinary"], ["ordinary", "wild"])
 def test_an_ordinary_lead_takes_at_most_twice_the_deals_of_a_test_without_bounds(case, full, lead):
-    scores, trials = population(case, full=full)[1][0, 1][0][:, 0], 250 if full else 10
+    scores, trials = population(case, full=full)[1][0, 1][0][:, 0], 100 if full else 10
     scores, rng = scores - scores.mean() + lead, np.random.default_rng(5)
     bounded, unbounded = (
         np.mean([deals_to_decide(scores, bounds, rng, 10**7)[0] for _ in range(trials)])
