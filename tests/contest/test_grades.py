@@ -62,32 +62,57 @@ def test_grades_for_canvas(tmp_path):
     assert cy[heading.index("grade")] == "6.5" and not (home / "grades-canvas.csv").exists()
 
 
-@pytest.mark.parametrize(
-    ("heading", "who", "late"),
-    [
-        (
-            "Identifier,Full name,Status,Grade,Last modified (grade),Comments",
-            "Participant ",
-            "late",
-        ),
-        (
-            "ID,Vollständiger Name,Status,Bewertung,Zuletzt geändert (Bewertung),Kommentar",
-            "Teilnehmer/in",
-            "später",
-        ),
-    ],
-    ids=["English", "German"],
-)
-def test_grades_for_moodle(tmp_path, heading, who, late):
+# The headings; what a row's number follows; and the remarks for late work and for an overdue draft.
+MOODLE = {
+    "English": (
+        "Identifier,Full name,Status,Grade,Last modified (grade)",
+        *("Participant ", "2 days late", "Assignment is overdue by: 2 days"),
+    ),
+    "German": (
+        "ID,Vollständiger Name,Status,Bewertung,Zuletzt geändert (Bewertung)",
+        *("Teilnehmer/in", "2 Tage zu spät", "Abgabeende überschritten seit: 2 Tage"),
+    ),
+    "French": (
+        "Identifiant,Nom complet,Statut,Note,Dernière modification (note)",
+        *("Participant", "En retard de 2 jours", "Le devoir est en retard de 2 jours"),
+    ),
+    "Spanish": (
+        "Identificador,Nombre completo,Estado,Calificación,Última modificación (calificación)",
+        *("Participante", "2 días después", "La Tarea está retrasada por: 2 días"),
+    ),
+    "Catalan": (
+        "Identificador,Nom complet,Estat,Qualificació,Darrera modificació (qualificació)",
+        *("Participant", "2 dies tard", "La tasca ha vençut fa: 2 dies"),
+    ),
+    "Portuguese": (
+        "Identificador,Nome completo,Estado,Avaliação,Última atualização (avaliação)",
+        *("Participante", "'2 dias' atrasado", "Trabalho está '2 dias' atrasado"),
+    ),
+    "Italian": (
+        "Identificativo,Nome,Stato,Valutazione,Ultima modifica (valutazione)",
+        *("Partecipante", "2 giorni in ritardo", "Consegna in ritardo da: 2 giorni"),
+    ),
+    "Dutch": (
+        "Identificatie,Volledige naam,Status,Beoordeling,Laatst gewijzigd (beoordeling)",
+        *("Deelnemer", "2 dagen laat", "Opdracht te laat ingestuurd: 2 dagen"),
+    ),
+    "Swedish": (
+        "Identifierare,Fullständigt namn,Status,Betyg,Senast modifierat (betyg)",
+        *("Deltagare", "2 dagar sent", "Inlämningsuppgiften är försenad med: 2 dagar"),
+    ),
+}
+
+
+@pytest.mark.parametrize(("heading", "who", "late", "overdue"), MOODLE.values(), ids=MOODLE)
+def test_grades_for_moodle(tmp_path, heading, who, late, overdue):
     files = {
         "Ann_11_assignsubmission_file_bot.py": RAISE,
         "Bo_12_assignsubmission_file_bot.py": FOLD,
     }
-    roster = (
-        f"{heading}\n{who}12,=Bo,ok,,-,\n{who}11,Ann,ok - 2 h {late},3,4 May,good\n{who}13,Cy,,,-,"
-    )
+    roster = f"{heading},Comments\n{who}12,=Bo,no - {overdue},,-,\n"
+    roster += f"{who}11,Ann,ok - {late},3,4 May,good\n{who}13,Cy,,,-,"
     home, _ = graded(tmp_path, files, roster)
-    identifier, name, _, grade, changed, _ = heading.split(",")
+    identifier, name, _, grade, changed = heading.split(",")
     assert rows(home / "grades-moodle.csv") == [
         [identifier, name, grade, changed],
         [f"{who}12", "'=Bo", "6.5", ""],

@@ -23,17 +23,18 @@ _LAST = ("lastname", "surname", "familyname", "last")
 _ID = ("studentid", "studentnumber", "idnumber", "id", "sisuserid", "canvasuserid", "identifier")
 _LOGIN = ("username", "login", "sisloginid", "loginid", "email", "emailaddress")
 _ENTRY = ("entry", "file", "filename", "team", "teamname", "group", "groupname")
-# Moodle's words in English, German, French, Spanish, Portuguese, Dutch and Swedish.
+# Moodle's words: English, German, French, Spanish, Catalan, Portuguese, Italian, Dutch and Swedish.
 _PARTICIPANT = (
     "participant",
     "participante",
+    "partecipante",
     "teilnehmerin",
     "teilnehmer",
     "deelnemer",
     "deltagare",
 )
-_STATUS = ("status", "statut", "estado", "estatus")
-_GROUP = ("gruppe", "groupe", "grupo", "groep", "grupp")
+_STATUS = ("status", "statut", "estado", "estatus", "estat", "stato")
+_GROUP = ("gruppe", "groupe", "grupo", "grup", "gruppo", "groep", "grupp")
 IDENTIFIER = ("identifier", "id")
 # Those of Canvas's gradebook, and of its list of groups.
 _CANVAS_HEADINGS = ({"student", "id", "section"}, {"id", "sisloginid"}, {"canvasuserid"})
@@ -147,9 +148,10 @@ def _whole(cell: str) -> str:
 
 
 def _is_late(status: str) -> bool:
-    """In each language a delay follows a dash. An extension has a year, and "overdue" a colon."""
+    """A delay follows a dash. An extension has a year, and "overdue" a colon or a subject."""
     remarks = re.split(" [-\u2013\u2014] ", status)[1:]
-    return any(re.search(r"\d", each) and not re.search(r"\d{4}|:", each) for each in remarks)
+    delays = (each for each in remarks if not re.search(r"\d{4}|:|devoir|Trabalho", each))
+    return any(re.search(r"\d", each) for each in delays)
 
 
 def _entry_key(entry: str) -> str:

@@ -17,7 +17,10 @@ _MOODLE_GRADE = (
     "calificacion",
     "nota",
     "avaliacao",
+    "qualificacio",
+    "valutazione",
     "cijfer",
+    "beoordeling",
     "betyg",
 )
 
