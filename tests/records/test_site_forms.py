@@ -167,6 +167,18 @@ def test_an_inferred_rake_is_counted_apart():
     assert str(hands.tally) == "2 hands: 1 verified, 1 with the rake inferred."
 
 
+def test_review_and_leaks_leave_out_a_bomb_pot_even_as_phh(tmp_path):
+    (hand,) = read_hands(FORMS / "bomb_pot.ohh")
+    hand.unknown_cards = frozenset()
+    (tmp_path / "h.phh").write_text(write_phh(replay(hand), None))
+    (again,) = read_hands(tmp_path / "h.phh")
+    assert list(again.decisions())
+    review = cardhall.review(tmp_path / "h.phh")
+    assert review.decisions == [] and "bomb pots" in review.notes[-1]
+    with pytest.raises(CardhallError, match="1 left out, as they are bomb pots"):
+        cardhall.leaks(tmp_path / "h.phh", player="ann")
+
+
 def test_pot_limit_comes_back_from_phh():
     (hand,) = read_text(USUAL["control.txt"].replace("No Limit", "Pot Limit"))
     (again,) = read_text(write_phh(replay(hand), None))

@@ -74,6 +74,11 @@ class PokerDetails(RecordDetails):
             lines.append(f"Cash-outs and bonuses, in all: {_money(hand, outside)}")
         return lines
 
+    def why_not_judged(self, hand: RecordedHand) -> str | None:
+        if hand.notes.get("bomb_pot"):
+            return "they are bomb pots, in which nobody chose to see the flop"
+        return None
+
     def is_recorded(self, event: Event, hand: RecordedHand, end: State) -> bool:
         """With adjustments the engine's winnings are not the real ones, which the result gives."""
         if event.kind == "win":

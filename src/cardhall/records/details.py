@@ -39,6 +39,10 @@ class RecordDetails:
         """Lines to show between a hand's events and its result."""
         return []
 
+    def why_not_judged(self, hand: RecordedHand) -> str | None:
+        """Why reviews and leaks leave out such hands, in words that follow "as"."""
+        return None
+
     def is_recorded(self, event: Event, hand: RecordedHand, end: State) -> bool:
         """False for an event of the replay that the record does not bear out."""
         return True

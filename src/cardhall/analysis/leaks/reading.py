@@ -14,6 +14,7 @@ from cardhall.analysis.leaks.tally import Tally
 from cardhall.analysis.leaks.units import Source, Sources, remembering
 from cardhall.arena.stats.intervals import Floats
 from cardhall.core.spec import resolve
+from cardhall.records.details import details_of
 from cardhall.records.replay import replay
 from cardhall.records.selection import Selection
 from cardhall.support.errors import CardhallError
@@ -62,6 +63,9 @@ class Reading:
                 raise CardhallError(f"the records hold both {games}; give one game at a time")
             if hand.payoffs is None:
                 self.left_out["the records do not decide them"] += 1
+                continue
+            if why := details_of(hand.game).why_not_judged(hand):
+                self.left_out[why] += 1
                 continue
             if hand.notes.get("rotation") and suspects(self._selection.file) & {*hand.players}:
                 self.left_out["a bot in them remembered the deal from another seat"] += 1

@@ -77,7 +77,8 @@ def study(
         reading.read(lambda hands: progress(hands, 2 * hands))
         tallies = {name: tally for name, tally in reading.tallies.items() if tally.hands}
         if not tallies:
-            raise CardhallError("there is no hand whose result the records give")
+            why = "".join(f"; {n:,} left out, as {why}" for why, n in reading.left_out.items())
+            raise CardhallError(f"there is no hand whose result the records give{why}")
         for name in named.keys() - reading.players:
             raise unknown("player", name, sorted(reading.players))
         most = MOST_ASKED * len(tallies)

@@ -23,6 +23,7 @@ from cardhall.analysis.review.reviewer import (
 from cardhall.analysis.review.summary import Summary
 from cardhall.core.catalog import as_game
 from cardhall.core.game import Game
+from cardhall.records.details import details_of
 from cardhall.records.hand import RecordedHand
 from cardhall.records.selection import Selection
 from cardhall.support.errors import CardhallError, quoted, whole_number
@@ -111,6 +112,8 @@ def graded_batches(
             reviewer = reviewer or _start(tasks, everything, summary, settings)
             _check_game(hands, reviewer.game)
             caveats = dict.fromkeys(filter(None, map(reviewer.caveat, hands)))
+            reasons = filter(None, map(details_of(reviewer.game).why_not_judged, hands))
+            caveats |= dict.fromkeys(f"Some hands are left out, as {why}." for why in reasons)
             summary.notes += [each for each in caveats if each not in summary.notes]
             results, graded = each_of(functools.partial(_grade, reviewer), tasks), list[Graded]()
             with progress_bar(f"reviewing hands {first:,} to {first + len(batch) - 1:,}") as update:
@@ -143,8 +146,9 @@ def _start(
             if set(seats) != {seat}
         }
     same_game = (hand for hand, _ in everything if hand.game.name == game.name)
+    judged = itertools.filterfalse(details_of(game).why_not_judged, same_game)
     summary.unit = reviewer.unit
-    summary.notes += reviewer.survey(same_game, players)
+    summary.notes += reviewer.survey(judged, players)
     return reviewer
 
 

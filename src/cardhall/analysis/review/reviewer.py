@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from cardhall.core.game import Game
 from cardhall.core.spec import resolve
 from cardhall.core.view import View
+from cardhall.records.details import details_of
 from cardhall.records.hand import Decision, RecordedHand
 
 GRADES = ("good", "close", "mistake")
@@ -149,6 +150,8 @@ def reviewer_for(game: Game, settings: ReviewSettings | None = None) -> Reviewer
 
 def case_of(hand: RecordedHand, seats: Sequence[int]) -> Case:
     """The turns at which these seats had a choice, where the record gives their cards."""
+    if details_of(hand.game).why_not_judged(hand):
+        return Case(hand, [])
     played = hand.replay().actions
     turns = [
         turn._replace(action=played[turn.step])

@@ -58,6 +58,7 @@ class Document:
     rake: float
     """From our `_rake`, which goes with `_adjustments`."""
     rake_inferred: bool
+    is_bomb_pot: bool
     """From our `_rake_inferred`."""
     identity: int | None
 
@@ -102,6 +103,7 @@ def read_document(raw: Mapping[str, Any], games: PokerGames) -> Document:
         tuple(in_chips["_adjustments"]) if "_adjustments" in in_chips else None,
         sum(in_chips.get("_rake", ())),
         fields.get("_rake_inferred") is True,
+        fields.get("_bomb_pot") is True,
         hash((str(fields["hand"]), *players, *chips, *actions)) if "hand" in fields else None,
     )
 

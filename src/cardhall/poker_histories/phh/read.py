@@ -87,6 +87,7 @@ def _play(
         setup,
         state.actions,
         payoffs,
+        {"bomb_pot": True} if document.is_bomb_pot else {},
         unknown_cards=unknown,
         decided=decided,
         rake=rake,

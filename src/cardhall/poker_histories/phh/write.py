@@ -65,6 +65,8 @@ def _fields(played: Replay, code: str) -> dict[str, Any]:
         name = str(hand.notes.get("id"))
         fields["venue"] = str(hand.notes["site"])
         fields["hand"] = int(name) if name.isascii() and name.isdigit() and len(name) < 19 else name
+    if hand.notes.get("bomb_pot"):
+        fields["_bomb_pot"] = True
     if hand.adjustments and any(hand.adjustments):
         # PHH has no words for a second board, a cash-out or a stated rake. `_` marks our fields.
         fields["_adjustments"] = [money(hand.adjustments[seat]) for seat in order]

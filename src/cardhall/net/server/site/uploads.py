@@ -39,6 +39,7 @@ class UploadedHand(BaseModel):
     adjustments: list[FiniteFloat] | None = None
     hero: str | None = Field(default=None, description="Whose history it is, if a site's.")
     further_boards: list[Annotated[str, Field(max_length=14)]] = Field(default=[], max_length=2)
+    bomb_pot: bool = False
 
     def played(self) -> Replay:
         game = described_game(self.model_dump(include={"game", "rules", "options"}))
@@ -52,7 +53,7 @@ class UploadedHand(BaseModel):
             self.setup,
             tuple(self.actions),
             tuple(self.payoffs) if self.payoffs else None,
-            {"further_boards": self.further_boards},
+            {"further_boards": self.further_boards, "bomb_pot": self.bomb_pot},
             rake=self.rake,
             adjustments=tuple(self.adjustments) if self.adjustments else None,
             unknown_cards=frozenset(self.unknown_cards),
@@ -103,4 +104,5 @@ def _entry(hand: RecordedHand | BadHand) -> dict[str, Any]:
         "adjustments": record.adjustments,
         "hero": printable(str(notes["hero"]))[:_LONGEST_NAME] if "hero" in notes else None,
         "further_boards": notes.get("further_boards", []),
+        "bomb_pot": record.notes.get("bomb_pot") is True,
     }
