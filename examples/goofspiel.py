@@ -110,7 +110,7 @@ class GoofspielView(View):
         spent = () if self.seat is None else self.spent[self.seat]
         return tuple(card for card, gone in enumerate(spent, 1) if not gone)
 
-    def describe(self, names=None):
+    def summary(self, names=None):
         hand = " ".join(map(str, self.hand))
         return f"prize {self.prize} · scores {self.scores[0]} to {self.scores[1]} · hand {hand}"
 

@@ -186,7 +186,7 @@ def test_a_view_has_what_draws_the_table():
         "sitting_out": [2],
     }
     assert {key: shown[key] for key in expected} == expected
-    text = view.describe(["Ann", "Bo", "Cy", "Di"])
+    text = view.summary(["Ann", "Bo", "Cy", "Di"])
     for part in ("Ann & Cy: 0", "hearts, made by Ann; Ann alone", "Ann Qh (winning), Bo 9d"):
         assert part in text
 

@@ -97,7 +97,7 @@ def test_every_form_of_a_view_tells_the_same():
     assert (position["hand_number"], position["next_blinds"].tolist()) == (2, [3, 4, 8, 0])
     replayed = GAME.replay(json.loads(json.dumps(state.setup)), state.actions)
     assert view == GAME.unpack(view.pack()) == replayed.view(0)
-    assert "prizes 62.5, 37.5\nblinds go to 4/8 in hand 3" in view.describe()
+    assert "prizes 62.5, 37.5\nblinds go to 4/8 in hand 3" in view.summary()
 
 
 def test_a_lone_deal_tells_nothing_and_a_hands_number_does_not_move_a_sample():

@@ -40,7 +40,7 @@ def test_following_trumping_and_voids():
     state.play("ks")
     view = state.view(2)
     assert (view.trump, view.led, view.winning, view.legal) == ("h", "s", 0, ("2h", "4c"))
-    assert view.describe(["Ann", "Bo", "Cy"]).splitlines()[-2:] == [
+    assert view.summary(["Ann", "Bo", "Cy"]).splitlines()[-2:] == [
         "Table       Ann As (winning), Bo Ks",
         "Hand        4c 2h",
     ]

@@ -4,6 +4,7 @@ import collections
 from collections.abc import Callable
 from typing import Any
 
+from cardhall.core.state import split_note
 from cardhall.core.view import View
 from cardhall.support.errors import CardhallError, printable, quoted
 from cardhall.support.user_code import explain
@@ -41,7 +42,7 @@ class AskedBot:
 
     def _ask(self, view: View) -> str:
         try:
-            answer = self._act(view)
+            answer, _ = split_note(self._act(view))
         except (Exception, SystemExit) as error:
             problem = f"failed with {explain(error)}"
         else:

@@ -12,6 +12,7 @@ from cardhall.bots import turns
 from cardhall.bots.loading.global_generators import restoring_globals
 from cardhall.bots.loading.survey import Survey
 from cardhall.bots.process.pool import POOL
+from cardhall.core.state import split_note
 from cardhall.core.view import View
 from cardhall.support.seeds import derive
 
@@ -59,13 +60,13 @@ def _answers(plan: Plan, roster: Roster, start: int, views: Sequence[View]) -> l
     isolate = plan.entries[0].spec is not None
     found: list[list[str]] = []
     with roster.players(Block(start, (0, 1)), 0, [0], {0: BotStats()}, isolate) as (player,):
-        for view in views:
-            view._players = tuple(range(plan.game.seats))
+        for number, view in enumerate(views):
+            view._labels = range(plan.game.seats), number
             answers: list[str] = []
             while len(answers) < (_ASKS if len(set(answers)) > 1 else _LONGEST_CYCLE):
                 if isinstance(answer := turns.ask(player.act, view), turns.Fault):
                     return found
-                answers.append(str(answer))
+                answers.append(str(split_note(answer)[0]))
             found.append(answers)
     return found
 

@@ -121,8 +121,8 @@ def _view_fields(view: View, form: ViewForm) -> Message:
         return {"view": view.to_dict()}
     fields: Message = {"view": view.to_dict()} if form == "both" else {}
     fields["packed"] = view.pack()
-    if players := getattr(view, "_players", None):
-        fields["players"] = players
+    if labels := getattr(view, "_labels", None):
+        fields["players"], fields["hand_id"] = labels
     return fields
 
 
@@ -139,7 +139,7 @@ def read_view(message: Mapping[str, Any], game: Game) -> View:
         raise ProtocolError('the message has no "packed" view')
     view = game.unpack(message["packed"])
     if isinstance(players := message.get("players"), list):
-        view._players = tuple(players)
+        view._labels = players, message.get("hand_id", 0)
     return view
 
 

@@ -145,6 +145,14 @@ class Game:
         """The safe action to play for a seat that faults or runs out of time."""
         return view.legal[0]
 
+    def further_rules(self) -> str:
+        """What `view.describe()` adds to `how_to_play`, for a reader who sees no table."""
+        return ""
+
+    def choices_text(self, view: View) -> str:
+        """The legal actions in words, for `view.describe()`."""
+        return ", ".join(view.legal)
+
     def terms(self) -> list[str]:
         """What a result's heading adds to the options, such as the depth of the stacks."""
         return []

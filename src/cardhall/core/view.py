@@ -4,7 +4,7 @@ import base64
 import itertools
 import struct
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from cardhall.core.cards import Card, cards_text
 from cardhall.core.compiled.layout import Seen
 from cardhall.core.compiled.rules import OVER
 from cardhall.core.events import Event, jsonable, seat_name
+from cardhall.core.prompt import prompt
 from cardhall.jit.compiler import Record, RecordBytes
 from cardhall.support.templates import render
 
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 
 _EVENT = struct.Struct("2q")
 _T = TypeVar("_T")
+
+Labels: TypeAlias = tuple[Sequence[int], int]
+"""A view's `players` and `hand_id`. They share a slot, as a referee sets it for every decision."""
 
 
 def _as_cards(sets: Any) -> tuple[Any, ...]:
@@ -47,8 +51,8 @@ class View:
     ((As, Kd), (), ())
     """
 
-    __slots__ = ("_data", "_players", "game", "seat")
-    _players: tuple[int, ...]  # unset unless a referee knows better than the seats' numbers
+    __slots__ = ("_data", "_labels", "game", "seat")
+    _labels: Labels  # unset unless a referee gives them
     fields: ClassVar[tuple[str, ...] | None] = None
     """The game's own attributes in `to_dict`. None stands for every visible field."""
     approximate: ClassVar[bool] = False
@@ -96,6 +100,11 @@ class View:
         return held if isinstance(held, tuple) else (held,)
 
     @property
+    def hand_id(self) -> int | None:
+        """In a run, a number for this hand alone, which tells nothing of its deal. Else None."""
+        return self._labels[1] if hasattr(self, "_labels") else None
+
+    @property
     def events(self) -> tuple[Event, ...]:
         """All that this seat has seen of the hand, oldest first."""
         return self.game.events_in(self.history())
@@ -115,7 +124,7 @@ class View:
         if name.startswith("_") or name in View.__slots__:
             raise AttributeError(name)
         if name == "players" and name not in self.field_names():
-            return getattr(self, "_players", None) or tuple(range(self.seats))
+            return tuple(self._labels[0] if hasattr(self, "_labels") else range(self.seats))
         if self.fields is not None or name not in self.field_names():
             known = ", ".join(["seat", "legal", "hand", "events", "players", *self.field_names()])
             raise AttributeError(f"a {self.game.name} view has no {name!r}; it has {known}")
@@ -136,7 +145,7 @@ class View:
     def _without_events(self) -> dict[str, Any]:
         names = self.field_names()
         values = jsonable([getattr(self, name) for name in names])
-        players = getattr(self, "_players", None)
+        labels = getattr(self, "_labels", None)
         return {
             "game": self.game.name,
             "seat": self.seat,
@@ -145,12 +154,23 @@ class View:
             "over": self.over,
             "legal": list(self.legal),
             "hand": jsonable(self.hand),
-            **({"players": list(players)} if players else {}),
+            **({"players": list(labels[0]), "hand_id": labels[1]} if labels else {}),
             **dict(zip(names, values, strict=True)),
             "payoffs": list(self.payoffs),
         }
 
     def describe(self, names: Sequence[str] | None = None) -> str:
+        """A whole prompt: the rules, all that this seat has seen of the hand, and its choices.
+
+        >>> print(cardhall.game("kuhn").replay({}, ["bet"]).view(1).describe())
+        Three-card poker for two seats...
+        seat 0 bets 1
+        ...
+        It is your turn. Choose one of: fold, call.
+        """
+        return prompt(self, names)
+
+    def summary(self, names: Sequence[str] | None = None) -> str:
         """The position in a few lines of plain text, without the history or the menu."""
         sets = self.game.layout.card_sets
         lines = [
@@ -162,7 +182,7 @@ class View:
         return "\n".join(lines)
 
     def __str__(self) -> str:
-        return self.describe() + (f"\nlegal: {', '.join(self.legal)}" if self.legal else "")
+        return self.summary() + (f"\nlegal: {', '.join(self.legal)}" if self.legal else "")
 
     def __repr__(self) -> str:
         return f"<{self.game.name} view, seat={self.seat}, hand={self.hand}, legal={self.legal}>"
@@ -186,8 +206,7 @@ class View:
         return self._data
 
     def __reduce__(self) -> tuple[Any, ...]:
-        players = getattr(self, "_players", None)
-        slots = (None, {"_players": players}) if players else None
+        slots = (None, {"_labels": self._labels}) if hasattr(self, "_labels") else None
         return type(self), (self.game, self.seat, self._data), slots
 
     def pack(self) -> str:

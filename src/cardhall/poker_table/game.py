@@ -30,6 +30,14 @@ _BARS = {
     betting.CAPPED: "the betting is capped at a bet and three raises",
     betting.RAISED_ALREADY: "you have already raised on this street",
 }
+_FURTHER_RULES = """
+    Win as many chips as you can. There are four streets of betting: before the flop, and after the
+    flop (three shared cards), the turn (a fourth) and the river (a fifth). The button is marked
+    (D), and acts last after the flop. If two or more have not folded by the end, the best hand
+    wins. Unless said otherwise, hands rank from the highest: straight flush, four of a kind, full
+    house, flush, straight, three of a kind, two pair, pair, high card. A card is its rank and suit:
+    As is the ace of spades, and Td the ten of diamonds.
+"""
 
 
 def _names(cards: bytes) -> str:
@@ -192,6 +200,16 @@ class PokerGame(Game):
         if view.over and len(view.in_hand) > 1:
             start["mucks"] = world["in_hand"] & ~world["showing"]
         return self.setup_of(start), filter(None, map(action_of, view.events))
+
+    def further_rules(self) -> str:
+        return _FURTHER_RULES
+
+    def choices_text(self, view: View) -> str:
+        least, most = view.min_raise, view.max_raise
+        if least == most:
+            return ", ".join(view.legal)
+        named = [action for action in view.legal if action in _WORDS]
+        return ", ".join([*named, f"raise N (any total N from {least} to {most})"])
 
     def terms(self) -> list[str]:
         stack = self.options["stack"]

@@ -242,7 +242,7 @@ class PokerView(View):
 
     def _without_events(self) -> dict[str, Any]:
         """What `View` builds field by field, in half the time: it is much of a server's work."""
-        if self.fields is not PokerView.fields or hasattr(self, "_players"):
+        if self.fields is not PokerView.fields or hasattr(self, "_labels"):
             return super()._without_events()
         data, seats, turn = self._data, self.game.seats, self.turn
         least, most = self._raise_range()
@@ -279,7 +279,7 @@ class PokerView(View):
             "payoffs": list(self.payoffs) if turn is None else [0] * seats,
         }
 
-    def describe(self, names: Sequence[str] | None = None) -> str:
+    def summary(self, names: Sequence[str] | None = None) -> str:
         board = cards_text(self.board) or "no board yet"
         lines = [f"{self.street} · pot {self.pot:,} · {board}"]
         if self.prizes:

@@ -74,6 +74,12 @@ class RecordedHand:
     rake_inferred: bool = False
     """Whether `rake` is merely what the winners were not paid, as the record does not state it."""
 
+    def note_on(self, step: int) -> str | None:
+        """What the bot said of the action that followed so many others, if anything."""
+        said = self.notes.get("action_notes")
+        note = said[step] if isinstance(said, list) and 0 <= step < len(said) else None
+        return note if isinstance(note, str) else None
+
     def start(self) -> State:
         """The hand before its first action."""
         return self.game.replay(self.setup, ())

@@ -34,10 +34,12 @@ def header_line(game: Game, **about: Any) -> str:
     return _encode({**stamp, **game_description(game), **about}) + "\n"
 
 
-def hand_line(state: State, players: Sequence[str], **notes: Any) -> str:
-    """`notes` is more JSON to keep, such as the deal's number."""
+def hand_line(state: State, players: Sequence[str], **more: Any) -> str:
+    """`more` is other JSON to keep, such as the deal's number."""
     play = {"setup": state.setup, "actions": state.actions, "payoffs": state.payoffs}
-    return _encode({**notes, "players": players, **play}) + "\n"
+    if notes := state.notes:
+        play["action_notes"] = [notes.get(step) for step in range(len(play["actions"]))]
+    return _encode({**more, "players": players, **play}) + "\n"
 
 
 def read_log(lines: Iterable[str], game: Game | None = None) -> Iterator[RecordedHand | BadHand]:

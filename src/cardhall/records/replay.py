@@ -62,6 +62,7 @@ class Replay:
             "error": problem,
             "players": list(hand.players),
             "actions": list(hand.actions),
+            **({"action_notes": self._notes()} if "action_notes" in hand.notes else {}),
             "payoffs": None if payoffs is None else self._money(payoffs),
             **details_of(hand.game).summary(hand, self.state),
         }
@@ -72,7 +73,7 @@ class Replay:
         names = [printable(name) for name in hand.players]
         labels = [f"{key} {hand.notes[key]}" for key in _LABELS if key in hand.notes]
         lines = [printable(" · ".join([f"Hand {hand.number}", hand.game.name, *labels]))]
-        lines += [f"  {event.say(names)}" for event in self.told(self.state.events)]
+        lines += self._play_in_words(names)
         lines += [f"  {printable(line)}" for line in details_of(hand.game).remarks(hand)]
         faults = hand.notes.get("faults")
         for fault in faults if isinstance(faults, list) else ():
@@ -81,6 +82,24 @@ class Replay:
             return [*lines, "  Result: the record does not decide the winner"]
         results = zip(names, self._money(self.payoffs), strict=True)
         return [*lines, "  Result: " + ", ".join(f"{name} {won:+,}" for name, won in results)]
+
+    def _notes(self) -> list[str | None]:
+        return [self.hand.note_on(step) for step in range(len(self.hand.actions))]
+
+    def _play_in_words(self, names: list[str]) -> list[str]:
+        """Each note is quoted below the first event that its action caused."""
+        events, lines, done = self.state.events, [], 0
+        if any(notes := self._notes()):
+            state = self.hand.start()
+            for action, note in zip(self.hand.actions, notes, strict=True):
+                end = len(state.events) + 1
+                state.play(action)
+                if note:
+                    end = min(end, len(state.events))
+                    lines += [f"  {event.say(names)}" for event in self.told(events[done:end])]
+                    lines += [f"    | {printable(line)}" for line in note.splitlines()]
+                    done = end
+        return lines + [f"  {event.say(names)}" for event in self.told(events[done:])]
 
     def told(self, events: Iterable[Event]) -> list[Event]:
         """The events that the record bears out, as it gives them."""

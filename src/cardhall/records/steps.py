@@ -13,7 +13,8 @@ from cardhall.records.replay import Replay
 def stepped(played: Replay, seat: int | None, *, face_up: bool = False) -> dict[str, Any]:
     """As JSON, what a seat or a spectator saw at the deal and after each action.
 
-    `face_up` adds every seat's cards to each step, as `hands`.
+    `face_up` adds every seat's cards to each step, as `hands`. A step has the `note` that came with
+    its action, if any.
 
     >>> import cardhall
     >>> from cardhall.records.hand import RecordedHand
@@ -34,6 +35,8 @@ def stepped(played: Replay, seat: int | None, *, face_up: bool = False) -> dict[
         details.keep_to_the_record(shown, hand, played.state)
         if face_up:
             step["hands"] = [jsonable(state.view(each).hand) for each in seats]
+        if note := hand.note_on(len(steps) - 1):
+            step["note"] = note
         steps.append(step)
     events = [event.to_dict() for event in played.told(view.events)]
     undecided = None if played.decided else "the record does not decide the winner"

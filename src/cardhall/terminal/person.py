@@ -39,7 +39,7 @@ class Person:
 
     def act(self, view: View) -> str:
         self.follow(view)
-        self.screen.show(f"\n{view.describe(self.names)}")
+        self.screen.show(f"\n{view.summary(self.names)}")
         if self._hint:
             self.screen.show(self._hint(view), "italic")
         self.screen.show(
@@ -75,7 +75,7 @@ class Person:
             for seat, won in enumerate(view.payoffs)
             if won
         )
-        self.screen.show(f"\n{view.describe(self.names)}\n")
+        self.screen.show(f"\n{view.summary(self.names)}\n")
         self.screen.show(f"Result: {', '.join(results) or 'nobody gains'}", "bold")
 
 

@@ -74,13 +74,13 @@ class PlaysView(View):
         return tuple(self.read("tricks")[: self.game.seats])
 
     def rows(self, names: Sequence[str] | None) -> dict[str, str]:
-        """The lines of `describe` that come before the trick and the hand, by their labels."""
+        """The lines of `summary` that come before the trick and the hand, by their labels."""
         return {}
 
     def _hand_text(self) -> str:
         return cards_text(self.hand)
 
-    def describe(self, names: Sequence[str] | None = None) -> str:
+    def summary(self, names: Sequence[str] | None = None) -> str:
         rows = self.rows(names)
         if self.trick:
             rows["Table"] = ", ".join(
@@ -154,7 +154,7 @@ class TrickView(PlaysView):
         )
 
     def by_seat(self, values: Sequence[object], names: Sequence[str] | None) -> str:
-        """One value a seat, each after the seat's name, for `describe`."""
+        """One value a seat, each after the seat's name, for `summary`."""
         seats = range(self.seats)
         return ", ".join(f"{seat_name(s, names)} {field_text(values[s])}" for s in seats)
 

@@ -191,10 +191,11 @@ class _Table:
         self._names, self._bots, self._profile = names, bots, profile
         self._may_remember = [not is_built_in(run.entries[name]) for name in names]
         self._ids: tuple[int, ...] = ()
+        self._hand_id = 0
         self._asked_before: dict[tuple[int, int], list[tuple[int, View]]] = {}
 
     def _seat(self, hand: RecordedHand) -> None:
-        players = hand.players
+        players, self._hand_id = hand.players, self._hand_id + 1
         self._ids = tuple(
             self._names.index(name) + players[:seat].count(name)
             for seat, name in enumerate(players)
@@ -202,7 +203,7 @@ class _Table:
 
     def _view(self, state: State, seat: int) -> View:
         view = state.view(seat)
-        view._players = self._ids
+        view._labels = self._ids, self._hand_id
         return view
 
     def show(self, hand: RecordedHand) -> None:

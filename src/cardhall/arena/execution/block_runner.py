@@ -114,6 +114,10 @@ class BlockRunner:
         self._by_rotation = by_rotation = np.zeros((len(deals), plan.rotations, len(owners)))
         for turn in range(plan.rotations):
             hand_runner.rotation, results = first + turn, []
+            names = [plan.entries[entry].name for entry in block.entries]
+            hand_runner.hand_id = (
+                derive(plan.seed, "hands", block.number, first + turn, *names) // 2
+            )
             with self._roster.players(block, first + turn, owners, stats, isolate) as players:
                 if self._is_futile(block, stats):
                     return won[:0]

@@ -16,7 +16,7 @@ from cardhall.bots.turns import (
     play_safe_action,
 )
 from cardhall.core.game import Game
-from cardhall.core.state import State
+from cardhall.core.state import State, split_note
 from cardhall.core.view import View
 
 
@@ -53,30 +53,34 @@ class HandRunner:
         self.deadline = [math.inf] if deadline is None else deadline
         """Its first number is the time by which the bot must answer. A supervisor may watch it."""
         self.deal = self.rotation = 0
+        self.hand_id = 0
+        """That of the last hand. Each start of the bots counts on from a number of its own."""
         self.faults: list[dict[str, Any]] = []
         """Those of the last hand, as the log has them."""
 
     def play(self, state: State, players: Sequence[Player]) -> None:
         self.faults = []
         deadline, view_of = self.deadline, state.view
-        ids = self._ids = tuple([player.id for player in players])
+        self.hand_id += 1
+        labels = self._labels = [player.id for player in players], self.hand_id
         for step in range(MAX_ACTIONS):
             seat = state.turn
             if seat is None:
                 break
             player, view = players[seat], view_of(seat)
-            stats, view._players = player.stats, ids
+            stats, view._labels = player.stats, labels
             start = perf_counter()
             deadline[0] = start + player.allowance
             answer = ask(player.act, view)
             end = perf_counter()
             stats.decisions += 1
-            stats.seconds += end - start
-            if end - start > stats.slowest:
-                stats.slowest = end - start
+            stats.seconds += (took := end - start)
+            if took > stats.slowest:
+                stats.slowest = took
             if fault := _late(player) if end > deadline[0] else play_answer(state, answer):
                 self._note(fault, state, players, seat, step)
                 play_safe_action(state)
+                state.add_note(split_note(answer)[1])
         else:
             finish_safely(state)
         for seat, player in enumerate(players):
@@ -86,7 +90,7 @@ class HandRunner:
 
     def _show_result(self, state: State, players: Sequence[Player], seat: int) -> None:
         player, view = players[seat], state.view(seat)
-        view._players = self._ids
+        view._labels = self._labels
         self.deadline[0] = perf_counter() + player.allowance
         fault = notify(player.bot, "observe", view)
         if fault := _late(player) if perf_counter() > self.deadline[0] else fault:

@@ -2,7 +2,7 @@
 
 They are nearly all of the traffic, and JSON would take longer than a simple bot's move.
 
-    @ID SEAT PLAYERS DATA      the last two in hexadecimal
+    @ID SEAT HAND PLAYERS DATA      the last two in hexadecimal
     =ID ACTION
 """
 
@@ -16,15 +16,16 @@ REQUEST = b"@"
 
 
 def request(number: int, view: View) -> bytes:
-    players = hexlify(bytes(getattr(view, "_players", ())))
-    return b"@%d %d %b %b\n" % (number, view.seat or 0, players, hexlify(view._data))
+    players, hand = getattr(view, "_labels", ((), 0))
+    fields = (number, view.seat or 0, hand, hexlify(bytes(players)), hexlify(view._data))
+    return b"@%d %d %d %b %b\n" % fields
 
 
 def read_request(line: bytes, game: Game) -> tuple[int, View]:
-    number, seat, players, data = line[1:-1].split(b" ")
+    number, seat, hand, players, data = line[1:-1].split(b" ")
     view = game.view_type(game, int(seat), unhexlify(data))
     if players:
-        view._players = tuple(unhexlify(players))
+        view._labels = unhexlify(players), int(hand)
     return int(number), view
 
 

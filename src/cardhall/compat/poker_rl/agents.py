@@ -77,7 +77,7 @@ class _Person(Guest):
 
     def act(self, view: View) -> str:
         self.follow(view)
-        self.screen.show(f"\n{view.describe(self.names)}")
+        self.screen.show(f"\n{view.summary(self.names)}")
         while True:
             action = _typed(f"1 to {'call' if view.to_call else 'check'}, 2 to raise, 3 to fold> ")
             bet = _typed("Raise by> ") if action == str(RAISE) else 0

@@ -61,7 +61,7 @@ class KaribaView(View):
             for action, taken in zip(self.legal, prey, strict=False)
         }
 
-    def describe(self, names: Sequence[str] | None = None) -> str:
+    def summary(self, names: Sequence[str] | None = None) -> str:
         rows: dict[str, Sequence[object]] = {"": ANIMALS, "field": self.field}
         if self.seat is not None:
             rows["hand"] = self.held

@@ -41,7 +41,7 @@ class KuhnView(View):
     def shown(self) -> tuple[tuple[Card, ...], ...]:
         return tuple(map(_cards, self.read("shown")))
 
-    def describe(self, names: Sequence[str] | None = None) -> str:
+    def summary(self, names: Sequence[str] | None = None) -> str:
         if self.seat is None:
             return f"pot {self.pot}"
         return f"pot {self.pot} · {seat_name(self.seat, names)} holds {self.hand[0]}"

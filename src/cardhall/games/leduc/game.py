@@ -47,7 +47,7 @@ class LeducView(View):
     def shown(self) -> tuple[tuple[Card, ...], ...]:
         return tuple(map(_cards, self.read("shown")))
 
-    def describe(self, names: Sequence[str] | None = None) -> str:
+    def summary(self, names: Sequence[str] | None = None) -> str:
         parts = [f"pot {self.pot}", cards_text(self.board) or "no board yet"]
         if self.seat is not None:
             parts.append(f"{seat_name(self.seat, names)} holds {self.hand[0]}")

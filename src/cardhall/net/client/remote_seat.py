@@ -16,6 +16,7 @@ from cardhall.bots.turns import Fault
 from cardhall.core.catalog import as_game, bridge_for, described_game
 from cardhall.core.game import Game
 from cardhall.core.spec import resolve
+from cardhall.core.state import split_note
 from cardhall.core.view import View
 from cardhall.net.client.choosing import table_for
 from cardhall.net.client.connection import Address, ReconnectingClient, Refused
@@ -244,7 +245,8 @@ class RemoteSeat:
         return any(each.get("code") == "timeout" and each["id"] == request for each in later)
 
     def _decide(self, bot: Bot, request: int, view: View) -> Message:
-        action = bot.act(view) if self._strict else turns.ask(bot.act, view)
+        answer = bot.act(view) if self._strict else turns.ask(bot.act, view)
+        action, _ = split_note(answer)  # a note stays here, out of the table's sight
         if isinstance(action, Fault):
             self._report(action)
             return {"type": "error", "id": request}
