@@ -13,6 +13,7 @@ _HOMES = {
     "Event": "core.events",
     "Game": "core.game",
     "IllegalAction": "support.errors",
+    "Outage": "bots.outages",
     "State": "core.state",
     "Table": "core.table",
     "View": "core.view",
@@ -40,6 +41,7 @@ __all__ = [
     "Event",
     "Game",
     "IllegalAction",
+    "Outage",
     "State",
     "Table",
     "View",
@@ -67,6 +69,7 @@ if TYPE_CHECKING:
     from cardhall.arena.match import match
     from cardhall.arena.tournament import tournament
     from cardhall.bots.loading.entry import bot
+    from cardhall.bots.outages import Outage
     from cardhall.core.cards import Card, Deck
     from cardhall.core.catalog import game
     from cardhall.core.events import Event

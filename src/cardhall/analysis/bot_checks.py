@@ -12,7 +12,7 @@ from cardhall.analysis.randomness_check import check_randomness
 from cardhall.arena import planning
 from cardhall.arena.execution.block_runner import BlockRunner
 from cardhall.arena.outcome import BotStats
-from cardhall.arena.plan import Block, Plan, is_built_in, is_remote
+from cardhall.arena.plan import Block, Plan, is_built_in, is_model, is_remote
 from cardhall.arena.settings import RunSettings
 from cardhall.bots.interface import BotLike
 from cardhall.bots.loading.entry import Entry
@@ -167,7 +167,7 @@ def check_bot(
         if stats.restarts_used:
             check._notes.append("The other checks were left out, as the bot timed out or died.")
             return check
-    if not (is_built_in(entry) or is_remote(entry)):
+    if not (is_built_in(entry) or is_remote(entry) or is_model(entry)):
         tell(len(scenarios), len(scenarios) + 1)
         check._steps.append(CheckPart("randomness", *check_randomness(plan_for(Scenario("")))))
         # A rival that always calls shows its cards, which leaves most to remember.

@@ -60,6 +60,13 @@ class BotStats:
     moves: list[int] = field(default_factory=list)
     """One block's, for modelling the bot when adjusting for luck."""
 
+    @property
+    def pace(self) -> float:
+        """Seconds for a decision. The slowest of several is left out, as it may have compiled."""
+        if self.decisions < 2:
+            return self.seconds
+        return max(self.seconds - self.slowest, 0.0) / (self.decisions - 1)
+
     def wants(self, deal: int, reason: str) -> bool:
         """Whether such an incident would be kept."""
         rivals = [each for each in self.incidents if _gist(each.reason) == _gist(reason)]

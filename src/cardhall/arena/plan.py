@@ -70,6 +70,10 @@ class Plan:
     """In a gauntlet, the opponents sit together, and each of the others alone among them."""
     confirm: bool = False
     """A gauntlet's winner plays as many blocks again, numbered on from the others."""
+    patience: float = 0.0
+    """Seconds that a run waits out an outage. With none, an outage is the bot's fault."""
+    unfinished: Path | None = None
+    """Where slow starts save their hands."""
     own_deals: bool = False
     """Each pair has deals of its own."""
     unclear_names: Mapping[str, str] = dataclasses.field(default_factory=dict)
@@ -169,6 +173,11 @@ def is_built_in(entry: Entry) -> bool:
 def is_remote(entry: Entry) -> bool:
     """Whether it runs where it cannot be made to forget."""
     return entry.spec is not None and entry.spec.kind in ("http", "acpc")
+
+
+def is_model(entry: Entry) -> bool:
+    """Whether it is a language model, which keeps nothing, and may be paid by the token."""
+    return entry.spec is not None and entry.spec.kind == "llm"
 
 
 def is_python(entry: Entry) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from cardhall.arena.execution.compiled_loop import is_compiled
-from cardhall.arena.plan import MAX_BLOCK, Plan, is_built_in, is_python, is_remote
+from cardhall.arena.plan import MAX_BLOCK, Plan, is_built_in, is_model, is_python, is_remote
 from cardhall.arena.seating import sides_for
 from cardhall.arena.settings import RunSettings
 from cardhall.arena.stats.sequential import SequentialTest
@@ -15,7 +15,7 @@ from cardhall.bots.process.process_bot import CLOCK_SECONDS
 from cardhall.core.catalog import adapted_to_bridges, as_game, game_and_table_options
 from cardhall.core.game import Game
 from cardhall.core.table import Table
-from cardhall.support.errors import CardhallError, printable, quoted, whole_number
+from cardhall.support.errors import CardhallError, checked_number, printable, quoted, whole_number
 from cardhall.support.seeds import checked_seed, fresh_seed
 
 DEALS = 1000
@@ -60,10 +60,12 @@ def plan_run(
     unclear_names = _name_apart(entries, game)
     deals = _deals(settings, table, _DEALS_UNTIL_DECIDED if test else DEALS)
     # Making the built-in bots here also refuses a wrong name or argument before any work starts.
-    bots = [entry.make(game, 0) if is_built_in(entry) else None for entry in entries]
+    bots = [each.make(game, 0) if is_built_in(each) or is_model(each) else None for each in entries]
     may_remember = frozenset(n for n, bot in enumerate(bots) if not _keeps_nothing(bot))
     if settings.block is not None:
         block_size = whole_number("block", settings.block, 1, MAX_BLOCK)
+    elif any(map(is_model, entries)) and not may_remember:
+        block_size = 1  # so that any number of hands can be in play
     else:
         block_size = _longest_block(bots, settings)
         if may_remember:
@@ -88,6 +90,8 @@ def plan_run(
         isolate=isolate,
         clock=_clock(settings.clock, entries, isolate),
         restarts=whole_number("restarts", settings.restarts, 0, 10**9),
+        # A confined bot has no service, and could only stall the run.
+        patience=0 if settings.sandbox else checked_number("patience", settings.patience, 0, 1e6),
         log=settings.log and settings.out is not None,
         sandbox=settings.sandbox,
         memory=None if memory is None else whole_number("memory", memory, 1, _MAX_MEGABYTES),
@@ -145,7 +149,7 @@ def _longest_block(built_in: Sequence[object | None], settings: RunSettings) -> 
     """Long enough to be worth making fresh bots for, short enough to share among workers."""
     if settings.games is not None:
         return 5
-    if settings.adjust or any(bot is None for bot in built_in):
+    if settings.adjust or not all(map(_keeps_nothing, built_in)):
         return USUAL_BLOCK
     return 5000 if all(map(is_compiled, built_in)) else 20
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 RESTARTS = 5
+PATIENCE = 90.0
 
 _Keywords = ParamSpec("_Keywords")
 _Settings = TypeVar("_Settings")
@@ -24,6 +25,7 @@ class RunSettings:
     games: int | None = None
     seed: int | None = None
     jobs: int = 1
+    concurrency: int = 1
     options: Mapping[str, Any] | None = None
     adjust: bool = False
     duplicate: bool | None = None
@@ -32,6 +34,7 @@ class RunSettings:
     sandbox: bool = False
     clock: float | None = None
     restarts: int = RESTARTS
+    patience: float = PATIENCE
     out: str | Path | None = None
     log: bool = True
     resume: bool = False

@@ -113,7 +113,8 @@ def done(request: int) -> Message:
 
 def error(request: int | None, fault: Fault) -> Message:
     told = {"reason": fault.reason[:_MAX_REASON], "traceback": fault.traceback[-_MAX_TRACEBACK:]}
-    return {"type": "error", "id": request, "kind": fault.kind, **told}
+    halt = {"halt": fault.halt} if fault.halt else {}
+    return {"type": "error", "id": request, "kind": fault.kind, **told, **halt}
 
 
 def _view_fields(view: View, form: ViewForm) -> Message:
@@ -166,4 +167,5 @@ def read_fault(message: Mapping[str, Any]) -> Fault:
         kind if kind in FAULT_KINDS else "crash",
         printable(reason),
         "\n".join(map(printable, lines)),
+        halt=message["halt"] if message.get("halt") in ("outage", "refused") else None,
     )

@@ -13,7 +13,7 @@ from cardhall.support.errors import CardhallError, quoted
 
 MAX_SPEC_LENGTH = 4096
 
-Kind = Literal["built-in", "file", "module", "cmd", "http", "acpc"]
+Kind = Literal["built-in", "file", "module", "cmd", "http", "acpc", "llm"]
 
 _LABEL = re.compile(r"([^=:/\\,]+)=(.*)", re.DOTALL)
 _FILE = re.compile(r"(.*?\.py)(?:\s*[:,](.*))?", re.IGNORECASE | re.DOTALL)
@@ -31,7 +31,7 @@ class Spec:
     """The label, or a name made from the spec."""
     kind: Kind
     target: str
-    """The built-in's name, the path, the module, the command line or the URL."""
+    """The built-in's name, the path, the module, the command line, the URL or the model."""
     member: str | None = None
     """The class or function in a file or module; for a built-in, an argument without a key."""
     arguments: dict[str, Any] = field(default_factory=dict)
@@ -53,6 +53,9 @@ def parse_spec(given: str) -> Spec:
             return Spec(text, label or target, kind, target)
     head, *tail = re.split("[:,]", text, maxsplit=1)
     head, rest = head.strip(), "".join(tail)
+    if head.lower() == "llm":
+        model, arguments = _arguments(rest, "llm:…")  # not quoted, in case it holds a key
+        return Spec(text, label or model or "llm", "llm", model or "", None, arguments)
     if head.lower() in built_in_bots():
         return Spec(text, label or text, "built-in", head.lower(), *_arguments(rest, text))
     if match := _FILE.fullmatch(text):

@@ -2,6 +2,7 @@
 
 - Whatever a bot raises, in `act` or in a hook, is its fault. Only Ctrl-C passes through.
 - After a fault in `act`, or an illegal answer, the game's safe action is played.
+- A fault may tell of an outage. A run waits that out; a live table cannot, and plays on.
 - After `MAX_ACTIONS` in one hand, every seat plays the safe action.
 """
 
@@ -11,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from cardhall.bots.interface import Bot
+from cardhall.bots.outages import HaltCause, halt_for
 from cardhall.core.state import State
 from cardhall.core.view import View
 from cardhall.support.errors import CardhallError, IllegalAction
@@ -33,6 +35,10 @@ class Fault:
     """The bot's process is gone, and must be started again."""
     bank_spent: bool = False
     """Its time bank has run out, which brings it no nearer a forfeit."""
+    halt: HaltCause | None = None
+    """Why the bot cannot play for now, if that is none of its doing."""
+    retry_after: float = 0.0
+    """The seconds that its service asked it to wait."""
 
 
 class BotFailure(Exception):
@@ -52,7 +58,14 @@ def fault_of(error: BaseException) -> Fault:
         return error.fault
     frames = error.__traceback__ and error.__traceback__.tb_next
     text = "".join(traceback.format_exception(type(error), error, frames, limit=-20))
-    return Fault("crash", explain(error), text[-_MAX_TRACEBACK:])
+    halt, wait = halt_for(error)
+    return Fault("crash", explain(error), text[-_MAX_TRACEBACK:], halt=halt, retry_after=wait)
+
+
+def refusal_fault(error: Exception) -> Fault:
+    """The fault of a bot that could not be started, with the traceback of what it raised."""
+    story = fault_of(error.__cause__).traceback if error.__cause__ else ""
+    return Fault("crash", str(error), story, halt=halt_for(error)[0])
 
 
 def ask(method: Callable[..., Any], view: View) -> Any:

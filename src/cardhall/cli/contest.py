@@ -125,6 +125,7 @@ def run(
     sandbox: Sandbox = True,
     seed: Seed = None,
     jobs: runs.Jobs = 1,
+    concurrency: runs.Concurrency = 1,
     cluster: runs.Cluster = None,
     as_json: Json = False,
 ) -> None:
@@ -140,6 +141,7 @@ def run(
         sandbox=sandbox,
         seed=seed,
         jobs=jobs,
+        concurrency=concurrency,
         cluster=cluster,
     )
     try:

@@ -19,8 +19,12 @@ from cardhall.cli.common import INTERRUPTED, GameOptions, Seed
 from cardhall.support.errors import Interrupted
 
 CLOCK_SECONDS = 5.0
+HALTED = 3
 
 Jobs = Annotated[int, typer.Option("--jobs", "-j", help="How many processes share the work.")]
+Concurrency = Annotated[
+    int, typer.Option("--concurrency", help="Hands in play at once, for bots that wait.")
+]
 Sandbox = Annotated[
     bool, typer.Option("--sandbox", help="Confine users' bots: no files but their own, no network.")
 ]
@@ -47,6 +51,7 @@ _FLAGS = {
     ),
     "seed": Seed,
     "jobs": Jobs,
+    "concurrency": Concurrency,
     "options": GameOptions,
     "adjust": _flag(bool, "--adjust", help="Also estimate with less luck."),
     "until_decided": _flag(
@@ -65,6 +70,7 @@ _FLAGS = {
     "sandbox": Sandbox,
     "clock": Clock,
     "restarts": _flag(int, help="A bot that times out or dies more often forfeits."),
+    "patience": _flag(float, help="Seconds to wait out a bot's outage; 0 counts it as a crash."),
     "out": _flag(Path | None, help="A folder for the hands and the result."),
     "log": _flag(bool, help="Keep every hand in the run's folder."),
     "resume": _flag(bool, "--resume", help="Go on with the run in --out."),
@@ -107,11 +113,12 @@ def carry_out(label: str, work: Callable[..., Any], as_json: bool) -> Any:
 
 
 def leave_if_interrupted(result: Any, out: Path | None, *more: str) -> None:
-    if result.stopped == "interrupted":
+    """By Ctrl-C, or for want of a service or of tokens."""
+    if result.stopped not in (None, "fault", "decided"):
         if out:
             again = [word for word in sys.argv[1:] if word != "--resume"]
             print(f"Go on with: {command_line(*again, *more, '--resume')}", file=sys.stderr)
-        raise typer.Exit(INTERRUPTED)
+        raise typer.Exit(INTERRUPTED if result.stopped == "interrupted" else HALTED)
 
 
 def command_line(*words: object) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from cardhall.arena.outcome import BotStats, Outcome
 from cardhall.arena.results.handouts import file_stem
 from cardhall.arena.results.rounds import Group
+from cardhall.arena.settings import RunSettings
 from cardhall.bots.lineup import distinct_names
 from cardhall.bots.loading.entry import Entry
 from cardhall.contest.folder import ContestFolder, Version
@@ -104,7 +105,7 @@ def check(
         deals = min(contest.settings.deals, max(contest.settings.block_size, _LEAST_DEALS))
         plan = plan_for(contest, field, deals, 0, sandbox)
         trials, pairs = _Trials(list(found)), [(entry, len(found)) for entry in range(len(found))]
-        play_meetings(plan, field, pairs, trials, jobs=jobs, cluster=None, progress=progress)
+        play_meetings(plan, field, pairs, trials, RunSettings(jobs=jobs, progress=progress))
     checks = [
         trials.checks.get(label) or EntryCheck(label, False, "no bot was found", BotStats())
         for label in versions

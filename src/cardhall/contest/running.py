@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from cardhall.arena.settings import RunSettings
 from cardhall.arena.stats.intervals import LEAST_STARTS, Estimate
 from cardhall.arena.storage.run_folder import write_handouts
 from cardhall.bots.lineup import distinct_names
@@ -36,6 +37,7 @@ def run(
     sandbox: bool = True,
     seed: int | None = None,
     jobs: int = 1,
+    concurrency: int = 1,
     cluster: str | None = None,
     progress: Callable[[float, float], None] | None = None,
 ) -> ContestResult:
@@ -64,8 +66,8 @@ def run(
         history.open_for(plan, field)
         if retry:
             history.forget_forfeits()
-        missing = history.missing()
-        play_meetings(plan, field, missing, history, jobs=jobs, cluster=cluster, progress=progress)
+        how = RunSettings(jobs=jobs, concurrency=concurrency, cluster=cluster, progress=progress)
+        play_meetings(plan, field, history.missing(), history, how)
 
         ranking = Ranking(plan, field, history.meetings(), history.forfeits())
         records = {each.id: each.record for each in entries.values()}

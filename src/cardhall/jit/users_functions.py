@@ -1,6 +1,7 @@
 """What a fresh start of a bot needs of Numba, for the functions that users compile themselves."""
 
 import functools
+import importlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -27,6 +28,11 @@ def generators() -> dict[str, tuple[Any, ...]]:
 def _calls(state: int) -> tuple[Any, ...]:
     calls = (_helperlib.rnd_get_state, _helperlib.rnd_set_state, _helperlib.rnd_seed)
     return tuple(functools.partial(call, state) for call in calls)
+
+
+def learn_random_functions() -> None:
+    """Numba knows those of `random` and NumPy by identity, so it must meet the real ones."""
+    importlib.import_module("numba.cpython.randomimpl")
 
 
 def share_machine_code(values: Iterable[Any]) -> None:

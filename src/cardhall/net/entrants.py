@@ -7,6 +7,7 @@ from typing import cast
 
 from cardhall.bots.interface import Bot, BotLike
 from cardhall.bots.loading.entry import Entry
+from cardhall.bots.loading.members import awaited
 from cardhall.core.game import Game
 
 MAX_NAME_LENGTH = 32
@@ -15,7 +16,7 @@ MAX_NAME_LENGTH = 32
 def bot_maker(given: BotLike) -> Callable[[Game], Bot]:
     """What makes the bot for a game. An object plays itself, so its owner can look at it after."""
     if hasattr(given, "act") and not inspect.isclass(given):
-        return lambda game: cast(Bot, given)
+        return lambda game: awaited(cast(Bot, given))
     return Entry(given).make
 
 

@@ -34,6 +34,11 @@ class Score(BaseModel):
         return known if len(known) == 3 else []
 
 
+class Stage(Score):
+    first: Count
+    last: Count
+
+
 class Incident(BaseModel):
     deal: Count
     kind: str
@@ -51,6 +56,7 @@ class Bot(Score):
     mostly_faults: bool = False
     remembers: bool = False
     places: list[Score] = []
+    by_hands: list[Stage] = []
     decisions: Count = 0
     seconds: Number = 0
     slowest: Number = 0
@@ -183,6 +189,18 @@ class Run(BaseModel):
         even = self.even if self.is_rate else 0.0
         values = [value for curve in curves for point in curve.points for value in point[1:]]
         return Chart(curves, self.deals, Span.of([even, *values]), even, self.is_rate)
+
+    def learning_chart(self) -> Chart | None:
+        """The results by hands played, each at the middle of its stretch."""
+        curves, life = [], 0
+        for bot in self.bots:
+            known = [stage for stage in bot.by_hands if stage.figures]
+            if points := [Point((each.first + each.last) // 2, *each.figures) for each in known]:
+                curves.append(Curve(bot.name, self.colour(bot), points))
+                life = max(life, known[-1].last)
+        values = [value for curve in curves for point in curve.points for value in point[1:]]
+        span = Span.of([self.even, *values])
+        return Chart(curves, life, span, self.even, self.is_rate) if life else None
 
     def _curve(self, bot: Bot) -> Curve:
         points = [] if self.is_rate else [Point(0, 0, 0, 0)]

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Callable, Iterable, MutableSequence, Sequence
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any
 
+from cardhall.arena.execution.patience import Patience
 from cardhall.arena.outcome import BotStats, Incident
 from cardhall.bots.turns import (
     MAX_ACTIONS,
     Fault,
     ask,
     finish_safely,
-    notify,
     play_answer,
     play_safe_action,
 )
@@ -48,8 +48,14 @@ def introduce(players: Sequence[Player], first_seating: Iterable[int]) -> None:
 
 
 class HandRunner:
-    def __init__(self, restarts: int, deadline: MutableSequence[float] | None = None) -> None:
-        self._restarts = restarts
+    def __init__(
+        self,
+        restarts: int,
+        deadline: MutableSequence[float] | None = None,
+        patience: Patience | None = None,
+        sleep: Callable[[float], object] = sleep,
+    ) -> None:
+        self._restarts, self._patience, self._sleep = restarts, patience or Patience(0), sleep
         self.deadline = [math.inf] if deadline is None else deadline
         """Its first number is the time by which the bot must answer. A supervisor may watch it."""
         self.deal = self.rotation = 0
@@ -78,6 +84,10 @@ class HandRunner:
             if took > stats.slowest:
                 stats.slowest = took
             if fault := _late(player) if end > deadline[0] else play_answer(state, answer):
+                if self._patience.excuses(answer):
+                    answer = self._outlast(answer, player, player.act, view)
+                    if not (fault := play_answer(state, answer)):
+                        continue
                 self._note(fault, state, players, seat, step)
                 play_safe_action(state)
                 state.add_note(split_note(answer)[1])
@@ -91,10 +101,32 @@ class HandRunner:
     def _show_result(self, state: State, players: Sequence[Player], seat: int) -> None:
         player, view = players[seat], state.view(seat)
         view._labels = self._labels
+        assert player.observe is not None
+        answer = self._ask_in_time(player, player.observe, view)
+        if isinstance(answer, Fault):
+            answer = self._outlast(answer, player, player.observe, view)
+        if isinstance(answer, Fault):
+            self._note(answer, state, players, seat, len(state.actions))
+
+    def _ask_in_time(self, player: Player, method: Callable[[View], Any], view: View) -> Any:
         self.deadline[0] = perf_counter() + player.allowance
-        fault = notify(player.bot, "observe", view)
-        if fault := _late(player) if perf_counter() > self.deadline[0] else fault:
-            self._note(fault, state, players, seat, len(state.actions))
+        answer = ask(method, view)
+        is_late = perf_counter() > self.deadline[0] and not self._patience.excuses(answer)
+        return _late(player) if is_late else answer
+
+    def _outlast(
+        self, fault: Fault, player: Player, method: Callable[[View], Any], view: View
+    ) -> Any:
+        return self.persist(player.name, fault, lambda: self._ask_in_time(player, method, view))
+
+    def persist(self, bot: str, answer: Any, ask_again: Callable[[], Any]) -> Any:
+        """The answer, or if it tells of an outage, the first one after that."""
+
+        def pause(seconds: float) -> None:
+            self.deadline[0] = math.inf
+            self._sleep(seconds)
+
+        return self._patience.persist(bot, answer, ask_again, pause)
 
     def _note(
         self, fault: Fault, state: State, players: Sequence[Player], seat: int, step: int

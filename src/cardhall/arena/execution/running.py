@@ -2,6 +2,8 @@
 
 import contextlib
 import dataclasses
+import functools
+import logging
 import signal
 import threading
 import time
@@ -10,17 +12,21 @@ from pathlib import Path
 from typing import Any
 
 from cardhall.arena.execution.executors import Executor, InProcess, Workers
-from cardhall.arena.plan import MAX_BLOCK, Plan, is_remote
+from cardhall.arena.execution.lanes import Lanes
+from cardhall.arena.plan import MAX_BLOCK, Plan, is_built_in, is_model, is_remote
 from cardhall.arena.results.accumulator import Result, ResultAccumulator
 from cardhall.arena.settings import RunSettings
 from cardhall.arena.storage.description import describe, difference
 from cardhall.arena.storage.origin import note_origin
-from cardhall.arena.storage.run_folder import RunFolder
+from cardhall.arena.storage.run_folder import UNFINISHED, RunFolder
+from cardhall.bots.outages import Halt
 from cardhall.bots.sandbox.availability import require_confinable, require_sandbox
 from cardhall.records.log import header_line
 from cardhall.support.errors import CardhallError, Interrupted, printable, whole_number
+from cardhall.support.words import plural
 
-MAX_JOBS = 256
+MAX_JOBS, MAX_CONCURRENCY = 256, 1000
+_log = logging.getLogger("cardhall.runs")
 
 
 def run(
@@ -30,6 +36,7 @@ def run(
 ) -> Result:
     """Of the settings, only those count here that cannot change a result."""
     start, jobs = time.monotonic(), whole_number("jobs", settings.jobs, 1, MAX_JOBS)
+    lanes = _lanes(plan, settings)
     out, resume, cluster = settings.out, settings.resume, settings.cluster
     progress = settings.progress or (lambda done, total: None)
     if resume and out is None:
@@ -40,7 +47,10 @@ def run(
         if not cluster:
             require_sandbox(plan.entries)
     if out is not None:
-        plan = dataclasses.replace(plan, out_of_reach=(*plan.out_of_reach, Path(out).absolute()))
+        place = Path(out).absolute()
+        unfinished = None if cluster else place / UNFINISHED
+        hidden = (*plan.out_of_reach, place)
+        plan = dataclasses.replace(plan, out_of_reach=hidden, unfinished=unfinished)
     with contextlib.ExitStack() as stack:
         folder = header = None
         if out is not None:
@@ -48,18 +58,29 @@ def run(
             plan, header = _start_or_resume(folder, printable(str(out)), plan, resume)
             if plan.log:
                 note_origin(Path(out), plan)
+            for entry in filter(is_model, plan.entries):
+                keep = functools.partial(folder.add_request, entry.name)
+                entry.model.keep_account(folder.requests(entry.name), keep)
         accumulator = accumulator_type(plan)
         for outcome in folder.recover(header) if folder else ():
             accumulator.add(outcome)
         try:
             if not accumulator.stopped and next(accumulator.pending(), None):
-                with contextlib.closing(_executor(plan, jobs, cluster)) as executor:
+                executor = Lanes(plan, lanes) if lanes else _executor(plan, jobs, cluster)
+                with contextlib.closing(executor):
                     _play(executor, accumulator, folder, progress)
         except KeyboardInterrupt:
             accumulator.stopped = "interrupted"
+        except Halt as halt:
+            if halt.cause == "refused" and not accumulator.progress(0):
+                raise
+            accumulator.halt(halt)
+        may_go_on = accumulator.stopped not in (None, "fault", "decided")
+        if folder and may_go_on and (hands := folder.unfinished_hands):
+            accumulator.stop_notes.append(f"{plural(hands, 'more hand')} saved in {UNFINISHED}/.")
         result = accumulator.result(time.monotonic() - start)
         if folder:
-            folder.finish(accumulator.files(result))
+            folder.finish(accumulator.files(result), for_good=not may_go_on)
     if accumulator.stopped == "interrupted":
         raise Interrupted(result)
     return result
@@ -93,10 +114,29 @@ def _start_or_resume(
     return plan, header_line(plan.game, **about) if plan.log else None
 
 
+def _lanes(plan: Plan, settings: RunSettings) -> int:
+    """How many threads play. None do, unless there is a bot to wait for."""
+    count = whole_number("concurrency", settings.concurrency, 1, MAX_CONCURRENCY)
+    # A model's tokens are counted in one process, and lanes can keep a clock there.
+    if all(map(is_built_in, plan.entries)) or not (count > 1 or any(map(is_model, plan.entries))):
+        return 0
+    if settings.cluster:
+        raise CardhallError("neither --concurrency nor llm: goes with --cluster")
+    if count > 1 and any(entry.spec and entry.spec.kind == "acpc" for entry in plan.entries):
+        raise CardhallError("an ACPC player plays one hand at a time; leave out --concurrency")
+    if plan.kind == "match" and plan.block_size > 1 and plan.blocks * plan.rotations < count:
+        _log.warning(
+            "Only %d hands can be in play, as each start of the bots plays its own in order. "
+            "A smaller --block gives more starts.",
+            plan.blocks * plan.rotations,
+        )
+    return count
+
+
 def _executor(plan: Plan, jobs: int, cluster: str | None) -> Executor:
-    remote = any(map(is_remote, plan.entries))  # such a bot plays one hand at a time
+    remote = any(map(is_remote, plan.entries))
     if cluster and remote:
-        raise CardhallError("a remote bot plays one hand at a time, so it cannot use a cluster")
+        raise CardhallError("a remote bot cannot use a cluster; see --concurrency")
     if cluster:
         from cardhall.arena.execution.cluster import Cluster
 

@@ -21,6 +21,7 @@ from typing import Any, NoReturn
 
 from cardhall.arena.execution.block_runner import BlockRunner
 from cardhall.arena.plan import Plan
+from cardhall.bots.outages import Halt
 from cardhall.bots.process.pool import POOL
 from cardhall.bots.process.services import private_streams
 from cardhall.bots.process.tree import adopt_orphans, end_children
@@ -96,6 +97,6 @@ def _serve(plan: Plan | None) -> None:
                     send(runner.play(block, tick, isolate=isolate))
                     tick(0)
             except CardhallError as error:
-                send(CardhallError(str(error)))
+                send(error if isinstance(error, Halt) else CardhallError(str(error)))
     POOL.stop_all()
     end_children()

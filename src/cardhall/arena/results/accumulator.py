@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from cardhall.arena.outcome import BotStats, Outcome
-from cardhall.arena.plan import Block, Plan, is_remote
+from cardhall.arena.plan import Block, Plan, is_model, is_remote
 from cardhall.arena.results import wording
 from cardhall.arena.stats.intervals import Floats
+from cardhall.bots.outages import Halt, HaltCause
 
-Stop: TypeAlias = Literal["interrupted", "fault", "decided"]
+Stop: TypeAlias = Literal["interrupted", "fault", "decided"] | HaltCause
 Result = TypeVar("Result")
 
 
@@ -19,6 +20,8 @@ class ResultAccumulator(Generic[Result]):
         self.forfeits: dict[int, str] = {}
         """Why each entry that is out had to leave."""
         self.stopped: Stop | None = None
+        self.stop_notes: list[str] = []
+        """More about why it stopped."""
         self._luck = None
         if plan.adjust:
             from cardhall.arena.aivat.adjuster import LuckAdjuster
@@ -47,14 +50,29 @@ class ResultAccumulator(Generic[Result]):
             if reason := total.forfeit(self.plan.restarts):
                 self.forfeits.setdefault(entry, reason)
 
+    def halt(self, halt: Halt) -> None:
+        self.stopped = halt.cause
+        advice = " To go on, raise its budget=." if halt.cause == "budget" else ""
+        self.stop_notes.append(f"{halt}.{advice}")
+
+    def _stop_and_usage_notes(self, played: str) -> list[str]:
+        """`played` says when the run stopped, if it did."""
+        notes = list(self.stop_notes)
+        if self.stopped not in (None, "fault", "decided"):
+            verb = "Interrupted" if self.stopped == "interrupted" else "Stopped"
+            notes.insert(0, f"{verb} {played}.")
+        models = filter(is_model, self.plan.entries)
+        return notes + [wording.usage(entry.name, entry.model.usage()) for entry in models]
+
     def _about(self, entry: int) -> dict[str, Any]:
         """The fields of a bot's result that do not depend on its scores."""
-        name, stats = self.plan.entries[entry].name, self.stats[entry]
+        given, stats = self.plan.entries[entry], self.stats[entry]
         return {
-            "name": name,
-            "spec": self.plan.unclear_names.get(name),
+            "name": given.name,
+            "spec": self.plan.unclear_names.get(given.name),
             "faults": stats.faults,
             "forfeit": self.forfeits.get(entry),
+            "usage": given.model.usage() if is_model(given) else None,
             "_stats": stats,
         }
 

@@ -8,6 +8,7 @@ from cardhall.arena.outcome import BotStats, Incident
 from cardhall.arena.plan import Plan
 from cardhall.arena.results import wording
 from cardhall.arena.results.accumulator import Stop
+from cardhall.arena.results.learning import Stage
 from cardhall.arena.stats.intervals import Estimate
 from cardhall.core.catalog import game_description
 from cardhall.support.tables import text_table
@@ -33,6 +34,11 @@ class BotResult(Estimate):
     """Whether it gained from meeting deals again, so that only new deals were scored."""
     places: tuple[Estimate, ...] = field(default=(), kw_only=True)
     """In whole games for prizes, how often it finished first, second and so on."""
+    by_hands: tuple[Stage, ...] = field(default=(), kw_only=True)
+    """Its result in each fifth of its lives, in a match with `block` or a bot that observes."""
+    usage: Mapping[str, Any] | None = field(default=None, kw_only=True)
+    """A language model's `requests`, `input_tokens`, `output_tokens`, `median_seconds`,
+    `slowest_seconds` and `illegal_share`, with those of hands that were not finished."""
 
     @property
     def mostly_faults(self) -> bool:
@@ -53,6 +59,8 @@ class BotResult(Estimate):
             "spec": self.spec,
             "remembers": self.remembers,
             "places": [each.to_dict() for each in self.places],
+            **({"by_hands": [each.to_dict() for each in self.by_hands]} if self.by_hands else {}),
+            **({"usage": dict(self.usage)} if self.usage else {}),
         }
 
     def _details(self) -> dict[str, Any]:

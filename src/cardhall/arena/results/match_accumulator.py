@@ -29,6 +29,8 @@ class MatchAccumulator(ResultAccumulator[MatchResult]):
         """Each deal's first rotation, which no bot can have seen before."""
         self._memory, self._learning = MemoryWatch(plan.may_remember), GainWatch(plan.may_remember)
         self._remembering: dict[int, float] = {}
+        self._mortal = [n for n in sorted(plan.may_remember) if not is_remote(plan.entries[n])]
+        """The bots that may learn, and that start afresh with each block."""
         self._blocks = self._first_decided = 0
         self._decision: Decision | None = None
 
@@ -108,17 +110,26 @@ class MatchAccumulator(ResultAccumulator[MatchResult]):
             adjusted=scores.result(bot) if self.plan.adjust else None,
             remembers=bot in self._remembering,
             places=scores.places(bot),
+            by_hands=scores.stages(bot) if bot in self._mortal else (),
             _history=scores.history(bot),
         )
 
     def files(self, result: MatchResult) -> dict[str, str]:
         return result_file(result._stored())
 
+    def _learning_notes(self) -> list[str]:
+        curve, alarms = self._scores.curve, self._learning.alarms()
+        improved = [bot for bot in self._mortal if bot in alarms or curve.has_improved(bot)]
+        level = [
+            bot for bot in improved if self.plan.block_is_given and curve.has_levelled_off(bot)
+        ]
+        notes = [wording.levelled_off(self.plan.entries[bot].name, self.plan) for bot in level]
+        return notes + self._learner_notes({*improved} - {*level})
+
     def _notes(self) -> list[str]:
-        plan, scores, notes = self.plan, self._scores, []
-        if self.stopped == "interrupted":
-            planned = wording.counted(plan.deals, plan)
-            notes.append(f"Interrupted after {self._all.deals:,} of {planned}.")
+        plan, scores = self.plan, self._scores
+        planned = wording.counted(plan.deals, plan)
+        notes = self._stop_and_usage_notes(f"after {self._all.deals:,} of {planned}")
         if self.stopped == "fault":
             notes.append("Stopped at the first fault.")
         if plan.test:
@@ -131,7 +142,7 @@ class MatchAccumulator(ResultAccumulator[MatchResult]):
             notes.append(wording.saving(*errors))
         if not plan.duplicate and any(map(is_remote, plan.entries)):
             notes.append("A remote bot cannot be made to forget, so the deals are independent.")
-        notes += self._learner_notes(self._learning.alarms())
+        notes += self._learning_notes()
         for entry, reason in self.forfeits.items():
             name = plan.entries[entry].name
             notes.append(f"{name} forfeits, and played safe moves since: {reason}")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from cardhall.arena.results.bot_result import RunResult
+from cardhall.arena.results.learning import learning_table
 from cardhall.arena.stats.sequential import Decision
 
 
@@ -21,6 +22,12 @@ class MatchResult(RunResult):
 
     def to_dict(self) -> dict[str, object]:
         return {**super().to_dict(), "decision": self.decision}
+
+    def _all_tables(self) -> list[list[list[str]]]:
+        """Lives of the default length are too short to show much."""
+        shown = [bot for bot in self.bots if bot.by_hands and self._plan.block_is_given]
+        curves = (learning_table(bot.name, bot.by_hands, self._plan) for bot in shown)
+        return [*super()._all_tables(), *curves]
 
     def _closing(self) -> list[str]:
         if (fault := self._first_fault()) is None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from cardhall.arena.outcome import Outcome
 from cardhall.arena.plan import Plan
+from cardhall.arena.results.learning import LearningCurve, Stage
 from cardhall.arena.results.score_bounds import ScoreBounds
 from cardhall.arena.stats.intervals import Batches, Estimate, Floats, Moments, Sample
 
@@ -16,6 +17,7 @@ class MatchScores:
         self._adjusted = Moments(bots, unit) if plan.adjust else self._raw
         self._places = [Moments(bots, unit) for _ in range(plan.places)]
         self._alone = np.eye(bots)
+        self.curve = LearningCurve(plan)
 
     @property
     def deals(self) -> int:
@@ -27,6 +29,9 @@ class MatchScores:
         self.bounds.add(outcome.scores, self.shares)
         if self.plan.adjust:
             self._adjusted.add(adjusted)
+        # A plain bot's blocks are so short that the curve would slow its match.
+        if self.plan.block_is_given or any(stats.learns for stats in outcome.stats):
+            self.curve.add(adjusted)
         if outcome.places is not None:
             for place, moments in enumerate(self._places):
                 moments.add(outcome.places[:, :, place])
@@ -59,6 +64,9 @@ class MatchScores:
     def places(self, bot: int) -> tuple[Estimate, ...]:
         samples = (each.sample(self._alone[bot]) for each in self._places if each.deals)
         return tuple(sample.estimate(is_rate=True) for sample in samples)
+
+    def stages(self, bot: int) -> tuple[Stage, ...]:
+        return self.curve.stages(bot, self.bounds.of_bot(self.shares[bot]))
 
     def history(self, bot: int) -> list[tuple[int, Estimate]]:
         sums, bounds = self._batches.mean_of([bot]), self.bounds.of_bot(self.shares[bot])

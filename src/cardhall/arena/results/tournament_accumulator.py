@@ -234,11 +234,10 @@ class TournamentAccumulator(ResultAccumulator[TournamentResult]):
 
     def _notes(self, playing: list[int], comparisons: int) -> list[str]:
         plan, main, notes = self.plan, self._main, wording.allowance(comparisons)
-        if self.stopped and self._finalists:
-            notes.append("Interrupted before the winner was confirmed on fresh deals.")
-        elif self.stopped:
-            planned = wording.counted(plan.deals, plan)
-            notes.append(f"Interrupted after {main.raw.deals:,} of {planned} for each meeting.")
+        when = f"after {main.raw.deals:,} of {wording.counted(plan.deals, plan)} for each meeting"
+        if self._finalists:
+            when = "before the winner was confirmed on fresh deals"
+        notes += self._stop_and_usage_notes(when)
         if plan.adjust and playing:
             errors = (
                 math.hypot(*(each.sample(main.sums(each, entry)).error for entry in playing))

@@ -1,6 +1,8 @@
 """Results in words and tables."""
 
 import math
+from collections.abc import Mapping
+from typing import Any
 
 from cardhall.arena.plan import MAX_BLOCK, RATES, WIN_RATE, Plan
 from cardhall.arena.stats.intervals import LEAST_STARTS, Estimate
@@ -59,10 +61,27 @@ def cut_short(learner: str, plan: Plan) -> str:
     return f"{told} To give it longer, try {longer}."
 
 
+def levelled_off(name: str, plan: Plan) -> str:
+    return (
+        f"{name} learns as it plays, but shows no further gain in the second half of its lives of "
+        f"{counted(plan.block_size, plan)}. A larger --block would show whether it has finished."
+    )
+
+
 def remembers(name: str, gain: float, unit: str) -> str:
     return (
         f"{name} did better by {amount(gain, unit)} when it met a deal again, in a way that "
         "chance does not explain: it may remember the cards."
+    )
+
+
+def usage(name: str, used: Mapping[str, Any]) -> str:
+    """Of a language model."""
+    return (
+        f"{name} gave {plural(used['requests'], 'answer')}, {used['illegal_share']:.1%} of them "
+        f"illegal, for {used['input_tokens']:,} tokens in and {used['output_tokens']:,} out. "
+        f"The median took {used['median_seconds']:.2f} s, and the slowest "
+        f"{used['slowest_seconds']:.2f} s."
     )
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import platformdirs
 
-from cardhall.arena.plan import Plan, is_remote
+from cardhall.arena.plan import Plan, is_model, is_remote
 from cardhall.arena.storage.run_folder import read_stamped, stamped
 from cardhall.support.errors import CardhallError
 
@@ -21,7 +21,7 @@ def note_origin(run: Path, plan: Plan) -> None:
     bots = {
         entry.name: [entry.spec.text, entry.working_folder and str(entry.working_folder)]
         for entry in plan.entries
-        if entry.spec and not is_remote(entry)
+        if entry.spec and not (is_remote(entry) or is_model(entry))
     }
     origin = {"cwd": str(Path.cwd()), "bots": bots, "out of reach": [*map(str, plan.out_of_reach)]}
     with contextlib.suppress(OSError):

@@ -2,19 +2,23 @@
 
 `run.json` says what was asked for. `blocks.jsonl` gets a line for each finished block, after that
 block's hands are in the log, with the log's length. Resuming reads those lines and cuts both
-files back to the last whole one.
+files back to the last whole one. `unfinished/` has the hands of slow blocks that are under way, and
+`usage.jsonl` a line for each answer of a language model.
 """
 
 import contextlib
 import json
 import logging
 import os
+import shutil
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from cardhall.arena.outcome import Outcome
+from cardhall.arena.plan import Block
+from cardhall.bots.generic.language_model import Request
 from cardhall.records.log import LOG_NAME
 from cardhall.support.errors import CardhallError, other_version, printable
 from cardhall.support.files import explaining, open_text, write_atomically
@@ -22,6 +26,7 @@ from cardhall.support.seeds import checked_seed
 
 VERSION = 1
 _RUN, _BLOCKS, _RESULT, _SEED = "run.json", "blocks.jsonl", "result.json", ".seed"
+UNFINISHED, _USAGE = "unfinished", "usage.jsonl"
 _log = logging.getLogger("cardhall.runs")
 
 
@@ -57,6 +62,25 @@ def read_result(folder: Path) -> dict[str, Any]:
     return read_stamped(folder / _RESULT, "result")
 
 
+def unfinished_name(block: Block, rotation: int) -> str:
+    entries, forfeited = (
+        "_".join(map(str, each)) for each in (block.entries, sorted(block.forfeited))
+    )
+    return f"{block.number}-{entries}-{forfeited}-{rotation}.jsonl"
+
+
+@contextlib.contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    """Around adding to a run."""
+    try:
+        yield
+    except OSError as error:
+        raise CardhallError(
+            f"cannot write to {printable(str(folder))}: {error.strerror or error}; nothing "
+            "finished is lost, so make room and repeat the command with --resume"
+        ) from error
+
+
 class RunFolder(contextlib.ExitStack):
     def __init__(self, path: Path) -> None:
         super().__init__()
@@ -73,7 +97,25 @@ class RunFolder(contextlib.ExitStack):
     def holds_work(self) -> bool:
         log = self._path / LOG_NAME
         foreign = log.exists() and not (self._path / _RUN).exists()
-        return foreign or os.fstat(self._blocks.fileno()).st_size > 0
+        return foreign or self.unfinished_hands > 0 or os.fstat(self._blocks.fileno()).st_size > 0
+
+    @property
+    def unfinished_hands(self) -> int:
+        """How many are saved beyond the finished blocks."""
+        files = (self._path / UNFINISHED).glob("*.jsonl")
+        return sum(max(file.read_bytes().count(b"\n") - 1, 0) for file in files)
+
+    def requests(self, bot: str) -> Iterator[Request]:
+        """Those of a language model so far."""
+        with contextlib.suppress(FileNotFoundError), (self._path / _USAGE).open("rb") as lines:
+            for line in lines:
+                with contextlib.suppress(ValueError, KeyError, TypeError):  # one that was torn
+                    if (found := json.loads(line))["bot"] == bot:
+                        yield Request(*(found[key] for key in Request._fields))
+
+    def add_request(self, bot: str, request: Request) -> None:
+        with writing(self._path), (self._path / _USAGE).open("ab") as file:
+            file.write(stamped("usage", {"bot": bot, **request._asdict()}).encode())
 
     def stored(self) -> tuple[dict[str, Any], int] | None:
         """The description and the seed of the run that is here."""
@@ -88,6 +130,7 @@ class RunFolder(contextlib.ExitStack):
     def start(self, description: Mapping[str, Any], seed: int, *, secret: bool) -> None:
         with explaining("write", self._path):
             (self._path / LOG_NAME).unlink(missing_ok=True)
+            (self._path / _USAGE).unlink(missing_ok=True)
             if secret:
                 (self._path / _SEED).touch(0o600)
                 with (self._path / _SEED).open("wb", buffering=0) as file:
@@ -116,6 +159,7 @@ class RunFolder(contextlib.ExitStack):
                     if size > logged or not line.endswith(b"\n"):
                         break
                     kept, log_size = kept + len(line), size
+                    self._drop_unfinished(outcome.block)
                     yield outcome
             self._blocks.truncate(kept)
             if self._log:
@@ -123,19 +167,22 @@ class RunFolder(contextlib.ExitStack):
                 _write(self._log, b"" if log_size else str(header).encode())
 
     def append(self, outcome: Outcome) -> None:
-        try:
+        with writing(self._path):
             size = 0
             if self._log:
                 _write(self._log, outcome.log)
                 size = os.fstat(self._log.fileno()).st_size
             _write(self._blocks, json.dumps({**outcome.to_dict(), "log": size}).encode() + b"\n")
-        except OSError as error:
-            raise CardhallError(
-                f"cannot write to {self._name}: {error.strerror or error}; nothing finished is "
-                "lost, so make room and repeat the command with --resume"
-            ) from error
+            self._drop_unfinished(outcome.block)
 
-    def finish(self, files: Mapping[str, str]) -> None:
+    def _drop_unfinished(self, block: Block) -> None:
+        entries = "_".join(map(str, block.entries))
+        for file in (self._path / UNFINISHED).glob(f"{block.number}-{entries}-*"):
+            file.unlink()
+
+    def finish(self, files: Mapping[str, str], *, for_good: bool) -> None:
+        if for_good:
+            shutil.rmtree(self._path / UNFINISHED, ignore_errors=True)
         write_atomically(self._path / _RESULT, files[_RESULT])
         handouts = {name: text for name, text in files.items() if name != _RESULT}
         write_handouts(self._path, handouts, "repeat the command with --resume")

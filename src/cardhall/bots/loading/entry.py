@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from cardhall.bots.catalog import built_in, built_in_bots
+from cardhall.bots.generic.language_model import LanguageModelBot
 from cardhall.bots.interface import Bot, BotLike
 from cardhall.bots.loading.hooks import say_unused, unused_hooks
 from cardhall.bots.loading.loader import Loader
@@ -49,7 +50,7 @@ def bot(spec: BotLike, /, *, game: str | Game | None = None, seed: int | None = 
     if seed is None and parsed and parsed.kind == "built-in" and "seed" not in parsed.arguments:
         seed = fresh_seed()
     made = entry.make(chosen, seed)
-    if parsed and parsed.kind in ("built-in", "file", "module"):
+    if parsed and parsed.kind in ("built-in", "file", "module", "llm"):
         with contextlib.suppress(TypeError):  # a class with slots may allow no weak reference
             weakref.finalize(made, _ORIGINS.pop, id(made), None)
             _ORIGINS[id(made)] = copy.copy(entry), chosen, seed, _attribute_ids(made)
@@ -66,6 +67,7 @@ class Entry:
     ) -> None:
         """`folder` is all the bot's own, and it runs there."""
         self._loader: Loader | None = None
+        self._model: LanguageModelBot | None = None
         if origin := _origin_of(given):
             vars(self).update(origin.__getstate__(), name=name or origin.name)
             return
@@ -100,7 +102,7 @@ class Entry:
             say_unused(described(printable(self.name), self.place), hook, reason)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_loader": None}
+        return {**vars(self), "_loader": None, "_model": None}
 
     def named_files(self) -> list[Path]:
         """The bot's file, or the files that its command or its arguments name."""
@@ -124,7 +126,7 @@ class Entry:
             return f"{kind.__module__}:{kind.__qualname__}"
         if self.source is not None:
             return f"{self.spec.text} sha256:{hashlib.sha256(self.source.encode()).hexdigest()}"
-        if self.spec.kind == "built-in":
+        if self.spec.kind in ("built-in", "llm"):
             made = self.make(game, 0)
             return str(getattr(made, "resolved", self.spec.text))
         return self.spec.text
@@ -138,6 +140,14 @@ class Entry:
             about = (self.place, self.source, self.unused_hooks, self.working_folder)
             self._loader = Loader(self.spec, name, *about)
         return self._loader
+
+    @property
+    def model(self) -> LanguageModelBot:
+        """For `llm:`. Every start gets the same one, which keeps the account of its tokens."""
+        if self._model is None:
+            assert self.spec is not None
+            self._model = LanguageModelBot(self.spec)
+        return self._model
 
     def start(self, seed: int, undo: contextlib.ExitStack | None = None) -> Bot:
         """A fresh Python bot, whose generators come from the seed. Call `seed_globals` next.
@@ -157,6 +167,8 @@ class Entry:
             return self._make_built_in(spec, game, seed)
         if spec.kind in ("file", "module"):
             return self.loader.make(seed, reseeding=False)
+        if spec.kind == "llm":
+            return self.model
         if spec.kind == "cmd":
             connected: Bot = resolve(_CONNECT)(self, game, seed)
         else:

@@ -47,6 +47,18 @@ class Entropy:
 
 ENTROPY: contextvars.ContextVar[Entropy | None] = contextvars.ContextVar("entropy", default=None)
 """Set while a started bot may run in this thread."""
+
+
+class Generators(NamedTuple):
+    """What a thread draws from in place of `random` and `numpy.random`."""
+
+    standard: Any
+    numpy: Any
+
+
+PRIVATE: contextvars.ContextVar[Generators | None] = contextvars.ContextVar("own", default=None)
+"""Set in a thread that plays beside others."""
+_SHARED = Generators(random._inst, np.random.mtrand._rand)
 _STANDARD = Source(random.getstate, random.setstate, random.seed)
 _NUMPY = Source(
     functools.partial(np.random.get_state, legacy=False), np.random.set_state, np.random.seed
@@ -73,12 +85,29 @@ def seed_globals(seed: int) -> None:
     """Seed every global generator, and those that this thread goes on to make without a seed."""
     _intercept_entropy()
     ENTROPY.set(Entropy(seed))
-    _STANDARD.seed(seed)
+    own = PRIVATE.get()
+    (own.standard if own else _STANDARD).seed(seed)
     # The others are one algorithm, so their seeds must differ.
-    _NUMPY.seed(seed % 2**32)
+    (own.numpy if own else _NUMPY).seed(seed % 2**32)
     for number, (_, _, seed_numba) in enumerate(users_functions.generators().values(), 1):
         seed_numba((seed + number) % 2**32)
-    _seed_torch(seed)
+    if not own:
+        _seed_torch(seed)
+
+
+def plain_states() -> dict[str, Any]:
+    """Where this thread's `random` and `numpy.random` stand, as JSON."""
+    standard, numpy = PRIVATE.get() or _SHARED
+    version, words, spare = standard.getstate()
+    kind, keys, *rest = numpy.get_state()
+    return {"random": [version, [*words], spare], "numpy": [kind, keys.tolist(), *rest]}
+
+
+def restore_plain_states(states: dict[str, Any]) -> None:
+    if states:
+        (standard, numpy), (version, words, spare) = PRIVATE.get() or _SHARED, states["random"]
+        standard.setstate((version, tuple(words), spare))
+        numpy.set_state(tuple(states["numpy"]))
 
 
 def import_torch() -> None:

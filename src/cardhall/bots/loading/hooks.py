@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from types import ModuleType
 from typing import Any
 
-from cardhall.bots.loading.outline import is_installed, is_standard, parse
+from cardhall.bots.loading.outline import FUNCTIONS, is_installed, is_standard, parse
 from cardhall.bots.spec import Spec
 
 _CALLS = {"observe": "observe(view)", "probabilities": "probabilities(view)", "close": "close()"}
@@ -20,7 +20,7 @@ def unused_hooks(source: str, spec: Spec) -> dict[str, str]:
     if not any(name in source for name in _CALLS):
         return {}
     tree = parse(source)
-    functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+    functions = {node.name: node for node in tree.body if isinstance(node, FUNCTIONS)}
     classes = {node.name for node in tree.body if isinstance(node, ast.ClassDef) and _acts(node)}
     is_class = spec.member in classes if spec.member else bool(classes) and "act" not in functions
     reasons = {}
@@ -47,7 +47,7 @@ def unused_hooks(source: str, spec: Spec) -> dict[str, str]:
 
 
 def _acts(kind: ast.ClassDef) -> bool:
-    return any(isinstance(node, ast.FunctionDef) and node.name == "act" for node in kind.body)
+    return any(isinstance(node, FUNCTIONS) and node.name == "act" for node in kind.body)
 
 
 def _calls(tree: ast.AST, name: str) -> Iterator[ast.Call]:
@@ -59,7 +59,7 @@ def _calls(tree: ast.AST, name: str) -> Iterator[ast.Call]:
 def _passes_its_view(tree: ast.Module, name: str) -> Iterator[bool]:
     """For each call of the function: whether it is given its caller's first parameter."""
     for caller in tree.body:
-        if isinstance(caller, ast.FunctionDef):
+        if isinstance(caller, FUNCTIONS):
             own = [each.arg for each in caller.args.args[:1]]
             for call in _calls(caller, name):
                 yield [getattr(each, "id", None) for each in call.args[:1]] == own

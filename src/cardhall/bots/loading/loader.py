@@ -75,6 +75,8 @@ class Loader:
         self._reloads, self._reload_seconds = -1, 0.0
         self.was_slow = False
         """Whether the last load was."""
+        self.is_in_threads = False
+        """Set for a bot that needs no modules of its own, so that its copies can wait at once."""
 
     def take_over_process(self) -> None:
         """For a process that holds one bot at a time: its modules stay imported between calls."""
@@ -100,7 +102,7 @@ class Loader:
         except BaseException:
             self._idle.append(modules)
             raise
-        if modules.needed and not self._alone:
+        if modules.needed and not (self._alone or self.is_in_threads):
             return WrappedBot(bot, modules.around, lambda: self._idle.append(modules))
         self._idle.append(modules)
         return bot

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from cardhall.bots.coroutines import blocking, is_coroutine
 from cardhall.bots.interface import Bot
 from cardhall.bots.loading.global_generators import seed_globals
 from cardhall.bots.loading.own_generators import reseed, sources_in
@@ -114,12 +115,24 @@ def parameters_of(maker: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
 _signature = functools.lru_cache(256)(inspect.signature)
 
 
+def awaited(bot: Bot) -> Bot:
+    """The bot, with plain methods in place of any coroutines."""
+    methods = (getattr(bot, name, None) for name in ("act", "observe", "probabilities", "close"))
+    return WrappedBot(bot, blocking) if any(map(is_coroutine, methods)) else bot
+
+
 def instantiate(
     found: Any,
     arguments: Mapping[str, Any],
     seed: int | None,
     name: str,
     hooks: Mapping[str, Any] | None = None,
+) -> Bot:
+    return awaited(_as_bot(found, arguments, seed, name, hooks or {}))
+
+
+def _as_bot(
+    found: Any, arguments: Mapping[str, Any], seed: int | None, name: str, hooks: Mapping[str, Any]
 ) -> Bot:
     is_class = inspect.isclass(found)
     if not hasattr(found, "act") and (is_class or not callable(found)):
@@ -130,7 +143,7 @@ def instantiate(
         ready: Bot = found
         return ready
     if not arguments and _takes_only_a_view(found):
-        return FunctionBot(found, hooks or {})
+        return FunctionBot(found, hooks)
     if is_class and seed is not None and "seed" in parameters_of(found):
         arguments = {"seed": seed, **arguments}
     try:
@@ -140,7 +153,7 @@ def instantiate(
         raise CardhallError(f"cannot call {name} with {wanted}: {error}") from None
     if not is_class:
         act = functools.partial(found, **arguments) if arguments else found
-        return FunctionBot(act, hooks or {})
+        return FunctionBot(act, hooks)
     try:
         made: Bot = found(**arguments)
     except KeyboardInterrupt:

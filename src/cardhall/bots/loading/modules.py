@@ -201,11 +201,12 @@ class _Finder:
 
     @staticmethod
     def find_spec(name: str, path: Any, target: Any = None) -> ModuleSpec | None:
-        if not _running or is_standard(name) or (path and top_of(name) not in _running[-1]._names):
+        bot = next(iter(_running[-1:]), None)  # at once, as another thread may be loading it
+        if not bot or is_standard(name) or (path and top_of(name) not in bot._names):
             return None
         spec = _find(name, path, target)
-        if spec and _running[-1].owns(spec):
-            _running[-1].adopt(spec)
+        if spec and bot.owns(spec):
+            bot.adopt(spec)
         return spec
 
 

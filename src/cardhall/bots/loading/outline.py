@@ -8,6 +8,7 @@ import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
 _PLAIN_CALLS = {"dict", "enumerate", "frozenset", "len", "list", "range", "set", "tuple", "zip"}
 _STANDARD_LIBRARY = Path(os.__file__).parent
@@ -60,11 +61,13 @@ def _calls_as_it_loads(tree: ast.Module) -> bool:
     waiting: list[ast.AST] = [tree]
     while waiting:
         match node := waiting.pop():
-            case ast.FunctionDef(decorator_list=[]) | ast.Lambda():
+            case ast.FunctionDef(decorator_list=[]) | ast.AsyncFunctionDef(decorator_list=[]):
+                waiting.append(node.args)
+            case ast.Lambda():
                 waiting.append(node.args)
             case ast.Call(ast.Name(name)) if name in _PLAIN_CALLS:
                 waiting += ast.iter_child_nodes(node)
-            case ast.Call() | ast.FunctionDef() | ast.ClassDef():
+            case ast.Call() | ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 return True
             case _:
                 waiting += ast.iter_child_nodes(node)

@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 from cardhall.bots.loading.dependencies import python_files
 from cardhall.bots.loading.entry import Entry
-from cardhall.bots.loading.outline import is_installed, is_standard, outline, parse
+from cardhall.bots.loading.outline import FUNCTIONS, is_installed, is_standard, outline, parse
 from cardhall.support.errors import CardhallError
 from cardhall.support.user_code import read_source, short_path
 
 _SEEDERS = {"seed", "manual_seed", "default_rng", "Random", "RandomState"}
+# What threads would share: generators, the working folder, and the modules that can be imported.
+_PROCESS_WIDE = {"numba", "torch", "chdir", "__import__", "exec", "importlib", "pickle", "runpy"}
 _NEVER_DRAW = {"cardhall", *sys.stdlib_module_names} - {"importlib", "random", "statistics"}
 
 
@@ -42,6 +44,8 @@ class Survey:
         imported = {name for each in outlines for name in each.packages}
         is_module = entry.spec is not None and entry.spec.kind == "module"
         self.has_helpers = is_module or len(sources) > 1 or not all(map(_is_library, imported))
+        self.needs_own_process = self.has_helpers or not _PROCESS_WIDE.isdisjoint(words | imported)
+        """Its copies cannot play at once as threads."""
         own = {part.removesuffix(".py") for path in sources for part in path.parts}
         may_draw = bool(imported - own - _NEVER_DRAW) or not sources
         seeds_globals = any(each.call.endswith("seed") for each in self.seedings)
@@ -65,7 +69,7 @@ def _seedings(path: Path, source: str) -> Iterator[Seeding]:
     if not outline(source).words & _SEEDERS:
         return
     for function in ast.walk(parse(source)):
-        if not isinstance(function, ast.FunctionDef) or function.name in ("__init__", "main"):
+        if not isinstance(function, FUNCTIONS) or function.name in ("__init__", "main"):
             continue
         for call in (node for node in ast.walk(function) if isinstance(node, ast.Call)):
             name = getattr(call.func, "attr", None) or getattr(call.func, "id", None)

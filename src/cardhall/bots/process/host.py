@@ -29,7 +29,7 @@ from cardhall.bots.process.pipes import Spinner
 from cardhall.bots.process.services import private_streams
 from cardhall.bots.process.tree import adopt_orphans, end_children
 from cardhall.bots.protocol import Message
-from cardhall.bots.turns import Fault, fault_of
+from cardhall.bots.turns import Fault, fault_of, refusal_fault
 from cardhall.core.game import Game
 from cardhall.core.state import split_note
 from cardhall.core.view import View
@@ -60,8 +60,7 @@ class _Host:
         try:
             self.bot = self._start(seed)
         except CardhallError as error:
-            story = fault_of(error.__cause__).traceback if error.__cause__ else ""
-            return protocol.error(None, Fault("crash", str(error), story))
+            return protocol.error(None, refusal_fault(error))
         if self.bot is None:
             return None
         seed_globals(seed)

@@ -6,7 +6,7 @@ import math
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +68,7 @@ class ProcessBot:
             child.stop()
             fault = error.fault if isinstance(error, BotFailure) else Fault("crash", str(error))
             reason = with_advice(fault.reason) if self._limits.access else fault.reason
-            raise BotFailure(Fault(fault.kind, reason, fault.traceback, lost=True)) from None
+            raise BotFailure(replace(fault, reason=reason, lost=True)) from None
         self._child = child
         if ready.get("observe"):
             self.observe = self._observe

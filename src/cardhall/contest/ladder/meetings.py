@@ -5,7 +5,7 @@ import functools
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -19,8 +19,9 @@ from cardhall.arena.plan import Block, Plan
 from cardhall.arena.results.accumulator import ResultAccumulator
 from cardhall.arena.results.rounds import Group, in_playing_order
 from cardhall.arena.settings import RunSettings
+from cardhall.bots.outages import Halt
 from cardhall.contest.ladder.field import Competitor
-from cardhall.support.errors import Interrupted
+from cardhall.support.errors import CardhallError, Interrupted
 
 _LONGEST_HAND_SHOWN = 80
 
@@ -66,14 +67,11 @@ def play_meetings(
     field: Sequence[Competitor],
     pairs: Iterable[Group],
     keeper: Keeper,
-    *,
-    jobs: int,
-    cluster: str | None,
-    progress: Callable[[float, float], None] | None,
+    settings: RunSettings,
 ) -> None:
     accumulator = functools.partial(_Meetings, field=field, pairs=pairs, keeper=keeper)
     try:
-        running.run(plan, accumulator, RunSettings(jobs=jobs, cluster=cluster, progress=progress))
+        running.run(plan, accumulator, settings)
     except Interrupted:
         raise KeyboardInterrupt from None
 
@@ -110,6 +108,9 @@ class _Meetings(ResultAccumulator[None]):
                 self._forfeit(entry, reason, total)
         if pair in self._waiting and len(blocks) == self.plan.blocks:
             self._finish(pair, totals)
+
+    def halt(self, halt: Halt) -> None:
+        raise CardhallError(f"{halt}. Finished meetings are kept; repeat the command")
 
     def _forfeit(self, entry: int, reason: str, stats: BotStats) -> None:
         self.forfeits[entry] = reason

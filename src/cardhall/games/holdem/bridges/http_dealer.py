@@ -6,9 +6,11 @@ import http.client
 import json
 import socket
 import threading
+import time
 from typing import Any
 from urllib.parse import quote, unquote
 
+from cardhall.bots.outages import HaltCause
 from cardhall.bots.spec import Spec
 from cardhall.bots.turns import BotFailure, Fault
 from cardhall.core.game import Game
@@ -19,8 +21,9 @@ from cardhall.support.errors import CardhallError, printable, quoted
 from cardhall.support.sockets import connect_to, split_address
 
 DECISION_SECONDS, SHOWDOWN_SECONDS = 5.0, 1.0
-_STARTING_SECONDS = 2
+_STARTING_SECONDS, _DYING_SECONDS = 2, 0.02
 _MAX_REPLY_BYTES = 1000
+_AWAY = (429, 502, 503, 504)  # a 500 is the player's own crash
 
 
 def connect(spec: Spec, game: Game | None, seed: int | None) -> "HttpBot":
@@ -48,7 +51,8 @@ class HttpBot:
             raise CardhallError(f"an HTTP player plays holdem, not {view.game.name}")
         status, body = self._post(self._path, http_messages.decision(view), DECISION_SECONDS)
         if status != 200:
-            raise BotFailure(Fault("crash", f"it answered with HTTP status {status}"))
+            halt: HaltCause | None = "outage" if status in _AWAY else None
+            raise BotFailure(Fault("crash", f"it answered with HTTP status {status}", halt=halt))
         try:
             chips = json.loads(body)
         except (ValueError, RecursionError):
@@ -75,15 +79,22 @@ class HttpBot:
                 connection.request("POST", path + self._query, body, self._headers)
                 with connection.getresponse() as reply:
                     answer = reply.status, reply.read(_MAX_REPLY_BYTES)
-        except TimeoutError:
-            raise BotFailure(late) from None
         except (OSError, http.client.HTTPException) as error:
             reason = printable(f"the request failed: {error or type(error).__name__}"[:200])
-            gone = isinstance(error, ConnectionRefusedError)
-            raise BotFailure(Fault("crash", reason, lost=gone)) from None
+            if not self._listens():
+                raise BotFailure(Fault("crash", reason, lost=True, halt="outage")) from None
+            fault = late if isinstance(error, TimeoutError) else Fault("crash", reason)
+            raise BotFailure(fault) from None
         finally:
             connection.close()
         return answer
+
+    def _listens(self) -> bool:
+        """Whether the player is still there, so that a failed request was its own doing."""
+        time.sleep(_DYING_SECONDS)
+        with contextlib.suppress(OSError), socket.create_connection(self._place, SHOWDOWN_SECONDS):
+            return True
+        return False
 
 
 class _Deadline(threading.Timer):
