@@ -206,3 +206,22 @@ def test_each_hands_equity_within_a_range(page):
     expect(page.locator("#by-hand-note")).to_contain_text("Player 2's hands")
     expect(page.locator("#by-hand-grid .held")).to_have_text(["KK8", "9991"])
     expect(page.locator("#by-hand-note")).to_contain_text("Exact")
+
+
+def test_another_game_on_a_phone(visitors):
+    page = visitors.new(viewport=PHONE)
+    page.goto("/calculator")
+    page.get_by_role("combobox", name="Game").select_option("Omaha hi-lo")
+    button(page, "Clear all").click()
+    for name in ("ace of spades", "2 of spades", "3 of hearts", "king of hearts"):
+        button(page, name).click()
+    box(page, "Player 2").fill("Qc Qd Jc Td")
+    box(page, "Board").fill("Qs7s4d")
+    expect(equities(page)).to_have_text(["55.85%", "44.15%"])
+    expect(page.locator(".result").last).to_contain_text("low 0.0%")
+    expect(page.locator("#ranging")).to_be_hidden()
+    page.goto("about:blank")
+    page.goto("/calculator#game=omaha-6&p=AsAhKsKh2c3d&p=QQ**")
+    expect(page.locator(".holding .problem").nth(1)).to_contain_text("6 cards, not 4")
+    assert fits_the_screen(page)
+    page.close()

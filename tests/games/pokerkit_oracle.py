@@ -10,6 +10,7 @@ import warnings
 from collections import Counter
 
 import pokerkit as pk
+import pytest
 
 import cardhall
 from cardhall.poker.variants.rankings import HOLDEM, RANKINGS
@@ -196,13 +197,32 @@ def compare_hand(seed, ranking):
             theirs.check_or_call()
     deal_board(theirs, setup["board"])
     assert not theirs.status
-    end = ours.view(None)
-    if list(end.stacks) != theirs.stacks:
-        gaps = [abs(mine - other) for mine, other in zip(end.stacks, theirs.stacks, strict=True)]
+    end, stacks = ours.view(None), without_false_lows(theirs, setup)
+    if stacks != theirs.stacks:
+        excused.add("half of a side pot with no low goes to all who are in it")
+    if list(end.stacks) != pytest.approx(stacks):
+        gaps = [round(abs(mine - other)) for mine, other in zip(end.stacks, stacks, strict=True)]
         assert {seat for seat, gap in enumerate(gaps) if gap} <= sharing_seats(end)
         assert sum(end.stacks) == sum(theirs.stacks) and max(gaps) < game.seats
         excused.add("odd chips")
     return excused | {f"({kind})" for kind in kinds_of_pot(end) if ranking is not HOLDEM}
+
+
+def without_false_lows(theirs, setup):
+    """PokerKit's stacks, had it not halved every pot for a low that is in only some of them."""
+    stacks, high = list(theirs.stacks), None
+    for push in theirs.operations:
+        if not isinstance(push, pk.ChipsPushing):
+            continue
+        paid = [seat for seat, chips in enumerate(push.amounts) if chips]
+        if not push.hand_type_index:
+            high = paid
+            continue
+        cards = (tuple(pk.Card.parse(text)) for text in (setup["hands"][paid[0]], setup["board"]))
+        if theirs.hand_types[1].from_game_or_none(*cards) is None:
+            for seat, chips in enumerate(push.amounts):
+                stacks[seat] += sum(push.amounts) / len(high) * (seat in high) - chips
+    return stacks
 
 
 def winners(view, pot):

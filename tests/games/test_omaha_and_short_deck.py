@@ -3,13 +3,17 @@
 import random
 import warnings
 
+import numpy as np
 import pytest
 from phh_writer import phh_text
 from stars_writer import stars_text
 from support import needs, real_hands
 
 import cardhall
-from cardhall import CardhallError
+from cardhall import CardhallError, poker
+from cardhall.poker.evaluator.hands import mask_of
+from cardhall.poker.variants.starting_hands import least_strength, strengths
+from cardhall.poker_parts.variants.outlook import outlook, starting_place
 from cardhall.records.hand import Cause
 from cardhall.records.reading import read_hands, read_text
 
@@ -190,3 +194,41 @@ def test_pokerkit_reads_our_phh(name, options):
 def test_famous_hands(file, payoffs):
     (hand,) = read_hands(real_hands("other-variants") / file)
     assert list(map(hand.in_units, hand.replay().payoffs)) == payoffs
+
+
+@pytest.mark.parametrize("variant", ["omaha", "omaha-5-hi-lo", "omaha-6", "short-deck"])
+def test_a_bots_quick_look_agrees_with_the_calculator(variant):
+    name, options, _ = VARIANTS[variant]
+    game = cardhall.game(name, **options)
+    ranking = game.ranking
+    for seed in range(6):
+        view = called_down(game, hands=[game.deal(seed=seed).view(0).hand]).view(0)
+        hole, board = mask_of(view.hand), view.board[: 3 + seed % 3]
+        share = poker.equity(
+            [view.hand, *["random"] * 3], game=variant, board=board, trials=20_000, seed=1
+        )
+        assert outlook(ranking.code, hole, mask_of(board), 64)[2] == pytest.approx(
+            share.equities[0], abs=0.04
+        )
+        place, own = starting_place(ranking.code, hole), strengths(ranking, np.array([hole]))[0]
+        assert (
+            least_strength(ranking, (place + 1) / 100) <= own < least_strength(ranking, place / 100)
+        )
+
+
+@pytest.mark.parametrize("bot", ["tight", "equity"])
+@pytest.mark.parametrize("name", ["omaha", "short-deck"])
+def test_the_bots_beat_one_that_always_calls(name, bot):
+    assert cardhall.match(name, [bot, "call"], deals=300, seed=1).bots[0].low > 0
+
+
+def test_leaks_keep_to_one_game_of_a_mixed_history(tmp_path):
+    texts = []
+    for number, (name, title) in enumerate([("holdem", "Hold'em"), ("omaha", "Omaha")] * 3, 1):
+        state = random_hand(cardhall.game(name, seats=3), number)
+        texts.append(stars_text(state, NAMES, number)[0].replace("Hold'em", title))
+    (tmp_path / "mixed.txt").write_text("".join(texts[:-1]))
+    study = {"player": "Ann", "baseline": "call", "replay": False}
+    first = cardhall.leaks(tmp_path / "mixed.txt", **study)
+    chosen = cardhall.leaks(tmp_path / "mixed.txt", **study, game="omaha")
+    assert (first.game, first.hands, chosen.game, chosen.hands) == ("holdem", 3, "omaha", 2)

@@ -247,7 +247,7 @@ def test_a_hand_may_be_typed_in_any_way():
         ("omaha-6", ["random"] * 8, "cards for 7 hands, not 8"),
         ("omaha-6", ["AA****", "KK****", "QQ****"], "the limit is"),
         ("short-deck", ["As5s", "random"], "5s is not in a short deck"),
-        ("short-deck", ["AsKs", "22-55"], "leave nothing"),
+        ("short-deck", ["AsKs", "22-55"], "a short deck has no hand"),
         ("stud", ["random", "random"], "choose from holdem, omaha"),
     ],
 )

@@ -21,6 +21,9 @@ def command(
             metavar="HAND", help="For each player: AhKh, Ah, random, or a range such as QQ+,AKs."
         ),
     ],
+    game: Annotated[
+        str, typer.Option(help="Or omaha, omaha-hi-lo or short-deck. Omaha takes AA** and top 10%.")
+    ] = "holdem",
     board: Annotated[str, typer.Option(metavar="CARDS", help="Up to five cards.")] = "",
     dead: Annotated[str, typer.Option(metavar="CARDS", help="Cards out of the deck.")] = "",
     exact: Annotated[bool, typer.Option("--exact", help="Count every deal, however long.")] = False,
@@ -42,10 +45,13 @@ def command(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """How often each hold'em hand or range wins."""
+    """How often each poker hand or range wins."""
+    from cardhall.poker.variants.rankings import HOLDEM, ranking_named
     from cardhall.terminal.progress import progress_bar
     from cardhall.terminal.screen import Screen
 
+    if (grid or by_hand) and (ranking := ranking_named(game)) is not HOLDEM:
+        raise CardhallError(f"--grid and --by-hand are for hold'em, not {ranking.title}")
     if grid and len(hands) == 1:
         alone = poker.Range(hands[0])
         print(json.dumps(alone.to_dict()) if as_json else alone.chart())
@@ -58,6 +64,7 @@ def command(
             result = poker.equity(
                 hands,
                 **options,
+                game=game,
                 trials=trials,
                 precision=precision,
                 progress=lambda fraction: update(fraction, 1),
@@ -98,7 +105,11 @@ def _outs(result: "Equity") -> list[str]:
     from cardhall.poker.ranges.range import known_cards
 
     hands = [known_cards(player) for player in result.players]
-    if len(result.board) not in (3, 4) or any(len(hand) != 2 for hand in hands):
+    if (
+        result.game != "holdem"
+        or len(result.board) not in (3, 4)
+        or any(len(hand) != 2 for hand in hands)
+    ):
         return []
     lines = []
     for hand in hands:

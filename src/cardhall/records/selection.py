@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cardhall.core.catalog import as_game
 from cardhall.core.game import Game
-from cardhall.records.hand import BadHand, RecordedHand
+from cardhall.records.hand import BadHand, Cause, RecordedHand
 from cardhall.records.many_files import HandReader
 from cardhall.records.replay import Replay, replay
 from cardhall.records.tally import Tally
@@ -39,6 +39,11 @@ class Selection:
         """The user's own, if one was given."""
         self._reader = HandReader.of(files, warn, self.game, encoding)
         self._player, self._number, self._deal, self._trusting = player, number, deal, trusting
+        self._one_game, self._kept = False, self.game
+
+    def keep_to_one_game(self) -> None:
+        """A site's files mix games. Leave out all but the given one, or else the first met."""
+        self._one_game = True
 
     @property
     def file(self) -> str:
@@ -91,7 +96,7 @@ class Selection:
                 yield hand, ()
             elif seats := self._seats(hand):
                 found = True
-                yield hand, seats
+                yield (self._of_the_game(hand) if self._one_game else hand), seats
             elif len(others) < _NAMES_OFFERED:
                 others |= dict.fromkeys(map(printable, hand.players))
         if others and not found:
@@ -99,6 +104,13 @@ class Selection:
         if not found and not self.tally.hands:
             asked = "deal" if self._deal is not None else "hand" if self._number is not None else ""
             raise CardhallError(f"there is no such {asked}" if asked else "there are no hands")
+
+    def _of_the_game(self, hand: RecordedHand) -> RecordedHand | BadHand:
+        kept = self._kept = self._kept or hand.game
+        if hand.game.name == kept.name or _is_from_a_run(hand):
+            return hand
+        problem = f"it is {hand.game.name}, not {kept.name}; choose the game with --game"
+        return BadHand(hand.number, problem, Cause.OTHER_GAME)
 
     def _is_the_deal(self, hand: RecordedHand | BadHand) -> bool:
         notes = hand.notes if isinstance(hand, RecordedHand) else {}

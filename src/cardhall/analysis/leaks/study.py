@@ -71,6 +71,7 @@ def study(
 
     A player with fewer than `least_hands` gets its tables, but is not compared with the baseline.
     """
+    selection.keep_to_one_game()
     named = {entry.name: entry for entry in map(Entry, listed(bots))}
     with closing(Baseline(baseline)) as bot:
         reading = Reading(selection, names, bot.begin)

@@ -101,6 +101,7 @@ def graded_batches(
     if not (isinstance(settings.effort, int | float) and 0 <= settings.effort <= _MOST_EFFORT):
         raise CardhallError(f"effort must be a number from 0 to {_MOST_EFFORT}")
     jobs = whole_number("jobs", jobs, 1, _MOST_JOBS)
+    chosen.keep_to_one_game()
     found = ((chosen.file, (hand, seats)) for hand, seats in chosen)
     reviewer: Reviewer | None = None
     with _mapper(jobs) as each_of:

@@ -3,6 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from cardhall.poker_table.spec import POKER_SPEC
+from cardhall.poker_parts.variants.spec import VARIANT_SPEC
 
-SPEC = replace(POKER_SPEC, browser_table=Path(__file__).parent / "web")
+SPEC = replace(VARIANT_SPEC, browser_table=Path(__file__).parent / "web")

@@ -30,6 +30,8 @@ Progress: TypeAlias = Callable[[float], object]
 
 
 class _HoldemSpot:
+    sifted = 0
+
     def __init__(self, players: list[Player], board: tuple[Card, ...], dead: tuple[Card, ...]):
         self._spot, self._cards = read_spot(players, board, dead), (board, dead)
 

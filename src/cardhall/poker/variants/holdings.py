@@ -15,7 +15,7 @@ from cardhall.poker.equities.spots import Player, read_player
 from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.evaluator.scoring import ALL_RANKS
 from cardhall.poker.ranges.combos import CELL_NAMES, COMBO_CELLS, COMBO_MASKS
-from cardhall.poker.ranges.range import Range, weights_of
+from cardhall.poker.ranges.range import Range, range_of, weights_of
 from cardhall.poker.variants.rankings import SHORT_DECKS, Ranking
 from cardhall.poker.variants.starting_hands import Masks, all_hands, least_strength, strengths
 from cardhall.support.errors import CardhallError, quoted
@@ -70,14 +70,18 @@ def read_holding(player: Player, ranking: Ranking) -> Holding:
 
 
 def _by_own_order(hands: Range) -> Range:
-    """Spells out each `top 10%`, which in a short deck is a tenth of its own hands."""
+    """Without the low cards, and with each `top 10%` a tenth of a short deck's own hands."""
 
     def spelled(top: re.Match[str]) -> str:
         least = least_strength(SHORT_DECKS[0], float(top[1]) / 100)
         cells = np.unique(COMBO_CELLS[strengths(SHORT_DECKS[0], COMBO_MASKS) >= max(least, 1)])
         return ",".join(CELL_NAMES[cell] + (top[2] or "") for cell in cells)
 
-    return Range(_TOP.sub(spelled, str(hands))) if _TOP.search(str(hands)) else hands
+    weights = weights_of(Range(_TOP.sub(spelled, str(hands))) if _TOP.search(str(hands)) else hands)
+    weights = weights * (COMBO_MASKS & ~mask_of(SHORT_DECKS[0].deck) == 0)
+    if not weights.any():
+        raise CardhallError(f"a short deck has no hand of the range {quoted(str(hands))}")
+    return range_of(weights, str(hands))
 
 
 @functools.lru_cache(512)

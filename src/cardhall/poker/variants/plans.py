@@ -97,18 +97,26 @@ class VariantSpot:
         )
         return cards_text(known, "") + unknown if known else "random"
 
+    def _distinct_ranges(self) -> dict[str, Holding]:
+        rows = zip(self.labels, self._held, self.hands, strict=True)
+        return {label: held for label, held, hand in rows if hand == FROM_RANGE}
+
+    @property
+    def sifted(self) -> int:
+        """How many hands its ranges are picked from."""
+        size, ranges = self.ranking.hole_cards, self._distinct_ranges().values()
+        return sum(holdings.hands_to_sift(each, self.deck, size) for each in ranges)
+
     @functools.cached_property
     def ranges(self) -> dict[int, Hands]:
         """By player, without the hands that hold a known card. Equal ranges are one list."""
-        players = [player for player, hand in enumerate(self.hands) if hand == FROM_RANGE]
-        distinct = {self.labels[player]: self._held[player] for player in players}
-        size = self.ranking.hole_cards
-        work = sum(holdings.hands_to_sift(each, self.deck, size) for each in distinct.values())
-        if work > MAX_SIFTED:
+        if self.sifted > MAX_SIFTED:
             raise CardhallError(
-                f"these ranges are picked from {work:,} hands, and the limit is {MAX_SIFTED:,}; "
-                "give fewer different terms, or name some cards"
+                f"these ranges are picked from {self.sifted:,} hands, and the limit is "
+                f"{MAX_SIFTED:,}; give fewer different terms, or name some cards"
             )
+        players = [player for player, hand in enumerate(self.hands) if hand == FROM_RANGE]
+        distinct = self._distinct_ranges()
         lists = {
             at: holdings.listed(each, self.ranking, self.deck) for at, each in distinct.items()
         }

@@ -138,7 +138,7 @@ def prize_of(table: Any, half: int, player: Lanes) -> Lanes:
     return where(wins, table.prizes.load(LANES, half), 0.0)
 
 
-def _add(sums: Any, values: Lanes, *index: Lanes | int) -> None:
+def add_lanes(sums: Any, values: Lanes, *index: Lanes | int) -> None:
     total = sums.load(SUM_LANES, *index)
     for start in range(0, LANES, SUM_LANES):
         total += values[start : start + SUM_LANES]
@@ -152,10 +152,10 @@ def _add_shares(table: Any, player: Lanes) -> None:
     whole, weighted = share == float(POT), weights * share
     add_weights(table, player, WHOLE, whole, weights)
     add_weights(table, player, PART, (share != 0.0) & ~whole, weights)
-    _add(table.shares, weighted.doubles(), player)
-    _add(table.sums, weights * weights, player, SQUARED)
-    _add(table.sums, weights * weighted, player, SQUARED_SHARE)
-    _add(table.sums, weighted * weighted, player, SQUARED_SQUARE)
+    add_lanes(table.shares, weighted.doubles(), player)
+    add_lanes(table.sums, weights * weights, player, SQUARED)
+    add_lanes(table.sums, weights * weighted, player, SQUARED_SHARE)
+    add_lanes(table.sums, weighted * weighted, player, SQUARED_SQUARE)
 
 
 @lanewise

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.analysis.leaks.profile import Ints
-from cardhall.arena.stats.intervals import Floats
 from cardhall.core.compiled import engine
 from cardhall.core.compiled.rules import OVER
 from cardhall.core.state import State
@@ -15,42 +14,12 @@ from cardhall.games.holdem.aivat.opponent_model import fit_opponent_model
 from cardhall.games.holdem.aivat.spots import MOVES, action_of, spot_of
 from cardhall.games.holdem.bots.best.advice import ranges_of
 from cardhall.games.holdem.view import HoldemView
-from cardhall.jit.bits import has_bit
 from cardhall.jit.compiler import Record, compiled, widen
 from cardhall.jit.streams import below, branch, stream
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBOS, HOLDS_CARD
-from cardhall.poker_table.rules import draw_card
+from cardhall.poker_parts.leaks.boards import redraw_board
 
 _TRIALS, _MAX_ACTIONS = 100, 200
-
-
-@compiled
-def redraw_board(state: Record, held: int, rng: Record) -> None:
-    """The cards of the seats in `held` cannot come."""
-    gone = 0
-    for seat in range(state.seats):
-        if has_bit(held, seat):
-            gone |= 1 << widen(state.hole[seat, 0]) | 1 << widen(state.hole[seat, 1])
-    for place in range(state.board_count):
-        gone |= 1 << widen(state.board[place])
-    for place in range(state.board_count, 5):
-        state.runout[place], gone = draw_card(rng, gone)
-
-
-@compiled
-def all_in_payoffs(
-    states: NDArray[Any], last_actions: Ints, trials: int, rng: Record, means: Floats
-) -> None:
-    """The mean payoffs of hands whose last action ends the betting with cards to come."""
-    for hand in range(len(states)):
-        state = engine.blank_like(states[hand])
-        action = engine.accept(states[hand], last_actions[hand])
-        for _ in range(trials):
-            engine.copy_position(states[hand], state)
-            redraw_board(state, widen(state.in_hand), rng)
-            engine.apply(state, action)
-            for seat in range(state.seats):
-                means[hand, seat] += state.payoffs[seat] / trials
 
 
 @compiled

@@ -1,83 +1,33 @@
-"""Replaying a batch of hold'em hands in compiled code, and sorting each seat and decision."""
+"""How `cardhall leaks` tells hold'em's holdings and moves apart."""
 
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cardhall.analysis.leaks.profile import Ints
-from cardhall.core.compiled import engine
-from cardhall.core.compiled.rules import NOBODY, OVER, REFUSED
 from cardhall.games.holdem.aivat.spots import MOVES, move_of, spot_of
-from cardhall.games.holdem.leaks import labels as k
-from cardhall.jit.bits import count_bits, has_bit
 from cardhall.jit.compiler import Record, compiled, widen
-from cardhall.poker.evaluator.scoring import card_bit
 from cardhall.poker.ranges.board_strength import draw_outs, share_beaten
 from cardhall.poker.ranges.combos import CELLS, COMBO_CELLS, COMBO_INDEX
 from cardhall.poker.ranges.starting_hands import STARTING_HANDS
+from cardhall.poker_parts.leaks import labels as k
 from cardhall.poker_table import record as r
-from cardhall.poker_table.betting import to_call
-from cardhall.poker_table.pots import next_seat
+from cardhall.poker_table.hands import board_mask, hole_mask
 
-_CELL_OF = COMBO_CELLS[COMBO_INDEX]
+CELL_OF = COMBO_CELLS[COMBO_INDEX]
 # Before the flop the best 15% of hands are strong, and the rest of the better half medium.
 _PLACES = np.argsort([CELLS[name] for name in STARTING_HANDS])
 _STARTING_HOLDINGS = np.select([_PLACES < 34, _PLACES < 95], [k.STRONG, k.MEDIUM], k.WEAK)
 # After it, the share of all holdings that a hand beats, and the outs that make a draw.
 _STRONG_SHARE, _MEDIUM_SHARE, _DRAW_OUTS = 0.88, 0.53, 8
-_HOLDING_COUNT, _DEPTH_COUNT = len(k.HOLDINGS), len(k.DEPTHS)
 
 
 @compiled
-def kind_of(state: Record, action: int) -> int:
-    if action <= r.CALL:
-        return k.FOLDS if action == r.FOLD else k.CHECKS if action == r.CHECK else k.CALLS
-    return k.RAISES if state.price else k.BETS
-
-
-@compiled
-def _position(state: Record, seat: int) -> int:
-    """Heads-up, the button posts the small blind and counts as the button."""
-    if seat == state.button:
-        return k.BUTTON
-    players, after, each = count_bits(state.dealt_in), 0, widen(state.button)
-    while each != seat:
-        each, after = next_seat(state.dealt_in, each), after + 1
-    if after == 2 or players == 2:
-        return k.BIG_BLIND
-    return k.SMALL_BLIND if after == 1 else max(k.BUTTON - (players - after), k.EARLY)
-
-
-@compiled
-def _situation(state: Record, position: int) -> int:
-    cost, raises = to_call(state, state.turn), state.bet_count - (state.street == r.PREFLOP)
-    if cost and raises:
-        bettors_left = False
-        for seat in range(state.seats):
-            bettors_left |= state.bets[seat] == state.price and has_bit(state.with_chips, seat)
-        if cost == state.stacks[state.turn] or not bettors_left:
-            return k.FACING_ALL_IN
-    if state.street > r.PREFLOP:
-        first = k.FACING_FLOP_BET if raises else k.UNOPENED_FLOP
-        return k.FACING_RAISE if raises > 1 else first + widen(state.street) - r.FLOP
-    if raises:
-        return k.RERAISED if raises > 1 else k.DEFENDING if position == k.BIG_BLIND else k.RAISED
-    if state.acted & state.in_hand:
-        return k.LIMPED
-    if position <= k.HIJACK:
-        return k.FIRST_IN_EARLY
-    return min(k.FIRST_IN_CUTOFF + position - k.CUTOFF, k.FIRST_IN_BLIND)
-
-
-@compiled
-def _holding(state: Record, seat: int) -> int:
+def holding(state: Record) -> int:
+    seat = widen(state.turn)
     first, second = widen(state.hole[seat, 0]), widen(state.hole[seat, 1])
     if state.street == r.PREFLOP:
-        return widen(_STARTING_HOLDINGS[_CELL_OF[first, second]])
-    hole, board = card_bit(first) | card_bit(second), 0
-    for place in range(state.board_count):
-        board |= card_bit(state.board[place])
+        return widen(_STARTING_HOLDINGS[CELL_OF[first, second]])
+    hole, board = hole_mask(state, seat), board_mask(state)
     beaten = share_beaten(hole, board)
     if beaten >= _MEDIUM_SHARE:
         return k.STRONG if beaten >= _STRONG_SHARE else k.MEDIUM
@@ -85,112 +35,5 @@ def _holding(state: Record, seat: int) -> int:
 
 
 @compiled
-def _depth(state: Record, seat: int) -> int:
-    """By what the seat could lose as the hand began: its own stack, or the largest other one."""
-    others = 0
-    for each in range(state.seats):
-        if each != seat and has_bit(state.dealt_in, each):
-            others = max(others, state.stacks[each] + state.committed[each])
-    stack, depth = min(state.stacks[seat] + state.committed[seat], others), 0
-    for bound in k.DEPTH_BOUNDS:
-        depth += stack >= bound * state.small_bet
-    return depth
-
-
-@compiled
-def spot_number(state: Record) -> int:
-    """Its place in SPOTS. Of the hole cards, only those of the seat to act are read."""
-    seat = widen(state.turn)
-    situation, holding = _situation(state, _position(state, seat)), _holding(state, seat)
-    return (situation * _HOLDING_COUNT + holding) * _DEPTH_COUNT + _depth(state, seat)
-
-
-@compiled
-def _statistics(state: Record, raiser: int) -> int:
-    """`raiser` raised last before the flop, so far."""
-    seat, bets = widen(state.turn), state.bet_count
-    if state.street == r.PREFLOP:
-        found = k.THREE_BET * (bets == 2)
-        if not has_bit(state.acted, seat):
-            found |= k.VPIP | k.PFR | k.FOLD_TO_RAISE * (bets == 2)
-        return widen(found | k.FOLD_TO_THREE_BET * (bets == 3 and has_bit(state.raised, seat)))
-    if state.street != r.FLOP or raiser == NOBODY:
-        return 0
-    if bets == 0:
-        return k.C_BET * (seat == raiser)
-    return k.FOLD_TO_C_BET * (bets == 1 and has_bit(state.raised, raiser))
-
-
-@compiled
-def _note_move(state: Record, kind: int, rows: Ints) -> None:
-    """Bring the rows of the seat to act up to date with its move."""
-    move = min(kind, k.BETS) + 1
-    if state.street > r.PREFLOP:
-        digit = k.LINE_BASE ** (r.RIVER - widen(state.street))
-        rows[k.BY_LINE] += (move - rows[k.BY_LINE] // digit % k.LINE_BASE) * digit
-    elif has_bit(state.acted, state.turn):
-        rows[k.BY_OPENING] += move - rows[k.BY_OPENING] % k.LINE_BASE
-    else:
-        raised = state.bet_count > 1 and kind >= k.CALLS
-        rows[k.BY_OPENING] = k.LINE_BASE * (move + (k.COLD_CALL - k.LIMP) * raised)
-    rows[k.BY_STREET] = state.street
-
-
-@compiled
-def _repeats_a_card(state: Record) -> bool:
-    cards = 0
-    for place in range(5):
-        cards |= 1 << widen(state.runout[place])
-    for seat in range(state.seats):
-        if has_bit(state.dealt_in, seat):
-            cards |= 1 << widen(state.hole[seat, 0]) | 1 << widen(state.hole[seat, 1])
-    repeats: bool = count_bits(cards) != 5 + 2 * count_bits(state.dealt_in)
-    return repeats
-
-
-@compiled
-def sort_hands(
-    states: NDArray[Any],
-    actions: Ints,
-    starts: Ints,
-    memo: Any,
-    rows: Ints,
-    decisions: NDArray[Any],
-    before_last: NDArray[Any],
-) -> bool:
-    """Play out hands that have not begun, with a decision for each action. False if one is wrong.
-
-    `before_last` gets each hand as it stood before its last action.
-    """
-    for hand in range(len(states)):
-        state, raiser = states[hand], NOBODY
-        if _repeats_a_card(state):
-            return False
-        engine.begin(state)
-        for seat in range(state.seats):
-            if has_bit(state.dealt_in, seat):
-                rows[hand, seat, k.BY_DEPTH] = _depth(state, seat)
-                rows[hand, seat, k.BY_POSITION] = _position(state, seat)
-                rows[hand, seat, k.BY_CELL] = _CELL_OF[state.hole[seat, 0], state.hole[seat, 1]]
-        for index in range(starts[hand], starts[hand + 1]):
-            action = REFUSED if state.turn == OVER else engine.accept(state, actions[index])
-            if action == REFUSED:
-                return False
-            own, made = rows[hand, state.turn], decisions[index]
-            made.hand, made.step, made.seat = hand, index - starts[hand], state.turn
-            made.kind, made.statistics = kind_of(state, action), _statistics(state, raiser)
-            made.spot = spot_number(state)
-            made.move = spot_of(state, memo) * MOVES + move_of(state, action)
-            _note_move(state, made.kind, own)
-            if state.street == r.PREFLOP and made.kind >= k.BETS:
-                raiser = widen(state.turn)
-            if index == starts[hand + 1] - 1:
-                engine.copy_position(state, before_last[hand])
-            engine.apply(state, action)
-        if state.turn != OVER:
-            return False
-        for seat in range(state.seats):
-            if has_bit(state.in_hand, seat):
-                rows[hand, seat, k.BY_STREET] = state.closed_on
-                rows[hand, seat, k.BY_SHOWDOWN] = count_bits(state.in_hand) > 1
-    return True
+def model_move(state: Record, action: int, memo: Any) -> int:
+    return spot_of(state, memo) * MOVES + move_of(state, action)

@@ -1,7 +1,8 @@
 """The equity calculator's routes."""
 
+import functools
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
@@ -11,11 +12,15 @@ from cardhall.core.cards import Card, parse_cards, refuse_repeats
 from cardhall.net.server.site.work_queue import WorkQueue, checkpoint
 from cardhall.support.errors import CardhallError, printable
 
+if TYPE_CHECKING:
+    from cardhall.poker.variants.rankings import Ranking
+
 MAX_SPOT_BYTES = 64_000
 WORK_SECONDS = 0.25
 """Counted in showdowns, not by a clock, so that a link gives everyone the same figures."""
 _MOST_PLAYERS = 10
 _BOARD_SIZE = 5
+_MOST_SIFTED = 21_000_000  # hands that ranges are picked from: one range of six cards
 
 
 class Spot(BaseModel):
@@ -24,6 +29,7 @@ class Spot(BaseModel):
     )
     board: str = ""
     dead: str = ""
+    game: str = Field("holdem", description="As `poker.equity` takes it.")
 
     @property
     def holdings(self) -> list[str]:
@@ -55,12 +61,21 @@ def routes() -> APIRouter:
 
 
 def _equity(spot: Spot) -> dict[str, Any]:
+    _check(spot)
     return poker.equity(
-        spot.holdings, board=spot.board, dead=spot.dead, seed=0, threads=1, max_seconds=WORK_SECONDS
+        spot.holdings,
+        game=spot.game,
+        board=spot.board,
+        dead=spot.dead,
+        seed=0,
+        threads=1,
+        max_seconds=WORK_SECONDS,
     ).to_dict()
 
 
 def _equity_grid(spot: Spot) -> dict[str, Any]:
+    if (ranking := _ranking(spot)).name != "holdem":
+        raise CardhallError(f"each hand's equity is for hold'em, not {ranking.title}")
     return poker.equity_grid(
         spot.holdings,
         board=spot.board,
@@ -74,7 +89,8 @@ def _equity_grid(spot: Spot) -> dict[str, Any]:
 
 def _readings(spot: Spot) -> dict[str, Any]:
     taken: list[Card] = []
-    players = [_reading(_holding, text, taken) for text in spot.players]
+    holding = functools.partial(_holding, _ranking(spot))
+    players = [_reading(holding, text, taken) for text in spot.players]
     board, dead = _reading(_board, spot.board, taken), _reading(parse_cards, spot.dead, taken)
     sound = not any(each["error"] for each in (*players, board, dead))
     error = _conflict(spot) if sound else None
@@ -105,10 +121,24 @@ def _reading(
     return found
 
 
-def _holding(text: str) -> "tuple[Card, ...] | poker.Range":
-    from cardhall.poker.ranges.range import known_cards
+def _ranking(spot: Spot) -> "Ranking":
+    from cardhall.poker.variants.rankings import ranking_named
 
-    return (known_cards(text) or poker.Range(text)) if text.strip() else ()
+    return ranking_named(spot.game)
+
+
+def _holding(ranking: "Ranking", text: str) -> "tuple[Card, ...] | poker.Range":
+    """An Omaha pattern shows as the cards that it is sure to hold."""
+    from cardhall.poker.ranges.range import known_cards
+    from cardhall.poker.variants import holdings
+
+    if not text.strip():
+        return ()
+    if ranking.name == "holdem":
+        return known_cards(text) or poker.Range(text)
+    held = holdings.read_holding(text, ranking)
+    holdings.check_size(held, ranking)
+    return held if isinstance(held, poker.Range) else held[0].cards * (len(held) == 1)
 
 
 def _board(text: str) -> tuple[Card, ...]:
@@ -118,12 +148,17 @@ def _board(text: str) -> tuple[Card, ...]:
     return cards
 
 
+def _check(spot: Spot) -> None:
+    from cardhall.poker.equities.calculator import checked_spot
+
+    if checked_spot(spot.holdings, spot.game, spot.board, spot.dead).sifted > _MOST_SIFTED:
+        raise CardhallError("these ranges are too much work for this page; use cardhall equity")
+
+
 def _conflict(spot: Spot) -> str | None:
     """What is wrong with texts that are each sound alone."""
-    from cardhall.poker.equities.spots import listed_players, read_spot
-
     try:
-        read_spot(listed_players(spot.holdings), parse_cards(spot.board), parse_cards(spot.dead))
+        _check(spot)
     except CardhallError as error:
         return printable(str(error))
     return None

@@ -15,7 +15,7 @@ const KINDS = {
 const MOST_DRAWN = 5;
 let made = 0;
 
-/** @typedef {{ edited(): void, selected(field: Field, reveal: boolean): void, removed(field: Field): void }} Owner */
+/** @typedef {{ edited(): void, selected(field: Field, reveal: boolean): void, removed(field: Field): void, handSize?(): number }} Owner */
 
 export class Field {
   /** @type {Reading} */
@@ -70,12 +70,18 @@ export class Field {
     return this.input.value;
   }
 
+  /** How many cards it takes. */
+  get most() {
+    return (this.kind === "player" && this.owner.handSize?.()) || KINDS[this.kind].most;
+  }
+
+  /** Whether it holds two cards, and so may be a range on the grid. */
   get isHand() {
-    return this.kind === "player" || this.kind === "hand";
+    return this.most === 2;
   }
 
   get full() {
-    return this.reading.cards.length >= KINDS[this.kind].most;
+    return this.reading.cards.length >= this.most;
   }
 
   /** @param {string} name */
@@ -95,7 +101,7 @@ export class Field {
   /** Take a card out, or put it in. In a full field it replaces the last. @param {string} name */
   toggle(name) {
     const { cards: held } = this.reading;
-    const kept = held.slice(0, KINDS[this.kind].most - 1);
+    const kept = held.slice(0, this.most - 1);
     const cards = held.includes(name) ? held.filter((each) => each !== name) : [...kept, name];
     this.write(cards.join(" "), { cards });
   }
@@ -104,8 +110,13 @@ export class Field {
   show(reading) {
     [this.reading, this.read] = [reading, this.text];
     const { cards, range, error } = reading;
-    const unknown = this.isHand ? faceDown(2 - cards.length) : [];
-    const faces = [...cards.slice(-MOST_DRAWN), ...unknown];
+    const playing = this.kind === "player" || this.isHand;
+    const faces = playing
+      ? [...cards, ...faceDown(this.most - cards.length)]
+      : cards.slice(-MOST_DRAWN);
+    if (playing) this.input.placeholder = this.isHand ? KINDS[this.kind].hint : "Any cards";
+    this.element.classList.toggle("long", playing && !this.isHand);
+    this.element.style.setProperty("--count", String(this.most));
     const cells = range?.grid.flat().map((weight) => h("i", { "--weight": weight }));
     fill(
       this.preview,
@@ -119,10 +130,15 @@ export class Field {
   showResult(equity, player) {
     if (!equity) return fill(this.result, h("strong", "muted", "–"), meter(0, 0));
     const [win, tie] = [equity.wins[player], equity.ties[player]];
+    const low = equity.lows?.[player];
+    const words =
+      low === undefined
+        ? `win ${percent(win, 1)} · tie ${percent(tie, 1)}`
+        : `scoop ${percent(win, 1)} · low ${percent(low, 1)}`;
     fill(
       this.result,
       h("strong", {}, percent(equity.equities[player], equity.exact ? 2 : 1)),
-      h("span", "muted small", `win ${percent(win, 1)} · tie ${percent(tie, 1)}`),
+      h("span", "muted small", words),
       meter(win, tie),
     );
   }

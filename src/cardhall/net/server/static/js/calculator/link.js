@@ -18,12 +18,14 @@ export function linkedSpot() {
     players: [first, second, ...rest],
     board: parts.get("board") ?? "",
     dead: parts.get("dead") ?? "",
+    game: parts.get("game") ?? "",
   };
 }
 
 /** @param {Spot} spot */
-export function linkTo({ players, board, dead }) {
+export function linkTo({ players, board, dead, game }) {
   const parts = new URLSearchParams(players.map((text) => ["p", text]));
+  if (game) parts.set("game", game);
   if (board) parts.set("board", board);
   if (dead) parts.set("dead", dead);
   return `${location.origin}${location.pathname}#${parts}`;

@@ -9,8 +9,14 @@ import { Editor } from "./editor.js";
 import { Field } from "./field.js";
 import { linkedSpot, linkTo, MOST_PLAYERS, showLink } from "./link.js";
 
+const game = /** @type {HTMLSelectElement} */ (byId("game"));
 /** @type {import("./field.js").Owner} */
-const owner = { edited, removed, selected: (field, reveal) => editor.select(field, reveal) };
+const owner = {
+  edited,
+  removed,
+  selected: (field, reveal) => editor.select(field, reveal),
+  handSize: () => Number(game.selectedOptions[0]?.dataset.cards),
+};
 const [board, dead] = [new Field("board", "", owner), new Field("dead", "", owner)];
 /** @type {Field[]} */
 let players = [];
@@ -19,11 +25,12 @@ let sound = null;
 
 const fields = () => [...players, board, dead];
 const editor = new Editor(fields, board, () => byHand());
-const byHand = () => showByHand(sound, players.indexOf(editor.current));
+const byHand = () => showByHand(game.value ? null : sound, players.indexOf(editor.current));
 const spot = () => ({
   players: players.map((field) => field.text),
   board: board.text,
   dead: dead.text,
+  game: game.value || undefined,
 });
 
 const read = oneAtATime(async () => {
@@ -57,6 +64,7 @@ function edited() {
   sound = null;
   byId("players").ariaBusy = "true";
   byId("method").textContent = "Working…";
+  byId("by-hand").hidden = Boolean(game.value);
   byId("take-back").hidden = !editor.changedOutside;
   showLink(linkTo(spot()));
   editor.show();
@@ -68,6 +76,7 @@ function remember() {
   const [lineUp, { current }, before] = [players, editor, spot()];
   editor.canUndo(() => {
     [board.input.value, dead.input.value, editor.current] = [before.board, before.dead, current];
+    game.value = before.game ?? "";
     seat(lineUp);
   });
 }
@@ -98,6 +107,8 @@ function seat(lineUp) {
 
 /** @param {Spot} given */
 function load(given) {
+  game.value = given.game ?? "";
+  if (game.selectedIndex < 0) game.selectedIndex = 0;
   const lineUp = given.players.map((text) => new Field("player", text, owner));
   [board.input.value, dead.input.value, editor.current] = [given.board, given.dead, lineUp[0]];
   seat(lineUp);
@@ -130,6 +141,7 @@ function endings(chances) {
 board.rename("Board");
 dead.rename("Dead cards");
 fill(byId("shared"), board.element, dead.element);
+game.addEventListener("change", edited);
 byId("by-hand").addEventListener("toggle", byHand);
 byId("add").addEventListener("click", () => {
   remember();
@@ -138,7 +150,7 @@ byId("add").addEventListener("click", () => {
 });
 byId("reset").addEventListener("click", () => {
   remember();
-  load({ players: ["", ""], board: "", dead: "" });
+  load({ players: ["", ""], board: "", dead: "", game: game.value });
 });
 byId("take-back").addEventListener("click", () => editor.undo());
 addEventListener("hashchange", () => {

@@ -1,10 +1,9 @@
-"""The kinds of hand, spot and action in hold'em, with the numbers that compiled code gives them."""
+"""The kinds of hand, spot and action in poker, with the numbers that compiled code gives them."""
 
 import itertools
 import math
 
 from cardhall.analysis.leaks.profile import Breakdown, Spot, Statistic
-from cardhall.poker.ranges.combos import CELL_NAMES
 from cardhall.poker_table.record import STREETS
 
 KINDS = ("folds", "checks", "calls", "bets", "raises")
@@ -78,7 +77,6 @@ _DEPTH_LIMITS = {
     depth: (-100.0 * bound, math.inf) for depth, bound in zip(DEPTHS, DEPTH_BOUNDS, strict=False)
 }
 
-UNKNOWN_CELL = len(CELL_NAMES)
 BREAKDOWNS = [
     Breakdown("By stack depth", list(DEPTHS), optional=True, limits=_DEPTH_LIMITS),
     Breakdown("By position", list(POSITIONS)),
@@ -86,6 +84,5 @@ BREAKDOWNS = [
     Breakdown("By showdown", ["without a showdown", "with a showdown"]),
     Breakdown("By line before the flop", _BEFORE_THE_FLOP, limits=_OPENING_LIMITS),
     Breakdown("By line on flop, turn, river", _LINES, limits=_FOLDED_LATER),
-    Breakdown("By starting hand", [*CELL_NAMES, "cards unknown"], grid=13, needs_cards=True),
 ]
-BY_DEPTH, BY_POSITION, BY_STREET, BY_SHOWDOWN, BY_OPENING, BY_LINE, BY_CELL = range(len(BREAKDOWNS))
+BY_DEPTH, BY_POSITION, BY_STREET, BY_SHOWDOWN, BY_OPENING, BY_LINE = range(len(BREAKDOWNS))

@@ -1,0 +1,1 @@
+"""How `cardhall leaks` sorts the hands of any poker game."""
