@@ -141,8 +141,8 @@ def test_other_refusals():
             code.encode(view)
     with pytest.raises(CardhallError, match="kuhn option 'bets'"):
         rl.encoding("kuhn", bets=[1])
-    with pytest.raises(CardhallError, match="version 2 of the observations"):
-        rl.bot(print, version=2)
+    with pytest.raises(CardhallError, match="versions 1 and 2, not version 3"):
+        rl.bot(print, version=3)
 
 
 def test_a_function_enters_a_tournament():
@@ -164,3 +164,19 @@ def test_every_type_of_field_is_read(tmp_path):
     setup = {f"as_{kind}": value for kind, value in values.items()}
     read = after(str(tmp_path / "wide.py"), [], 1, **setup)["fields"][: len(values)]
     assert read.tolist() == pytest.approx([float(value) for value in values.values()])
+
+
+@pytest.mark.parametrize("name", ["euchre", "leduc"])
+def test_version_2_lists_each_moves_features_and_shows_nothing_hidden(name):
+    code = rl.encoding(name, version=2)
+    state = code.game.deal(seed=3)
+    while not state.over:
+        view = state.view(state.turn)
+        (observation, mask), count = code.encode(view), len(view.legal)
+        moves = code.split(observation)["moves"]
+        assert [code.action(view, index) for index in np.flatnonzero(mask)] == list(view.legal)
+        assert moves[:count, 0].all() and not moves[count:].any()
+        assert 0 < observation.max() <= code.high
+        other = code.game.sample(view, seed=1).view(view.seat)
+        assert np.array_equal(code.encode(other)[0], observation)
+        state.play(view.legal[-1])

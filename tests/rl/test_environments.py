@@ -161,7 +161,9 @@ def test_a_seed_repeats_a_run_and_a_refusal_changes_nothing():
     ("make", "reason"),
     [
         (lambda: rl.vector_env("kuhn", 0), "n must be"),
-        (lambda: rl.vector_env("kuhn", 1, bots={1: "ismcts"}), "not a compiled bot"),
+        (lambda: rl.vector_env("kuhn", 1, bots={1: "nobody"}), "nobody"),
+        (lambda: rl.vector_env("kuhn", 1).teacher_actions(), "there is no teacher"),
+        (lambda: rl.vector_env("kuhn", 1, version=3), "versions 1 and 2"),
         (lambda: rl.vector_env("kuhn", 1, bots={2: "random"}), "a bot's seat must be"),
         (lambda: rl.vector_env("kuhn", 1, bots=["random"]), "bots maps seats"),
         (lambda: rl.vector_env("kuhn", 1, bots={0: "random", 1: "random"}), "every seat"),
@@ -189,9 +191,40 @@ except cardhall.CardhallError as error:
     assert 'pip install ".[rl]"' in refusal
 
 
-def test_the_example_learns_to_beat_random():
+def test_a_python_bot_at_many_tables_plays_as_its_compiled_twin_and_observes_each_hand():
+    basic, seen = cardhall.bot("basic", game="euchre"), []
+
+    class Twin:
+        act = staticmethod(basic.act)
+
+        def observe(self, view):
+            seen.append(view.payoffs[view.seat])
+
+    envs = [
+        rl.vector_env("euchre", 5, seed=1, bots={1: bot, 3: "basic"}, rotate=True, teacher="basic")
+        for bot in ("basic", Twin)
+    ]
+    steps, won = [env.reset() for env in envs], []
+    for _ in range(60):
+        for ours, theirs in zip(*steps, strict=True):
+            assert np.array_equal(ours, theirs)
+        seats, steps = steps[0].seat, [env.step(env.teacher_actions()) for env in envs]
+        won += steps[0].reward[np.arange(5), seats][steps[0].done].tolist()
+    assert len(won) > 15 and sorted(seen) == sorted(-payoff for payoff in won)
+
+
+@pytest.mark.parametrize(
+    ("action", "meaning"), [("raise 7", "raise 100% pot"), ("allin", "max raise")]
+)
+def test_a_teacher_gives_its_own_choice_or_the_nearest_size(action, meaning):
+    env = rl.vector_env("holdem", 2, seed=1, teacher=lambda view: action)
+    env.reset()
+    assert [env.encoding.actions[index] for index in env.teacher_actions()] == [meaning] * 2
+
+
+def test_the_example_soon_gets_near_basic():
     example = runpy.run_path(str(ROOT / "examples" / "learn.py"))
-    assert example["main"]("euchre", rounds=10).bots[0].low > 0
+    assert example["main"]("euchre", rounds=12).bots[0].low > -0.4
 
 
 def test_a_forgiving_table_plays_the_safe_action_for_a_masked_one():

@@ -10,9 +10,10 @@ from support import CARDHALL, ROOT, cli, refusal, wait_for
 
 import cardhall
 from cardhall import rules
+from cardhall.arena.execution.compiled_loop import is_compiled
 from cardhall.core.catalog import game_description
 from cardhall.search.learning import network as net
-from cardhall.search.learning.declared import aligned_zeros, new_notes
+from cardhall.search.learning.declared import aligned_zeros, new_notes, own_notes
 from cardhall.search.learning.learner import Learner
 from cardhall.search.learning.trained import SELF_PLAY, Network, weights_shape
 from cardhall.support.archive import read_archive, write_archive
@@ -38,7 +39,8 @@ def saved(network, path, **arrays):
 def random_network(game):
     weights = aligned_zeros(weights_shape(game))
     weights[:] = np.random.default_rng(1).normal(0, 0.05, weights.shape)
-    return Network(game, weights, 0.1, 1.0)
+    net.pack(weights, np.ones(weights.shape[1], bool))
+    return Network(game, weights, 0.1, 1.0, mixed=True)
 
 
 def views_of(game, hands):
@@ -53,23 +55,43 @@ def views_of(game, hands):
 
 
 def test_the_gradient_agrees_with_finite_differences():
-    network, notes = random_network(LEDUC), new_notes(LEDUC)
-    weights, view = network.weights, next(v for v in views_of(LEDUC, 9) if len(v.legal) == 3)
-    slopes = np.array([1.0, -0.25, -0.75])
+    network, notes = random_network(LEDUC), own_notes(LEDUC)[0]
+    view, slopes = next(v for v in views_of(LEDUC, 9) if len(v.legal) == 3), np.array([4, -1, -3.0])
+    found = network.scores(view)
 
-    def objective():
-        network.score(view, notes)
-        return float(notes["scores"][:3] @ slopes)
+    def plain_scores(weights):
+        def summed(move):
+            return weights[:, notes["rows"][move, : notes["sizes"][move]]].sum(axis=1)
 
-    before, gradient = objective(), np.zeros_like(weights)
-    used = np.zeros(weights.shape[:2], bool)
+        (added, gate), scores = summed(rules.POSITION), []
+        for own, multiplied in map(summed, range(3)):
+            halves = np.maximum(added + own, 0).reshape(2, -1).sum(axis=1)
+            scores.append(halves[0] - halves[1] + np.maximum(gate, 0) @ multiplied)
+        return np.array(scores) - max(scores)
+
+    weights = np.rint(512 * network.weights[: net.VALUE].astype(float)) / 512 - 1e-6
+    assert found == pytest.approx(plain_scores(weights), abs=1e-3) and found.min() < -0.01
+    gradient, used = np.zeros_like(network.weights), np.zeros(network.weights.shape[:2], bool)
     net.push_scores(notes, slopes, 3, gradient, used)
-    assert used[net.ADDED].any() and used[net.MULTIPLIED].any()
     for seed in range(5):
-        nudge = np.random.default_rng(seed).normal(0, 1e-4, weights.shape).astype(np.float32)
-        weights += nudge
-        assert objective() - before == pytest.approx((gradient * nudge).sum(), rel=0.05, abs=1e-5)
-        weights -= nudge
+        nudge = np.random.default_rng(seed).normal(0, 1e-8, weights.shape)
+        change = (plain_scores(weights + nudge) - plain_scores(weights)) @ slopes
+        assert change == pytest.approx((gradient[: net.VALUE] * nudge).sum(), rel=0.01, abs=0)
+
+
+@pytest.mark.parametrize("mixed", [False, True])
+def test_a_network_plays_by_its_probabilities_and_alike_in_the_compiled_loop(mixed, tmp_path):
+    spec = saved(learned(LEDUC, 300, 1000), tmp_path / "x", mixed=np.array([mixed]))
+    bot, view = cardhall.bot(spec, game=LEDUC, seed=1), LEDUC.deal(seed=1).view(0)
+    chances, played = bot.probabilities(view), [bot.act(view) for _ in range(4000)]
+    assert len(chances) == 1 + mixed
+    assert {a: played.count(a) / 4000 for a in played} == pytest.approx(chances, abs=0.03)
+    assert is_compiled(bot)
+    quick, logged = (
+        cardhall.match(LEDUC, [spec, "random"], deals=200, seed=1, block=50, out=out).bots[0]
+        for out in (None, tmp_path / "run")
+    )
+    assert quick.mean == logged.mean
 
 
 def test_a_short_self_play_makes_leduc_far_less_exploitable(tmp_path):
@@ -96,13 +118,12 @@ def test_a_users_game_is_learned_searched_and_made_its_best(tmp_path):
 def test_the_compiled_loop_sees_no_more_than_a_view():
     """In training the network is given the true state, and must score it as it scores the view."""
     game = cardhall.game(str(EIGHTS))
-    network, notes = random_network(game), new_notes(game)
+    network, notes = random_network(game), own_notes(game)[0]
     for seed, view in enumerate(views_of(game, 3)):
-        network.score(view, notes)
-        expected = notes["chances"][: len(view.legal)].copy()
+        expected = network.scores(view)
         world, blank = game.sample(view, seed=seed).record, np.zeros(1, game.layout.dtype)[0]
         count = net.score_moves(world, blank, network.weights, notes)
-        assert notes["chances"][:count].tolist() == expected.tolist()
+        assert notes["scores"][:count].tolist() == expected.tolist()
         assert expected.std() > 0
 
 

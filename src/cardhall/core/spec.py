@@ -90,6 +90,10 @@ class GameSpec:
     """`features(state, notes)`, compiled, tells a network more than the fields do, with `note`."""
     declared_features: bool = True
     """Whether a network is told of the fields too. If not, `features` must tell it everything."""
+    trained_options: Sequence[Mapping[str, Any]] = ()
+    """Options that self-play takes in turn, so that one network plays the game under any."""
+    horizon: int | None = None
+    """The moves that a network plays out before it trusts its value. The default suits the game."""
     policy_reader: Part = "cardhall.bots.generic.policy:read_table"
     """`policy_reader(archive, game)` gives what makes a bot from a name and a seed."""
     exploiter: Part = "cardhall.analysis.exploit:exact_best_response"

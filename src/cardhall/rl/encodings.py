@@ -21,26 +21,37 @@ from cardhall.jit.compiler import Record, compiled, entry_point
 from cardhall.rl.encoder import MASKED, Encoder, Ints
 from cardhall.support.errors import CardhallError, IllegalAction, quoted, unknown
 
-VERSION = 1
-"""Goes up when any game's observation or action indexes change."""
+_FEATURES = "cardhall.rl.feature_encoder:encoder"
 
 Observation = NDArray[np.float32]
 Mask = NDArray[np.int8]
 
 
-def encoding(game: str | Game, /, **options: Any) -> "Encoding":
+def encoding(game: str | Game, /, *, version: int = 1, **options: Any) -> "Encoding":
     """How a game's views become numbers. Beside the game's options, it takes its encoder's own.
 
     >>> encoding("holdem", seats=3, bets=[1]).actions
     ('fold', 'call', 'min raise', 'raise 100% pot', 'max raise')
     """
     kind = type(game) if isinstance(game, Game) else game_type(game)
-    own = {name: options.pop(name) for name in _option_names(kind) if name in options}
-    return Encoding(as_game(game, **options), own)
+    own = {name: options.pop(name) for name in _option_names(kind, version) if name in options}
+    return Encoding(as_game(game, **options), own, version)
 
 
-def _option_names(kind: type[Game]) -> list[str]:
-    return list(inspect.signature(resolve(kind.spec.encoder)).parameters)[1:]
+def checked_version(version: object) -> int:
+    if type(version) is not int or version not in (1, 2):
+        raise CardhallError(
+            f"the observations have versions 1 and 2, not version {quoted(version)}"
+        )
+    return version
+
+
+def _encoder_of(kind: type[Game], version: int) -> Any:
+    return resolve(kind.spec.encoder if checked_version(version) == 1 else _FEATURES)
+
+
+def _option_names(kind: type[Game], version: int) -> list[str]:
+    return list(inspect.signature(_encoder_of(kind, version)).parameters)[1:]
 
 
 def encoder_options(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -53,14 +64,12 @@ def encoder_options(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Encoding:
-    version = VERSION
-
-    def __init__(self, game: Game, options: Mapping[str, Any]) -> None:
-        self.game, self._options = game, encoder_options(options)
-        names = _option_names(type(game))
+    def __init__(self, game: Game, options: Mapping[str, Any], version: int) -> None:
+        self.game, self._options, self.version = game, encoder_options(options), version
+        names = _option_names(type(game), version)
         if strange := self._options.keys() - names:
             raise unknown(f"{game.name} encoder option", min(strange), names)
-        encoder: Encoder = resolve(game.spec.encoder)(game, **self._options)
+        encoder: Encoder = _encoder_of(type(game), version)(game, **self._options)
         self._encoder = encoder
         self.actions = tuple(encoder.actions)
         """What each index means."""
@@ -139,7 +148,7 @@ class Encoding:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Encoding, (self.game, self._options)
+        return Encoding, (self.game, self._options, self.version)
 
 
 @compiled(forceinline=True)

@@ -1,6 +1,5 @@
 """One seat against any bots, as a Gymnasium environment. An episode is one hand."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +14,7 @@ from cardhall.bots.loading.entry import Entry
 from cardhall.core.state import State
 from cardhall.rl import spaces
 from cardhall.rl.action_spaces import LegalActions, Sampled
+from cardhall.rl.agent import warn_of
 from cardhall.rl.encodings import Encoding
 from cardhall.support.errors import CardhallError, IllegalAction, whole_number
 
@@ -106,9 +106,7 @@ class SeatEnv(gymnasium.Env[dict[str, Any], Any]):
             self._warn(place, turns.notify(bot, "observe", last))
 
     def _warn(self, place: int, fault: turns.Fault | None) -> None:
-        if fault:
-            name = self._entries[place].name
-            warnings.warn(f"{name} had a fault, and plays on: {fault.reason}", stacklevel=2)
+        warn_of(self._entries[place].name, fault)
 
     def _observe(self, state: State) -> dict[str, Any]:
         observation, mask, self._codes = self.encoding.encode_with_codes(state.view(self._seat))

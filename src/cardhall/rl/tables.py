@@ -12,13 +12,15 @@ from cardhall.jit.compiler import Record, compiled
 from cardhall.jit.streams import branch
 from cardhall.rl.encoder import MASKED, Ints
 
-LEARNER = 0
-"""In place of a policy's address."""
+LEARNER, ASKED = 0, -1
+"""In place of a policy's address: a seat that is stepped, and one whose bot Python asks."""
 TABLE = np.dtype(
     [
         ("deals", np.int64),  # how many it has dealt
         ("shift", np.int64),  # how far the line-up has moved round
         ("shown", np.bool_),  # whether the learner has had a step of this hand
+        ("unobserved", np.bool_),  # whether some bot is still to see how this hand ends
+        ("pending", np.bool_),  # whether it is not yet ready for the learner
     ],
     align=True,
 )
@@ -64,25 +66,27 @@ def advance(
     deals: Record,
     addresses: Ints,
     rotate: bool,
+    observed: bool,
     chosen: Ints,
     seats: Ints,
     rewards: NDArray[np.float32],
     done: NDArray[np.bool_],
-    start: int,
-) -> int:
-    """Play each table's chosen action, then its bots and new deals until the learner is to act.
+) -> bool:
+    """Play each pending table's chosen action, then bots and new deals until the learner is to act.
 
-    A hand that ends before that waits for one step, so that it has a `done` row of its own.
-    Gives the table at which to go on with longer logs, or the number of tables if all are ready.
+    A hand that ends before that waits for one step, so that it has a `done` row of its own. A
+    table stays pending if an `ASKED` bot is to act or to observe.
+    False if it needs longer logs to go on.
     """
     position, seat_count = engine.blank_like(template), template.seats
-    for table in range(start, len(states)):
+    for table in range(len(states)):
         state, own = states[table], progress[table]
-        while True:
+        while own.pending:
             if used[table] + len(state.events) > logs.shape[1]:
-                return table
+                return False
             if state.turn == OVER:
-                if not own.shown:
+                if own.unobserved or not own.shown:
+                    own.pending = own.unobserved
                     break
                 done[table], chosen[table] = True, MASKED
                 for seat in range(seat_count):
@@ -90,13 +94,15 @@ def advance(
                 _deal(state, template, deals, table, own.deals)
                 own.shift = (own.deals + table) % seat_count if rotate else 0
                 own.deals, own.shown, used[table] = own.deals + 1, False, 0
+                own.unobserved = observed
             else:
                 action, address = chosen[table], addresses[state.turn + seat_count - own.shift]
                 if action != MASKED:
                     chosen[table] = MASKED
-                elif address != LEARNER:
+                elif address > LEARNER:
                     action = policy_move(state, position, address, streams[table])
                 else:
+                    own.pending = address == ASKED
                     break
                 engine.apply(state, action)
             if not OVER <= state.turn < seat_count:
@@ -105,8 +111,8 @@ def advance(
                 logs[table, used[table] + index, 0] = state.events[index, 0]
                 logs[table, used[table] + index, 1] = state.events[index, 1]
             used[table] += state.event_count
-        seat, own.shown = max(state.turn, 0), True
-        while addresses[seat + seat_count - own.shift] != LEARNER:
+        seat, own.shown = max(state.turn, 0), own.shown or not own.pending
+        while not own.pending and addresses[seat + seat_count - own.shift] != LEARNER:
             seat += 1
         seats[table] = seat
-    return len(states)
+    return True

@@ -10,6 +10,7 @@ import cardhall
 from cardhall.arena.stats.intervals import Estimate
 from cardhall.core.game import Game
 from cardhall.report.charts import Chart, Curve, Point, Span
+from cardhall.report.viewer import Viewer
 from cardhall.search.learning.trained import SELF_PLAY
 from cardhall.support.errors import printable
 from cardhall.support.templates import render
@@ -71,6 +72,7 @@ class TrainResult:
             title=f"{self.game.name} training",
             verdict=lines[-1:],
             version=cardhall.__version__,
+            viewer=Viewer(),
             chart=chart,
             unit=self.game.unit,
             lines=lines,

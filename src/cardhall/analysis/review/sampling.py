@@ -75,7 +75,7 @@ class SamplingReviewer(Reviewer):
     def samplers(self, view: View, worlds: int) -> list[Sampler]:
         """One for each way in which the others may play. The first gives the values."""
         if isinstance(best := self.game.spec.best, TrainedBest):
-            return [race_sampler(best(game=self.game).race(view, seed=0))]
+            return [race_sampler(best(game=self.game).search(view, 0))]
         found: list[Sampler] = [searcher.sampler(view, worlds)]
         if self.game.branch_on_hands:  # those trees learn our hand, and so call every bluff
             found.append(searcher.sampler(view, worlds, trees=False))

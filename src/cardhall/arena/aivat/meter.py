@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardhall.arena.execution.compiled_loop import is_compiled
+from cardhall.arena.execution.compiled_loop import has_policy
 from cardhall.arena.execution.hand_runner import HandRunner, Player
 from cardhall.arena.stats.intervals import Floats
 from cardhall.bots.turns import MAX_ACTIONS, BotFailure, Fault, fault_of
@@ -70,7 +70,7 @@ class LuckMeter:
         return luck.T
 
     def _address(self, bot: Any) -> int:
-        return policy_address(bot.policy, self.game.rules) if is_compiled(bot) else 0
+        return policy_address(bot.policy, self.game.rules) if has_policy(bot) else 0
 
     def _after(self, before: State, action: int, after: State, luck: Floats) -> None:
         """A hook, for the luck that an action reveals."""

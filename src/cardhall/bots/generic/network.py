@@ -1,46 +1,69 @@
 """The bots that play a learned network: alone, or guiding a search."""
 
-from cardhall.bots.generic.mixed import MixedBot
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
 from cardhall.core.view import View
-from cardhall.search.learning.declared import new_notes
+from cardhall.jit.compiler import Record, compiled
+from cardhall.jit.streams import STREAM, stream_bytes
+from cardhall.search.learning import network as net
+from cardhall.search.learning.declared import own_notes
 from cardhall.search.learning.guided import GuidedSearch
-from cardhall.search.learning.trained import Network
+from cardhall.search.learning.trained import Network, events_of, score_view
 from cardhall.support.errors import whole_number
 from cardhall.support.seeds import checked_seed
 from cardhall.support.tables import text_table
 from cardhall.tricks.race import MoveValue
 
-_WORLDS = 400
 
+class NetworkBot:
+    """Among compiled bots it plays in their loop, and draws from its `stream` in the same way."""
 
-class NetworkBot(MixedBot):
     def __init__(self, network: Network, resolved: str, seed: int | None) -> None:
-        super().__init__(resolved, seed)
-        self._network, self._notes = network, new_notes(network.game)
+        self.network, self.resolved = network, resolved
+        self.stream = stream_bytes(seed, "policy")
+        self._rng = np.frombuffer(self.stream, STREAM)[0]
 
     def probabilities(self, view: View) -> dict[str, float]:
-        menu = view.game.menu(bytes(view))
-        self._network.score(view, self._notes)
-        chances = self._notes["chances"][: len(menu)].tolist()
+        menu, scores = view.game.menu(bytes(view)), self.network.scores(view)
+        if not self.network.mixed:
+            return {menu[int(scores.argmax())]: 1.0}
+        odds = np.exp(scores) * (scores > net.LOWEST_SCORE)
+        chances = (odds / odds.sum()).tolist()
         return {action: chance for action, chance in zip(menu, chances, strict=True) if chance}
+
+    def act(self, view: View) -> str:
+        scorer = (self.network.weights, own_notes(view.game)[0])
+        move = _choose(view.position(), events_of(view), *scorer, self.network.mixed, self._rng)
+        return view.game.menu(bytes(view))[move]
+
+
+@compiled
+def _choose(
+    seen: Record, events: Any, weights: Any, notes: Record, mixed: bool, rng: Record
+) -> int:
+    return net.choose_move(notes, score_view(seen, events, weights, notes), mixed, rng)
 
 
 class SearchingBot:
     """It keeps nothing between moves. With a seed, equal views give equal actions."""
 
     def __init__(
-        self, network: Network, resolved: str, seed: int | None, worlds: int | None
+        self,
+        search: Callable[[View, int | None], GuidedSearch],
+        name: str,
+        seed: int | None,
+        worlds: int,
     ) -> None:
-        self._network, self._seed = network, None if seed is None else checked_seed(seed)
-        self._worlds = _WORLDS if worlds is None else whole_number("worlds", worlds, 1, 1_000_000)
-        self._notes = new_notes(network.game), new_notes(network.game)
-        self.resolved = f"{resolved}, search=true, worlds={self._worlds}"
-
-    def race(self, view: View, seed: int | None) -> GuidedSearch:
-        return GuidedSearch(self._network, view, *self._notes, seed)
+        self.search, self.seed = search, None if seed is None else checked_seed(seed)
+        self.worlds = whole_number("worlds", worlds, 1, 1_000_000)
+        self.resolved = f"{name}worlds={self.worlds}"
 
     def move_values(self, view: View) -> list[MoveValue]:
-        return self.race(view, self._seed).values(self._worlds)
+        """Each move with the payoff that it is expected to bring, the best first."""
+        return self.search(view, self.seed).values(self.worlds)
 
     def act(self, view: View) -> str:
         menu = view.game.menu(bytes(view))

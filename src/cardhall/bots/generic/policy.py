@@ -14,12 +14,14 @@ from cardhall.core.spec import resolve
 from cardhall.core.view import View
 from cardhall.search.cfr import exact, sampled
 from cardhall.search.cfr.information import PolicyTable, trained_game
+from cardhall.search.learning.guided import GuidedSearch
 from cardhall.search.learning.trained import SELF_PLAY, Network
 from cardhall.support.archive import Archive, read_archive
 from cardhall.support.errors import CardhallError, quoted
 from cardhall.support.files import explaining
 
 _SOLVED_ITERATIONS = 10_000
+_WORLDS = 400
 
 
 class TableBot(MixedBot):
@@ -54,7 +56,10 @@ def make_policy(
             raise CardhallError("search=true needs a network, as `cardhall train --minutes` makes")
         made: Bot = policy(name, seed)
         return made
-    return SearchingBot(policy, name, seed, worlds) if search else NetworkBot(policy, name, seed)
+    if not search:
+        return NetworkBot(policy, name, seed)
+    guided, worlds = functools.partial(GuidedSearch, policy), _WORLDS if worlds is None else worlds
+    return SearchingBot(guided, f"{name}, search=true, ", seed, worlds)
 
 
 @functools.lru_cache(16)

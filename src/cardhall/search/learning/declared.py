@@ -1,8 +1,10 @@
 """Reading what a game declares into the notes that its features are made from."""
 
 import functools
+import itertools
 import math
 import re
+import threading
 from collections.abc import Iterator
 from typing import Any
 
@@ -30,8 +32,17 @@ def aligned_zeros(shape: tuple[int, ...], kind: Any = np.float32) -> Any:
     return np.frombuffer(memory, kind, count, -memory.ctypes.data % _CACHE_LINE).reshape(shape)
 
 
+def own_notes(game: Game) -> tuple[Record, Record]:
+    """This thread's scratch space to score a game's moves: for a decision, and for play-outs."""
+    return _notes_of(threading.get_ident(), game, id(game.spec))
+
+
+@functools.lru_cache(128)
+def _notes_of(thread: int, game: Game, spec: int) -> tuple[Record, Record]:
+    return new_notes(game), new_notes(game)
+
+
 def new_notes(game: Game) -> Record:
-    """The scratch space that one thread needs to score a game's moves."""
     notes = aligned_zeros((1,), n.NOTES)[0]
     for name, value in _declared(game).items():
         if np.ndim(notes[name]):
@@ -58,17 +69,19 @@ def _read(game: Game, *spec: object) -> dict[str, Any]:
             f"max_moves={game.rules.max_moves}; split its larger choices into steps"
         )
     layout, tricks = game.layout, isinstance(game, TrickGame)
-    left_out = {*game.options, *(trick_features.DESCRIBED if tricks else ())}
+    fixed = set(game.options).difference(*game.spec.trained_options)
+    left_out = {*fixed, *(trick_features.DESCRIBED if tricks else ())}
     seen = [name for name, field in layout.declared.items() if field.seen is not Seen.HIDDEN]
     # If there are too many numbers, it is the longest arrays that go.
     names = sorted(set(seen) - left_out, key=lambda name: (layout.dtype[name].itemsize, name))
-    numbers = [at for name in names if name not in layout.card_sets for at in _places(game, name)]
+    by_name = {name: list(_places(game, name)) for name in names if name not in layout.card_sets}
+    numbers, pairs = list(itertools.chain(*by_name.values())), _pairs(game, by_name)
     sets = [at for name in names if name in layout.card_sets for at in _places(game, name)]
     numbers, sets = numbers[: n.MAX_NUMBERS], sets[: n.MAX_SETS]
 
     describers: list[Any] = []
     if not game.spec.declared_features:
-        numbers = []
+        numbers, pairs = [], []
     elif tricks:
         describers = [features.describe_fields, trick_features.describe_tricks]
     else:
@@ -86,7 +99,9 @@ def _read(game: Game, *spec: object) -> dict[str, Any]:
         "describe": address_of(_joined(*describers), game.rules.record_type, n.NOTES_TYPE),
         "numbers": np.array(numbers, n.PLACE),
         "sets": np.array(sets, n.PLACE),
+        "pairs": np.array(pairs, np.int16).reshape(-1, 3),
         "number_count": len(numbers),
+        "pair_count": len(pairs),
         "set_count": len(sets),
         "event_kinds": min(len(game.events), n.MAX_EVENT_KINDS),
         "cards": cards + [-1] * (n.MAX_ACTIONS - len(cards)),
@@ -107,6 +122,26 @@ def _own_features(game: Game, function: Any) -> Any:
             f"{f' at {place[1]}' if place else ''}: {printable(cause)[:200]}"
         ) from error
     return describe
+
+
+def _pairs(game: Game, by_name: dict[str, list[Any]]) -> list[tuple[int, int, int]]:
+    """Numbers kept by seat are compared: the viewer's with the others', and a seat's own two.
+
+    That gives a lead in the score, or the tricks still needed for a bid.
+    """
+    seats, starts, start = game.rules.max_seats, [], 0
+    for name, places in by_name.items():
+        field = game.layout.declared[name]
+        fits = start + seats <= n.MAX_NUMBERS and np.dtype(field.dtype).kind in "iu"
+        if fits and field.seen is Seen.PUBLIC and field.shape == (seats,):
+            starts.append(start)
+        start += len(places)
+    pairs = []
+    for seat in range(seats):
+        needs = seat + 1
+        pairs += [(first, first + seat, needs) for first in starts if seat]
+        pairs += [(a + seat, b + seat, needs) for a, b in itertools.combinations(starts, 2)]
+    return pairs[: n.MAX_PAIRS]
 
 
 def _places(game: Game, name: str) -> Iterator[tuple[Any, ...]]:

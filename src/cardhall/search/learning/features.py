@@ -28,7 +28,8 @@ _SETS = _EVENTS + n.MAX_EVENT_KINDS * MAX_SEATS * _COUNTS
 # The rows of a set, and then of a number.
 _SIZE, _SUITS, _IN_SUIT, _OF_RANK, _ROWS_A_SET = 52, 84, 148, 212, 244
 _AS_SEAT, _AFTER, _CHANGE, _ROWS_A_NUMBER = 48, 64, 112, 160
-_NUMBERS = _SETS + (n.MAX_SETS + 1) * _ROWS_A_SET
+_PAIRS = _SETS + (n.MAX_SETS + 1) * _ROWS_A_SET
+_NUMBERS = _PAIRS + n.MAX_PAIRS * 2 * _BUCKETS
 
 _ANY_STREAM = np.array([([1, 2, 3, 4],)], STREAM)
 _ANY_STREAM["words"] *= np.uint64(0x9E3779B97F4A7C15)
@@ -73,7 +74,7 @@ def _number(record: Record, place: Record, seat: int) -> int:
 
 @compiled(_nrt=False)
 def describe_fields(position: Record, notes: Record) -> None:
-    """The seat, each number that is not zero, and which action each move is."""
+    """The seat, each number that is not zero, the gaps between some, and each move's action."""
     seat, seats = widen(position.turn), widen(position.seats)
     add_row(notes, POSITION, _SEATS + seat)
     for index in range(notes.number_count):
@@ -83,6 +84,11 @@ def describe_fields(position: Record, notes: Record) -> None:
             add_row(notes, POSITION, first + _bucket(number))
         if place.alone and 0 <= number < seats and place.kind != ord("b"):
             add_row(notes, POSITION, first + _AS_SEAT + number - seat + seats * (number < seat))
+    for index in range(notes.pair_count):
+        gap = notes.before[notes.pairs[index, 0]] - notes.before[notes.pairs[index, 1]]
+        if gap and notes.pairs[index, 2] <= seats:
+            first = _PAIRS + (2 * index + (gap < 0)) * _BUCKETS
+            add_row(notes, POSITION, first + _bucket(abs(gap)))
     for move in range(position.move_count):
         action = min(position.moves[move], n.MAX_ACTIONS - 1)
         add_row(notes, move, _ACTIONS + action)

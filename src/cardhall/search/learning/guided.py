@@ -10,40 +10,72 @@ from numpy.typing import NDArray
 from cardhall.core.compiled import engine
 from cardhall.core.view import View
 from cardhall.jit.compiler import Record, compiled
-from cardhall.jit.streams import branch, stream, uniform
-from cardhall.search.learning.self_play import LESSON, fit_of, play_out
-from cardhall.search.learning.trained import Network
+from cardhall.jit.streams import below, branch, stream, uniform
+from cardhall.search.learning.declared import own_notes
+from cardhall.search.learning.notes import start_counting
+from cardhall.search.learning.self_play import fit_of, play_out
+from cardhall.search.learning.trained import Network, events_of, new_lesson
 from cardhall.tricks.race import Floats, Race
 
 _DRAWN = 4  # worlds sampled for each that is played out
-_LEAST_WORTH = 0.02  # of a usual payoff: a sharper network is no surer of its moves
 
 
 class GuidedSearch(Race):
-    def __init__(
-        self, network: Network, view: View, notes: Record, scratch: Record, seed: int | None
-    ) -> None:
-        self.game, self._position = view.game, view.position()
-        network.score(view, notes)
-        self.moves = self._position["moves"][: self._position["move_count"]].copy()
-        self.priors = network.temperature * notes["scores"][: len(self.moves)].astype(float)
-        self.score_worth = max(network.temperature, _LEAST_WORTH * network.scale)
-        lesson = np.zeros(1, LESSON)[0]
-        lesson["scale"], lesson["even"] = network.scale, self.game.even_payoff
-        rng = stream(seed, "guided", hashlib.blake2b(bytes(view)).hexdigest())
-        self._means = (network.weights, notes, scratch, lesson, rng)
+    """One decision. With a seed, equal views give equal results."""
+
+    def __init__(self, network: Network, view: View, seed: int | None) -> None:
+        self.game, self.network = view.game, network
+        self.position, self.events = view.position(), events_of(view)
+        self.rng = stream(seed, "guided", hashlib.blake2b(bytes(view)).hexdigest())
+        self.moves = self.position["moves"][: self.position["move_count"]].copy()
+        self.score_worth = network.temperature
+        self.priors = network.temperature * network.scores(view)
+
+    def worlds(self, size: int) -> tuple[NDArray[Any], Floats]:
+        """Up to `size` new worlds, and their weights. A game may read the others' play better."""
+        worlds, weights = np.empty(size, self.game.layout.dtype), np.empty(size)
+        scorer = (self.network.weights, own_notes(self.game)[0])
+        _draw_worlds(self.position, self.events, worlds, weights, *scorer, self.rng)
+        return worlds, weights
+
+    def worth_in(self, worlds: NDArray[Any], moves: NDArray[np.int64]) -> Floats:
+        """By world and move. A move may be a row of actions that the seat takes in turn."""
+        payoffs = np.empty((len(worlds), len(moves)))
+        lesson = new_lesson(self.game, self.network.scale)
+        lesson["mixers"] = -1 if self.network.mixed else 0
+        means = (self.network.weights, *own_notes(self.game), lesson, self.rng)
+        _play_outs(worlds, self.events, moves.reshape(len(moves), -1), payoffs, *means)
+        return payoffs
 
     def outcomes(self, size: int, moves: NDArray[np.int64]) -> tuple[Floats, Floats]:
-        weights, payoffs = np.empty(size), np.empty((size, len(moves)))
-        _try_moves(self._position, moves.ravel(), weights, payoffs, *self._means)
-        return weights, payoffs
+        worlds, weights = self.worlds(size)
+        return weights, self.worth_in(worlds, moves)
 
 
 @compiled
-def _try_moves(
-    seen: Record,
-    moves: Any,
-    world_weights: Any,
+def _draw_worlds(
+    seen: Record, events: Any, worlds: Any, totals: Any, weights: Any, notes: Record, rng: Record
+) -> None:
+    """Of a few sampled worlds one is kept, by its weight, and then stands for them all."""
+    drawn, position = engine.blank_like(seen), engine.blank_like(seen)
+    start_counting(notes, events, len(events))
+    for row in range(len(worlds)):
+        totals[row] = 0
+        for _ in range(_DRAWN):
+            engine.copy_position(seen, drawn)
+            engine.resample(drawn, seen.turn, rng)
+            fit = fit_of(drawn, seen.turn, position, weights, notes)
+            weight = math.exp(max(-50.0, min(fit, 50)))
+            totals[row] += weight
+            if uniform(rng) * totals[row] <= weight:
+                engine.copy_position(drawn, worlds[row])
+
+
+@compiled
+def _play_outs(
+    worlds: Any,
+    events: Any,
+    lines: Any,
     payoffs: Any,
     weights: Any,
     notes: Record,
@@ -51,24 +83,16 @@ def _try_moves(
     lesson: Record,
     rng: Record,
 ) -> None:
-    """Of a few sampled worlds one is kept, by its weight, and then stands for them all."""
-    world, drawn = engine.blank_like(seen), engine.blank_like(seen)
-    position, shared = engine.blank_like(seen), engine.blank_like(rng)
-    for row in range(len(payoffs)):
-        total = 0.0
-        for _ in range(_DRAWN):
-            engine.copy_position(seen, drawn)
-            engine.resample(drawn, seen.turn, rng)
-            weight = math.exp(
-                max(-50.0, min(fit_of(drawn, seen.turn, position, weights, notes), 50))
-            )
-            total += weight
-            if uniform(rng) * total <= weight:
-                engine.copy_position(drawn, world)
-        world_weights[row] = total
-        for index in range(len(moves)):
+    start, shared = engine.blank_like(worlds[0]), engine.blank_like(rng)
+    last = lines.shape[1] - 1
+    start_counting(notes, events, len(events))
+    for row in range(len(worlds)):
+        below(rng, 2)  # so that each world has other random numbers
+        for index in range(len(lines)):
+            engine.copy_position(worlds[row], start)
+            for step in range(last):
+                engine.apply(start, lines[index, step])
             branch(rng, 0, shared)
-            action = moves[index]
             payoffs[row, index] = play_out(
-                world, action, weights, weights, notes, scratch, lesson, shared
+                start, lines[index, last], weights, weights, notes, scratch, lesson, shared
             )

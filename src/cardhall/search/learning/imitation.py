@@ -14,7 +14,7 @@ from cardhall.jit.streams import below, stream, stream_bytes
 from cardhall.search.learning import network as net
 from cardhall.search.learning.adam import Weights
 from cardhall.search.learning.declared import new_notes
-from cardhall.search.learning.notes import count_events
+from cardhall.search.learning.notes import start_counting
 from cardhall.search.learning.self_play import MAX_MOVES_A_HAND
 from cardhall.search.learning.trained import Network, events_of
 
@@ -39,7 +39,7 @@ class Imitation:
 
     def watch_hand(self, learner: Network) -> None:
         """Play a hand against the bot, and keep each of its choices."""
-        game, notes = self._game, self._notes
+        game = self._game
         state, own = game.deal_from(self._deals, self._hands), self._random.choice(game.teams)
         self._hands += 1
         for _ in range(MAX_MOVES_A_HAND):
@@ -56,14 +56,12 @@ class Imitation:
             elif self._random.random() < EXPLORING:
                 action = self._random.choice(menu)
             else:
-                learner.score(view, notes)
-                action = self._random.choices(menu, notes["chances"][: len(menu)].tolist())[0]
+                action = menu[int(learner.scores(view).argmax())]
             state.play(action)
 
     def _keep(self, view: View, choice: int) -> None:
         at, events = self.examples % len(self._choices), events_of(view)
-        self._notes["counts"] = 0
-        count_events(self._notes, events, len(events))
+        start_counting(self._notes, events, len(events))
         self._positions[at], self._counts[at] = view.position(), self._notes["counts"]
         self._choices[at], self.examples = choice, self.examples + 1
 
@@ -102,6 +100,7 @@ def _fit(
             for seat in range(counts.shape[2]):
                 notes.counts[kind, seat] = counts[example, kind, seat]
         count = net.score_moves(positions[example], position, weights, notes)
+        net.fill_chances(notes, count, 1.0)
         for move in range(count):
             slopes[move] = (move == choices[example]) - notes.chances[move]
         net.push_scores(notes, slopes, count, gradient, used)

@@ -16,22 +16,25 @@ from cardhall.jit.compiler import Record, compiled, widen
 from cardhall.jit.streams import below, branch, uniform
 from cardhall.search.learning import network as net
 from cardhall.search.learning.network import FIT, VALUE, kernel
-from cardhall.search.learning.notes import MAX_MOVES, count_events, inlined
+from cardhall.search.learning.notes import MAX_MOVES, count_events, inlined, start_counting
 
 MAX_MOVES_A_HAND = 10_000
-_HORIZON = 64  # moves of a play-out
 _STUDIED = 0.5  # the share of decisions: those of one hand teach much the same
+_LONG_MENU = 4  # one with more moves costs more to study, and is studied less often
 _ALWAYS_TRIED = 0.2  # a move with less weight than this is tried in proportion
 
 LESSON = np.dtype(
     [
         ("temperature", np.float64),  # the payoff that one unit of score stands for
-        ("focus", np.float64),  # these two are a `Schedule`'s
+        ("focus", np.float64),  # these three are a `Schedule`'s
+        ("reach", np.float64),
         ("floor", np.float64),
         ("exploring", np.float64),  # the share of the learners' moves in a hand that are random
         ("scale", np.float64),  # the payoff that one unit of value stands for
         ("even", np.float64),  # the payoff at a value of 0
         ("learners", np.int64),  # a bit for each seat that plays by the weights, not the rival's
+        ("mixers", np.int64),  # a bit for each seat that draws its moves by their chances
+        ("horizon", np.int64),  # the moves of a play-out
         # Totals.
         ("moves", np.int64),
         ("hands", np.int64),
@@ -49,7 +52,7 @@ def _apply(state: Record, action: int, notes: Record) -> None:
 
 @inlined
 def _copy_counts(source: Record, target: Record) -> None:
-    for kind in range(source.event_kinds):
+    for kind in range(source.counts.shape[0]):
         for seat in range(source.counts.shape[1]):
             target.counts[kind, seat] = source.counts[kind, seat]
 
@@ -76,9 +79,10 @@ def play_out(
         playing = weights if lesson.learners >> state.turn & 1 else rival
         count = net.score_moves(state, position, playing, scratch)
         lesson.moves += 1
-        if step >= _HORIZON and state.turn == seat and count > 1:
+        if step >= lesson.horizon and state.turn == seat and count > 1:
             return float(lesson.even + lesson.scale * net.judge(weights, VALUE, scratch))
-        action = position.moves[net.draw_move(scratch, count, rng)]
+        mixed = lesson.mixers >> state.turn & 1
+        action = position.moves[net.choose_move(scratch, count, mixed, rng)]
     return float(lesson.even)
 
 
@@ -93,7 +97,7 @@ def _study(
     total = mean = likely = expected = 0.0
     tried = 0
     for move in range(count):
-        weight = math.exp(lesson.focus * notes.scores[move]) + lesson.floor
+        weight = math.exp(lesson.focus * min(notes.scores[move] + lesson.reach, 0)) + lesson.floor
         tries = min(weight / _ALWAYS_TRIED, 1.0)
         slopes[move] = weight / tries if uniform(rng) < tries else 0.0
         tried += slopes[move] > 0
@@ -146,6 +150,7 @@ def _study_fit(state: Record, position: Record, tables: Any, notes: Record, rng:
 def learn(
     template: Record,
     teams: Any,
+    mixed: bool,
     tables: Any,
     notes: Record,
     scratch: Record,
@@ -163,11 +168,11 @@ def learn(
     lesson.moves = lesson.hands = lesson.roots = 0
     while lesson.moves < moves:
         lesson.learners = teams[below(rng, len(teams))]
+        lesson.mixers = -1 if mixed else ~lesson.learners
         engine.copy_position(template, state)
         engine.shuffle_deal(state, rng, below(rng, 1 << 30))
         engine.begin(state)
-        notes.counts[:] = 0
-        count_events(notes, state.events, state.event_count)
+        start_counting(notes, state.events, state.event_count)
         for _ in range(MAX_MOVES_A_HAND):
             if state.turn == OVER:
                 break
@@ -176,7 +181,7 @@ def learn(
             action = position.moves[net.draw_move(notes, count, rng)]
             if learning and uniform(rng) < lesson.exploring:
                 action = position.moves[below(rng, count)]
-            if learning and count > 1 and uniform(rng) < _STUDIED:
+            if learning and count > 1 and uniform(rng) < _STUDIED * min(_LONG_MENU / count, 1):
                 _study(state, position, tables, sheets, lesson, rng)
                 if below(rng, 4) == 0:
                     _study_fit(state, position, tables, notes, rng)
