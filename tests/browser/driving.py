@@ -6,6 +6,7 @@ import re
 # Generous, as a first table or search waits for the compiler. Passing tests never wait it out.
 PATIENCE_MS = int(os.environ.get("BROWSER_PATIENCE_MS", 240_000))
 PHONE = {"width": 360, "height": 740}
+UPRIGHT, SIDEWAYS = {"width": 360, "height": 640}, {"width": 640, "height": 360}
 MOVE_OR_END = "#stage :is([data-action], .pick):enabled, #status.over"
 
 
@@ -62,8 +63,12 @@ def sit(page, table, name="Ada"):
 
 
 def my_turn(page):
-    """Wait for a turn. False if the table ends instead."""
-    page.locator(MOVE_OR_END).first.wait_for()
+    """Wait for a turn, and for no result to be read. False if the table ends instead."""
+    while True:
+        page.locator(f"{MOVE_OR_END}, #proceed:visible").first.wait_for()
+        if page.locator(MOVE_OR_END).count():
+            break
+        page.locator("#proceed").dispatch_event("click")
     return not page.locator("#status.over").count()
 
 
@@ -110,6 +115,31 @@ def choices_on_screen(page):
     }""")
 
 
+def clashes(page):
+    """The parts of a table that lie off the screen, or over another seat's or the middle's."""
+    return page.evaluate("""() => {
+        const selector = ".card, .plate, .bet, .note, .tag, .sign, .pot, .side-pots span, .bank";
+        const parts = [...document.querySelectorAll(`#stage :is(${selector})`)]
+            .map((part) => ({ part, box: part.getBoundingClientRect() }))
+            .filter(({ box }) => box.width);
+        const owner = (part) => part.closest(".seat, .player, .middle, .waterhole") ?? part;
+        const name = (part) => [owner(part), part].map((each) => each.classList.value).join(": ");
+        const shared = (a, b, low, high) => Math.min(a[high], b[high]) - Math.max(a[low], b[low]);
+        return parts.flatMap(({ part, box }, index) => {
+            const { left, top, right, bottom } = box;
+            const outside = left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
+            const under = parts.slice(index + 1).filter((other) => {
+                const across = shared(box, other.box, "left", "right");
+                const down = shared(box, other.box, "top", "bottom");
+                const apart = owner(part) !== owner(other.part) || other.part.matches(".bet");
+                return apart && across > 2 && down > 2;
+            });
+            return [...(outside ? ["the edge"] : []), ...under.map((other) => name(other.part))]
+                .map((what) => `${name(part)} meets ${what}`);
+        });
+    }""")
+
+
 def show_position(page, state, seat):
     """Draw a position that a shuffle seldom gives. The page's title becomes the action played."""
     script = """async (view) => {
@@ -119,7 +149,7 @@ def show_position(page, state, seat):
         const scene = { view, names: [..."abcdefghij"], fresh: [], play };
         document.getElementById("stage").replaceChildren(...draw(scene));
     }"""
-    page.evaluate(script, state.view(seat).to_dict())
+    page.evaluate(script, state if isinstance(state, dict) else state.view(seat).to_dict())
 
 
 def swipe(page, target, *, across=0, down=0, at=0.5, steps=8):

@@ -36,8 +36,8 @@ def test_friends_choose_to_be_partners_and_a_latecomer_watches(visitors):
     guest.get_by_label("Sit here: seat 3").check()
     button(guest, "Take a seat").click()
 
-    expect(guest.locator(".player.north")).to_contain_text("Ada")
-    expect(host.locator(".player.north")).to_contain_text("Bea")
+    expect(guest.locator(".north .player")).to_contain_text("Ada")
+    expect(host.locator(".north .player")).to_contain_text("Bea")
     expect(host.locator("#players th").last).to_have_text("Team’s score")
     expect(late.locator("#banner")).to_have_text("The game has started, so you are watching.")
 
@@ -50,12 +50,13 @@ def test_going_broke_offers_another_game_or_the_end(page, http, first_deal):
     page.clock.pause_at(3600)  # so that a slow machine does not outlast the showdown
     sit(page, table)
     expect(page.locator("#banner")).to_contain_text("You are out of chips.")
-    expect(page.locator("#terms")).to_contain_text("Blinds 1/2 · Blinds double every hand")
+    expect(page.locator("#terms")).to_contain_text("Blinds 1/2 · 2/4 from hand 2")
     # The table has dealt again, and the showdown still shows.
     expect(button(page, "Next hand")).to_be_visible()
-    expect(page.locator(".outcome")).to_contain_text("call wins the main pot of 3 with a pair")
+    expect(page.locator(".outcome")).to_contain_text("Bruno wins the main pot of 3 with a pair")
     button(page, "Next hand").click()
     expect(page.get_by_role("log")).to_contain_text("The blinds are up: the big blind is now")
+    expect(page.locator("#terms")).not_to_contain_text("Blinds 1/2")
     button(page, "Skip to the end").click()
     expect(page.locator("#status.over")).to_contain_text("win")
 
@@ -74,7 +75,8 @@ def test_leave_keeps_the_token_until_the_seat_is_free(visitors, http):
     sit(bea, table, "Bea")
     assert my_turn(bea)
     bea.context.new_page().goto(f"/table/{table}")
-    expect(button(bea, "Play here")).to_be_visible()  # so this is now an old tab, with no socket
+    bea.evaluate("scrollTo(0, 1000)")
+    expect(button(bea, "Play here")).to_be_in_viewport()  # so this tab is old, and has no socket
 
     bea.on("dialog", lambda dialog: dialog.accept())
     bea.route("**/leave", lambda route: route.abort(), times=1)
@@ -92,14 +94,20 @@ def test_the_lobbys_command_gives_a_game_to_watch(visitors, tmp_path):
     (tmp_path / "mybot.py").write_text("def act(view):\n    return view.legal[0]\n")
     with lobby(games=["kuhn", "holdem"], password="sesame") as site:
         page = visitors.new(base_url=f"http://{site.address}")
-        page.goto("/")
+        other = visitors.new(base_url=f"http://{site.address}")
+        for each in (page, other):
+            each.goto("/")
+        unnamed = [each.locator("code", has_text="--new").inner_text() for each in (page, other)]
+        assert unnamed[0] != unnamed[1]
+        page.get_by_label("Your name").fill("Zoë O'Hara")
+        other.close()
         expect(page.locator("#commands")).to_contain_text("mybot.py --game kuhn --password")
         command = page.locator("code", has_text="--new").inner_text()
         words = shlex.split(command.replace("PASSWORD", "sesame"))[1:]
         assert words[1].startswith(f"http://{HOST}:")
         with cardhall_process(*words, cwd=tmp_path) as joined:
             page.goto(joined.stderr.readline().split()[-1])
-            expect(page.locator("#players")).to_contain_text("mybotuser’s bot")
+            expect(page.locator("#players")).to_contain_text("mybot-Zoë-O-Harauser’s bot")
             expect(page.get_by_role("log")).to_contain_text("mybot")
             (room,) = site.server.lobby.rooms.values()
             assert room.status == "playing"
@@ -120,12 +128,12 @@ def test_the_leaderboard_goes_past_ten_and_a_stack_may_have_a_comma(visitors):
         expect(button(page, "Show more players")).to_be_hidden()
 
         page.get_by_text("Options").click()
-        page.get_by_label("Stack", exact=True).fill("1,500")
+        page.get_by_label("Stack", exact=True).fill("250,500")
         button(page, "Create the table").click()
-        expect(page.locator("#stage .terms")).to_contain_text("Stacks 1,500")
-        assert site.get("/api/tables")[0]["options"]["stack"] == 1500
+        expect(page.locator("#stage .terms")).to_contain_text("Stacks 250,500")
+        assert site.get("/api/tables")[0]["options"]["stack"] == 250_500
         page.goto("/")
-        expect(page.locator("#tables")).to_contain_text("No-limit · Blinds 1/2 · Stacks 1,500")
+        expect(page.locator("#tables")).to_contain_text("No-limit · Blinds 1/2 · Stacks 250,500")
         page.close()
 
 

@@ -1,13 +1,17 @@
 """What the tables say and show in chosen positions, on a desktop and on phones."""
 
 import random
+import re
 
 import pytest
 
 import cardhall
 from browser.driving import (
+    SIDEWAYS,
+    UPRIGHT,
     button,
     choices_on_screen,
+    clashes,
     expect,
     my_turn,
     new_table,
@@ -16,7 +20,7 @@ from browser.driving import (
     sit,
 )
 
-PHONES = [{"width": 360, "height": 640}, {"width": 390, "height": 720}]
+PHONES = [UPRIGHT, {"width": 390, "height": 720}, SIDEWAYS, {"width": 844, "height": 390}]
 
 
 def played(state, *actions):
@@ -25,8 +29,9 @@ def played(state, *actions):
     return state
 
 
-def all_in(hands, board, stack=20):
-    state = cardhall.game("holdem", seats=len(hands), stack=stack).deal(hands=hands, board=board)
+def all_in(hands, board, stack=20, name="holdem", **options):
+    game = cardhall.game(name, seats=len(hands), stack=stack, betting="no-limit", **options)
+    state = game.deal(hands=hands, board=board)
     while not state.over:
         state.play("allin" if state.view(state.turn).min_raise else "call")
     return state
@@ -49,6 +54,13 @@ def test_a_result_says_why(page):
             [
                 "a wins the main pot of 150 with a pair of aces, with a king.",
                 "b and c split the side pot of 100 with a pair of kings, with a queen.",
+            ],
+        ),
+        (
+            all_in(["KsKhQdJc", "Ac2d9h9c"], "Kd7s4h3cTd", name="omaha", hi_lo=True),
+            [
+                "a wins the high half, 20, with three kings.",
+                "b wins the low half, 20, with a low of 7-4-3-2-A.",
             ],
         ),
         (played(cardhall.game("holdem").deal(), "fold"), ["a wins 2: everyone else folded."]),
@@ -88,6 +100,20 @@ def test_labels_say_what_is_so_now(page):
         show_position(page, played(euchre, "pass"), 0)
         assert page.locator(".tag.pass").count() == passes
 
+    lone = cardhall.game("euchre").deal(hands=["Jh Jd Ah Kh Qh"], upcard="9h")
+    played(lone, "order", "discard 9h", "alone")
+    while not lone.over:
+        lone.play(lone.view(lone.turn).legal[0])
+    show_position(page, lone, 1)
+    expect(page.locator(".outcome")).to_have_text("a takes every trick alone: 4 points.")
+
+    # A user's game, whose fields are all that there is to draw.
+    view = cardhall.game("kuhn").deal().view(0).to_dict()
+    fields = {"turned": [True, False, True], "spent": [[True, False], [False, False]], "open": True}
+    show_position(page, view | fields, 0)
+    expect(page.locator("#stage")).not_to_contain_text(re.compile("true|false"))
+    expect(page.locator(".facts .flag.on")).to_have_text(["1", "3"])
+
 
 def test_kariba_tells_the_opponents_chase_on_your_turn(page):
     page.goto("/replay")
@@ -105,7 +131,8 @@ def test_kariba_tells_the_opponents_chase_on_your_turn(page):
 def crowded_turns(game):
     """The turns with the most to choose from."""
     if game == "holdem":
-        return [cardhall.game(game, seats=seats).deal() for seats in (2, 6, 10)]
+        states = [cardhall.game(game, seats=seats).deal() for seats in (2, 6, 8, 10)]
+        return [played(each, "raise 100", *["call"] * (each.game.seats - 2)) for each in states]
     if game == "kariba":
         states = [cardhall.game(game, seats=seats).deal(seed=1) for seats in (2, 4)]
         return [played(state, state.view(0).legal[0]) for state in states]
@@ -126,6 +153,23 @@ def test_on_a_phone_every_choice_is_on_screen(visitors, http, game):
         for state in crowded_turns(game):
             show_position(page, state, state.turn)
             assert choices_on_screen(page), (size, state.view(state.turn).legal)
-            felt, strip = (page.locator(f"#stage > :{end}-child") for end in ("first", "last"))
-            box = felt.bounding_box()
-            assert box["y"] + box["height"] <= strip.bounding_box()["y"] + 1  # nothing is covered
+            assert clashes(page) == [], size
+
+
+def test_on_a_phone_a_showdown_with_many_side_pots_covers_nothing(visitors, http):
+    page = visitors.new(has_touch=True)
+    sit(page, new_table(http, "holdem", [None, "call"]))
+    assert my_turn(page)
+    tables = [("holdem", seats, {}) for seats in range(2, 11)]
+    tables += [("omaha", 10, {"hi_lo": True}), ("omaha", 7, {"hi_lo": True, "cards": 6})]
+    for game, seats, options in tables:
+        stacks = [1100 + 130 * seat for seat in range(seats)]
+        chosen = cardhall.game(game, seats=seats, stack=stacks, betting="no-limit", **options)
+        state = chosen.deal(seed=seats)
+        while not state.over:
+            state.play("allin" if state.view(state.turn).min_raise else "call")
+        show_position(page, state, 0)
+        for size in (UPRIGHT, SIDEWAYS):
+            page.set_viewport_size(size)
+            assert clashes(page) == [], (seats, size)
+            expect(page.locator(".outcome")).to_be_in_viewport(ratio=0.99)

@@ -161,6 +161,19 @@ def test_the_table_and_the_chosen_decision_show_together(visitors, size):
         expect(part).to_be_in_viewport(ratio=0.95)
 
 
+def test_a_hearts_review_keeps_the_card_and_its_grade_in_view(visitors):
+    page = visitors.new(viewport={"width": 1280, "height": 720})
+    page.goto("/replay")
+    upload(page, random_log("hearts", 1)[0].encode())
+    page.locator(".decisions li").first.wait_for()
+    for step in (1, 20, 40, 64):
+        page.get_by_role("slider").fill(str(step))
+        for part in (".decisions .open > button", "#verdict strong", ".south .plate"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
+    page.locator(".decisions button").nth(5).click()
+    expect(page.locator(".decisions .open > button")).to_be_in_viewport(ratio=0.95)
+
+
 def test_a_misdeal_whose_cards_are_unknown_is_not_reviewed(page):
     page.goto("/replay")
     upload(page, real_hands("euchre.log").read_bytes())

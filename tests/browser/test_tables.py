@@ -78,7 +78,7 @@ def test_a_double_click_plays_one_turn(page, http):
 
 def test_a_clock_that_runs_out_says_so(page, http):
     sit(page, new_table(http, "holdem", ["call", None], hands=1, clock=0.05))
-    expect(page.get_by_role("status")).to_have_text("call wins")
+    expect(page.get_by_role("status")).to_have_text("Alba wins")
     expect(page.locator("#problem")).to_contain_text("your clock ran out")
 
 
@@ -88,7 +88,7 @@ def test_short_stacks_make_a_side_pot(page, http):
     page.get_by_role("spinbutton").fill("30")
     page.locator("[data-action=raise]").click()
     expect(page.locator(".side-pots")).to_have_text("main 30 · side 40")
-    expect(seat_of(page, "call-2")).to_contain_text("All-in")
+    expect(seat_of(page, "Bruno")).to_contain_text("All-in")
 
 
 def test_euchre_to_its_end_with_only_legal_cards_active(page, http):
@@ -113,10 +113,17 @@ def test_euchre_to_its_end_with_only_legal_cards_active(page, http):
     assert play_out(page, checked_move)
     won = 0 in http.get(f"/api/tables/{table}").json()["winners"]
     expect(page.get_by_role("status")).to_have_text(
-        "Your team wins!" if won else "random and random-3 win"
+        "Your team wins!" if won else "Bruno and Dario win"
     )
     ours, theirs = map(int, page.locator(".score strong").all_inner_texts())
     assert (ours >= 5, theirs >= 5) == (won, not won)
+    ending = page.locator("#ending")
+    expect(ending.get_by_role("heading")).to_have_text(page.get_by_role("status").inner_text())
+    hands = http.get(f"/api/tables/{table}").json()["hands"]
+    expect(ending.locator("tbody tr")).to_have_count(hands)
+    expect(ending.locator("tbody tr").last.locator("strong")).to_have_text([str(ours), str(theirs)])
+    button(page, "See the last hand").click()
+    expect(ending).to_be_hidden()
 
 
 def test_a_farmer_swaps_and_a_renege_is_confirmed(page):

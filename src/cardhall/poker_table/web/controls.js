@@ -1,7 +1,8 @@
 // Fold, call and raise. The view says which are allowed, and between which amounts.
 
-import { actionButton } from "/static/js/games/parts.js";
+import { actionButton, controls } from "/static/js/games/parts.js";
 import { h } from "/static/js/lib/dom.js";
+import { onSlide } from "/static/js/lib/widgets.js";
 import { amount } from "/static/js/lib/words.js";
 
 /** @type {[string, number][]} */
@@ -11,6 +12,43 @@ const POT_SHARES = [
   ["Pot", 1],
 ];
 const SLIDER_STEPS = 100;
+
+/** @type {{ street: string, strip: HTMLElement, fold: HTMLButtonElement, check: HTMLButtonElement } | null} */
+let advance = null;
+
+/** @param {PokerView} view */
+const streetOf = (view) => `${view.hand_number} ${view.street}`;
+
+/** A choice made before the turn holds for one street. The strip is kept, so that no press is lost. @param {PokerView} view */
+export function advanceControls(view) {
+  if (advance?.street !== streetOf(view)) {
+    /** @param {Event} event */
+    const onclick = ({ currentTarget }) => {
+      for (const each of [fold, check]) {
+        each.ariaPressed = String(each === currentTarget && each.ariaPressed !== "true");
+      }
+    };
+    const toggle = { type: "button", class: "slim", "aria-pressed": false, onclick };
+    const fold = h("button", { ...toggle, "aria-keyshortcuts": "F" }, "Check / fold");
+    const check = h("button", toggle, "Check");
+    const strip = controls(
+      h("div", "advance", h("span", "muted small", "In advance"), fold, check),
+    );
+    advance = { street: streetOf(view), strip, fold, check };
+  }
+  advance.check.disabled = view.to_call > 0;
+  if (view.to_call > 0) advance.check.ariaPressed = "false";
+  return advance.strip;
+}
+
+/** @param {PokerView} view */
+export function chosenAction(view) {
+  const chosen = advance?.street === streetOf(view) ? advance : null;
+  advance = null;
+  const [fold, check] = [chosen?.fold, chosen?.check].map((each) => each?.ariaPressed === "true");
+  if ((fold || check) && view.legal.includes("check")) return "check";
+  return fold ? "fold" : undefined;
+}
 
 /** @param {Scene<PokerView>} scene */
 export function bettingControls(scene) {
@@ -37,13 +75,18 @@ function raiser({ view, play }, least, most) {
   const allIn = view.bets[seat] + (view.stacks[seat] ?? Infinity);
   const verb = view.bets.some(Boolean) ? "Raise to" : "Bet";
   const steps = Math.min(SLIDER_STEPS, most - least);
-  const button = h("button", { class: "primary", "data-action": "raise" });
+  const button = h("button", {
+    class: "primary",
+    "data-action": "raise",
+    "aria-keyshortcuts": least === most ? "R" : null,
+  });
   const slider = h("input", { type: "range", max: steps, "aria-label": "Size of the bet" });
   const box = h("input", {
     type: "number",
     min: least,
     max: most,
     "aria-label": `${verb} (chips)`,
+    "aria-keyshortcuts": "R",
   });
 
   let chips = least;
@@ -61,7 +104,7 @@ function raiser({ view, play }, least, most) {
     const words = button.disabled ? "At least" : chips === allIn ? "All-in" : verb;
     button.textContent = `${words} ${amount(chips)}`;
   }
-  slider.addEventListener("input", () => {
+  onSlide(slider, () => {
     const step = slider.valueAsNumber;
     choose(least + Math.max(step, (most - least) * (step / steps) ** 2), slider);
   });

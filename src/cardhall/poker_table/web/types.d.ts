@@ -12,7 +12,15 @@ interface PokerView extends View {
   big_blind: number;
   in_hand: number[];
   shown: Face[][];
-  showdown: { seat: number; description: string; best: string[]; score: number }[];
+  showdown: (MadeHand & { seat: number; low?: MadeHand | null })[];
+  hand_number: number | null;
+  street: string;
   button: number;
   hand_size: number;
+}
+
+interface MadeHand {
+  description: string;
+  best: string[];
+  score: number;
 }

@@ -1,8 +1,8 @@
 // A euchre turn: bids as buttons, and the cards that the view lists as legal.
 
-import { actionButton } from "/static/js/games/parts.js";
-import { card, SUITS, suitChip } from "/static/js/lib/cards.js";
-import { classes, h } from "/static/js/lib/dom.js";
+import { actionButton, cardButton, cardToggles } from "/static/js/games/parts.js";
+import { SUITS, suitChip } from "/static/js/lib/cards.js";
+import { h } from "/static/js/lib/dom.js";
 import { sentence } from "/static/js/lib/words.js";
 
 const SWAPPED = 3;
@@ -43,44 +43,21 @@ function playable({ view, play }, name) {
   const action = view.legal.find((each) => each === name || each === `discard ${name}`);
   const reneges = action === name && !view.following.includes(name);
   const asked = view.phase === "play" || view.phase === "discard";
-  const onclick = () => {
-    if (action && (!reneges || confirm("That card does not follow suit. Renege?"))) play?.(action);
+  /** @param {string} chosen */
+  const checked = (chosen) => {
+    if (!reneges || confirm("That card does not follow suit. Renege?")) play?.(chosen);
   };
-  const look = classes({ pick: true, barred: asked && (!action || reneges) });
-  return h(
-    "button",
-    { type: "button", class: look, disabled: !action, "data-action": action, onclick },
-    card(name),
-  );
+  return cardButton(name, action, checked, asked && (!action || reneges));
 }
 
 /** @param {Scene<EuchreView>} scene @param {string[]} hand */
 function swapping({ view, play }, hand) {
-  const chosen = () => {
-    const picked = hand.filter((_, place) => cards[place].ariaPressed === "true");
-    return (
-      picked.length === SWAPPED &&
-      view.legal.find((action) => picked.every((name) => action.includes(name)))
-    );
-  };
-  const confirm = h(
-    "button",
-    { type: "button", class: "primary", disabled: true, onclick: () => play?.(chosen() || "") },
-    "Swap",
-  );
-  /** @param {number} place */
-  const toggle = (place) => {
-    cards[place].ariaPressed = String(cards[place].ariaPressed !== "true");
-    confirm.disabled = !chosen();
-  };
-  /** @type {HTMLButtonElement[]} */
-  const cards = hand.map((name, place) =>
-    h(
-      "button",
-      { type: "button", class: "pick", "aria-pressed": false, onclick: () => toggle(place) },
-      card(name),
-    ),
-  );
+  const confirm = h("button", { type: "button", class: "primary", disabled: true }, "Swap");
+  const cards = cardToggles(hand, (picked) => {
+    const action = view.legal.find((each) => picked.every((name) => each.includes(name)));
+    confirm.disabled = picked.length !== SWAPPED || !action;
+    confirm.onclick = () => action && play?.(action);
+  });
   return { cards, confirm };
 }
 

@@ -1,19 +1,12 @@
 // The euchre table.
 
-import {
-  cardsOf,
-  clockwise,
-  controls,
-  markCards,
-  markFresh,
-  plate,
-} from "/static/js/games/parts.js";
-import { card, cardRow, SUITS, slot, suitChip } from "/static/js/lib/cards.js";
-import { classes, h } from "/static/js/lib/dom.js";
+import { controls } from "/static/js/games/parts.js";
+import { takerLine, trickTable } from "/static/js/games/tricks.js";
+import { card, SUITS, suitChip } from "/static/js/lib/cards.js";
+import { h } from "/static/js/lib/dom.js";
 import { counted, listed, sentence } from "/static/js/lib/words.js";
 import { choosing } from "./controls.js";
 
-export const hands = null;
 export const tile = {
   pitch: "Name trump and take tricks with a partner. The first team to 10 wins.",
   art: () => ["Qh", "Kh", "Ah", "Jd", "Jh"].map(card),
@@ -25,107 +18,63 @@ export const score = {
   of: ({ seats, teams }, view) =>
     seats.map((_, seat) => view?.score[teams.findIndex((team) => team.includes(seat))] ?? 0),
 };
-export const readingTime = () => 3;
-export const rules = [
-  "You and the player opposite are a team. The deck is 24 cards, from nine to ace.",
-  "In turn, order up the turned card’s suit as trump, or pass. If all pass, anyone may name another suit. The team that chooses must take three of the five tricks.",
-  "The jack of trump is the highest card. Next is the other jack of its colour, which counts as a trump. Then ace, king, queen, ten and nine.",
-  "Follow the suit that was led if you can. The highest trump takes the trick, or else the highest card of that suit.",
-  "The makers score 1, or 2 for all five tricks, or 4 for all five without a partner. If they fail, they are euchred and the others score 2.",
-];
+/** @param {Table} table */
+export const rules = ({ options }) =>
+  [
+    `You and the player opposite are a team, and the first to ${counted(Number(options.target), "point")} wins. The deck is 24 cards, from nine to ace.`,
+    options.farmers_hand &&
+      "A hand of only nines and tens may first swap three cards for the three that lie face down.",
+    `In turn, order up the turned card’s suit as trump, or pass. If it is ordered, the dealer takes that card and discards ${options.keep_upcard ? "another" : "any one"}.`,
+    `If all pass, anyone may name another suit. ${options.stick_the_dealer ? "The dealer, who is last, must." : "If nobody does, the deal moves on."}`,
+    "The jack of trump is the highest card. Next is the other jack of its colour, which counts as a trump. Then ace, king, queen, ten and nine.",
+    "Follow the suit that was led if you can. The highest trump takes the trick, or else the highest card of that suit.",
+    options.renege === "penalize" &&
+      "Failing to follow is allowed, but gives the other team 2, or 4 if anyone went alone.",
+    "The makers, who chose trump, score 1 for three tricks, or 2 for all five, or 4 for all five without a partner. With fewer than three they are euchred, and the others score 2.",
+    options.lone_defender && "A defender may go alone too, and then scores 4 for a euchre.",
+  ].filter((line) => typeof line === "string");
 
-const SIDES = ["south", "west", "north", "east"];
-/** @type {Record<string, string>} */
+/** What a team did, and what one player did alone. @type {Record<string, string[]>} */
 const REASONS = {
-  made: "make their bid",
-  march: "take every trick",
-  euchre: "euchre the makers",
-  renege: "win by a renege",
+  made: ["make their bid", "makes the bid alone"],
+  march: ["take every trick", "takes every trick alone"],
+  euchre: ["euchre the makers", "euchres the makers alone"],
+  renege: ["win by a renege", "wins by a renege"],
 };
 
 /** @param {Scene<EuchreView>} scene */
 export function draw(scene) {
-  const order = clockwise(scene.view);
+  const { view } = scene;
   const choice = scene.play && choosing(scene);
-  const middle = centre(scene.view, order);
-  const felt = h(
-    "div",
-    "felt euchre",
-    scoreboard(scene),
-    trumpSign(scene),
-    order.map((seat, index) =>
-      player(scene, seat, SIDES[index], index ? undefined : choice?.cards),
-    ),
-    middle,
-  );
-  markFresh(middle, scene.fresh);
+  const bidding = view.phase !== "play" && !view.trick.length && !view.last_trick.length;
+  const felt = trickTable(scene, {
+    about: (seat) => counted(view.tricks[seat], "trick"),
+    tags: (seat) => roles(view, seat).map((role) => role && h("span", `tag ${role}`, role)),
+    signs: [scoreboard(scene), trumpSign(scene)],
+    hand: choice?.cards,
+    middle: bidding ? upcard(view) : undefined,
+  });
+  felt.classList.add("euchre");
   return [felt, controls(choice?.prompt ?? outcome(scene))];
 }
 
-/** @param {Scene<EuchreView>} scene @param {number} seat @param {string} side @param {Node[]} [pickable] */
-function player(scene, seat, side, pickable) {
-  const { view } = scene;
-  const out = view.sitting_out.includes(seat);
+/** @param {EuchreView} view @param {number} seat */
+function roles(view, seat) {
   const passes = view.events.filter(({ kind }) => kind === "pass");
   const thisRound = view.phase === "order" ? passes : passes.slice(view.seats);
-  const roles = [
+  return [
     view.dealer === seat && "dealer",
     view.maker === seat && "maker",
     view.alone.includes(seat) && "alone",
-    out && "sits out",
+    view.sitting_out.includes(seat) && "sits out",
     !view.trump && thisRound.some((pass) => pass.seat === seat) && "pass",
   ];
-  return h(
-    "div",
-    {
-      class: classes({ player: true, [side]: true, folded: out }),
-      role: "group",
-      "aria-label": scene.names[seat],
-    },
-    pickable ? h("div", "cards", pickable) : cardRow(cardsOf(scene, seat, view.hand_sizes[seat])),
-    plate(scene, seat, counted(view.tricks[seat], "trick")),
-    h(
-      "p",
-      "roles",
-      roles.map((role) => role && h("span", `tag ${role}`, role)),
-    ),
-  );
 }
 
-/** The upcard while there is bidding, and then the trick. @param {EuchreView} view @param {number[]} order */
-function centre(view, order) {
-  const finished = !view.trick.length;
-  const plays = finished ? view.last_trick : view.trick;
-  if (!plays.length && view.phase !== "play") {
-    const words = { up: "Upcard", taken: "Picked up", down: "Turned down" }[view.upcard_state];
-    return h(
-      "figure",
-      `upcard ${view.upcard_state}`,
-      card(view.upcard),
-      h("figcaption", {}, words),
-    );
-  }
-  const cards = new Map(plays);
-  const trick = h(
-    "div",
-    { class: "trick", role: "group", "aria-label": finished ? "The last trick" : "The trick" },
-    order.map((seat, index) =>
-      h("div", SIDES[index], cards.has(seat) ? card(cards.get(seat) ?? null) : slot()),
-    ),
-  );
-  const best = finished ? view.last_taker : view.winning;
-  markCards(
-    trick,
-    plays.flatMap(([seat, name]) => (seat === best ? name : [])),
-    "winning",
-  );
-  if (finished)
-    markCards(
-      trick,
-      plays.flatMap(([seat, name]) => (seat === best ? [] : name)),
-      "beaten",
-    );
-  return trick;
+/** @param {EuchreView} view */
+function upcard({ upcard, upcard_state }) {
+  const words = { up: "Upcard", taken: "Picked up", down: "Turned down" }[upcard_state];
+  return h("figure", `middle upcard ${upcard_state}`, card(upcard), h("figcaption", {}, words));
 }
 
 /** @param {Scene<EuchreView>} scene @param {number} team */
@@ -169,17 +118,12 @@ function trumpSign({ view: { trump, maker }, names }) {
 
 /** @param {Scene<EuchreView>} scene */
 function outcome(scene) {
-  const { result, trick, last_taker } = scene.view;
-  if (result?.team === null)
+  const { result, teams, sitting_out } = scene.view;
+  if (!result) return takerLine(scene);
+  if (result.team === null)
     return h("p", "outcome", "Everyone passed twice, so the deal moves on.");
-  if (result) {
-    const points = counted(result.points, "point");
-    return h(
-      "p",
-      "outcome",
-      `${teamName(scene, result.team)} ${REASONS[result.reason]}: ${points}.`,
-    );
-  }
-  if (trick.length || last_taker === null) return null;
-  return h("p", "outcome", h("bdi", {}, scene.names[last_taker]), " takes the trick.");
+  const players = teams[result.team].filter((seat) => !sitting_out.includes(seat));
+  const deed = REASONS[result.reason][Number(players.length === 1)];
+  const who = h("bdi", {}, listed(players.map((seat) => scene.names[seat])));
+  return h("p", "outcome", who, ` ${deed}: ${counted(result.points, "point")}.`);
 }

@@ -1,4 +1,4 @@
-interface EuchreView extends View {
+interface EuchreView extends TrickView {
   phase: "swap" | "order" | "trump" | "discard" | "alone" | "play" | "over";
   dealer: number;
   upcard: string;
@@ -8,14 +8,7 @@ interface EuchreView extends View {
   maker: number | null;
   alone: number[];
   sitting_out: number[];
-  trick: [number, string][];
-  led: string | null;
-  winning: number | null;
   following: string[];
-  last_trick: [number, string][];
-  last_taker: number | null;
-  tricks: number[];
-  hand_sizes: number[];
   teams: number[][];
   score: number[];
   target: number;

@@ -7,19 +7,26 @@ import { h } from "/static/js/lib/dom.js";
 import { counted } from "/static/js/lib/words.js";
 import { passing } from "./passing.js";
 
-export const hands = null;
 export const tile = {
   pitch: "Duck the hearts and the queen of spades, or take them all. The lowest score wins.",
   art: () => ["2h", "9h", "Qs", "Kh", "Ah"].map(card),
   background: "radial-gradient(#7a2433, #4a1520)",
 };
-export const rules = [
-  "Everyone plays for themselves, and points are bad. When a score reaches 100, the lowest wins.",
-  "First pass three cards: left, then right, then across in the next hands, and none in the fourth.",
-  "The two of clubs leads. Follow suit if you can. The highest card of that suit takes the trick.",
-  "No points may be thrown on the first trick. Hearts may not be led until a heart or the queen of spades has been played.",
-  "Each heart that you take is 1 point, and the queen of spades is 13. Take all 26 to shoot the moon: you score 0, and the others 26 each.",
-];
+/** @param {Table} table */
+export function rules({ options }) {
+  const { passing, target, queen_breaks_hearts, jack_of_diamonds } = options;
+  const fixed = passing === "none" ? "No cards are passed." : `First pass three cards ${passing}.`;
+  return [
+    `Everyone plays for themselves, and points are bad. When a score reaches ${target}, the lowest wins.`,
+    passing === "rotate"
+      ? "First pass three cards: left, then right, then across in the next hands, and none in the fourth."
+      : fixed,
+    "The two of clubs leads. Follow suit if you can. The highest card of that suit takes the trick.",
+    `No heart, nor the queen of spades, may be thrown on the first trick. Hearts may not be led until ${queen_breaks_hearts ? "a heart or the queen of spades" : "a heart"} has been played.`,
+    "Each heart that you take is 1 point, and the queen of spades is 13. Take them all to shoot the moon: you score 0 for them, and the others 26 each.",
+    ...(jack_of_diamonds ? ["The jack of diamonds takes 10 points off its taker’s score."] : []),
+  ];
+}
 export const score = {
   heading: "Score",
   /** @param {Table} _ @param {HeartsView | null} view */
@@ -31,7 +38,7 @@ const ARROWS = { left: "←", across: "↑", right: "→", none: "" };
 /** @param {Scene<HeartsView>} scene */
 export function draw(scene) {
   const { view } = scene;
-  const choice = scene.play && (view.phase === "pass" ? passing(scene) : playing(scene));
+  const choice = scene.together?.picked ? passing(scene) : scene.play && playing(scene);
   const felt = trickTable(scene, {
     about: (seat) => counted(view.points[seat], "point").replace("-", "−"),
     tags: (seat) => [

@@ -1,5 +1,6 @@
 // Kariba's waterhole.
 
+import { deal } from "/static/js/games/motion.js";
 import { cardsOf, clockwise, controls, plate } from "/static/js/games/parts.js";
 import { card } from "/static/js/lib/cards.js";
 import { classes, fill, h } from "/static/js/lib/dom.js";
@@ -43,6 +44,7 @@ export function draw(scene) {
     h("div", { class: "waterhole", role: "group", "aria-label": "Waterhole" }, pool, banks),
     player(scene, own, picker?.cards),
   );
+  deal(scene, [...felt.querySelectorAll(".player")], pool);
   return [felt, controls(latest && turnWords(scene, latest), picker?.prompt)];
 }
 
@@ -120,6 +122,7 @@ function picking({ view, play }, banks) {
   const confirm = h("button", {
     type: "button",
     class: "primary",
+    "aria-keyshortcuts": "P",
     onclick: () => play?.(action()),
   });
   const cards = hand.map((animal, place) =>

@@ -33,27 +33,58 @@ interface Scene<V extends View = View> {
   /** Every seat's cards, in the replay of a record that gives them. */
   hands?: Face[][];
   chipsPerUnit?: number;
+  /** Whether the viewer is seated at a table in play, and so may choose in advance. */
+  live?: boolean;
+  /** While all choose at once. `plan` is present until the viewer has chosen. */
+  together?: Together & { plan?: (actions: string[], ready: boolean) => void };
+  /** By seat, each hand's share of the pot, while an all-in's board is run out. */
+  equities?: number[];
 }
+
+interface Together {
+  waiting: number[];
+  picked?: string[];
+  clock?: number | null;
+}
+
+/** A position on the way to a hand's result, which the server does not send by itself. */
+interface Frame {
+  view: View;
+  seconds: number;
+  equities?: Promise<number[] | undefined>;
+}
+
+type Sound = "card" | "chips" | "turn" | "win";
 
 /** What a game's `table.js` exports, with a default for each part that it leaves out. */
 interface GameModule<V extends View = View> {
   title: string;
-  rules: string[];
+  rules: string[] | ((table: Table) => string[]);
+  /** More lines for "How to play". By default, the unusual options that `rules` cannot know. */
+  optionRules?(table: Table): string[];
+  /** The options with which the lobby opens a table, where they are not the game's defaults. */
+  usualOptions?: Record<string, unknown>;
   draw(scene: Scene<V>): Node[];
-  /** How many hands a table from the lobby plays. Null for a game that ends by itself. */
-  hands: number | null;
+  /** How many hands a table from the lobby plays. By default 20, unless the game ends by itself. */
+  hands?: number | null;
   /** The game's card in the lobby. Without one it gets a plain button. */
   tile?: { pitch: string; art(): Node[]; background?: string; seats?: number };
   /** The address of a file of hands, which the replay page offers. */
   example?: string;
   /** A table's options in words. By default, those that differ from the usual. */
-  terms?(table: Table): string[];
-  /** The column beside the players' names. By default, their payoffs added up. */
+  terms?(table: Table, hand: number): string[];
+  /** The column beside the players' names. By default, their scores, or else their payoffs added up. */
   score?: { heading: string; of(table: Table, view: V | null): (number | string)[] | null };
   /** What to announce when a hand starts, given the last view of the hand before. */
   news?(view: V, before: V): string | null;
   /** How many seconds a finished hand needs to be read. */
   readingTime?(view: V): number;
+  /** What to show before a finished hand's result. */
+  runOut?(view: V, table: Table): Frame[];
+  /** The action that the viewer chose in advance of this turn, if any. */
+  chosenAction?(view: V): string | undefined;
+  /** The sound of new events. By default, a card's. */
+  sound?(fresh: GameEvent[]): Sound;
   /** What to tell a player who is out of the game. */
   out?: string;
   /** What the review's figures assume. */
@@ -80,6 +111,10 @@ interface Table {
   max_hands: number | null;
   totals: number[];
   out: number[];
+  may_rebuy?: number[];
+  levels?: { hand: number; blinds: number[]; antes: number[] }[];
+  /** The running scores after each of the latest hands. */
+  score_sheet?: number[][] | null;
   winners: number[];
   ending: null | "played" | "left" | "abandoned" | "error";
   private: boolean;
@@ -93,6 +128,7 @@ interface Position {
   id?: number;
   hand: number;
   clock?: number | null;
+  together?: Together;
   view: View;
 }
 
@@ -100,7 +136,7 @@ type Message =
   | Position
   | { type: "hello"; seat: number | null; table: Table }
   | { type: "table" | "end"; table: Table }
-  | { type: "error"; code: string; error: string; fatal: boolean }
+  | { type: "error"; code: string; error: string; fatal: boolean; seat?: number; free?: number[] }
   | { type: "pong" };
 
 interface Health {
@@ -121,6 +157,7 @@ interface GameInfo {
   name: string;
   summary: string;
   how_to_play: string[];
+  has_end: boolean;
   seats: number;
   teams: number[][];
   options: Record<string, GameOption>;
@@ -204,7 +241,7 @@ interface Replay {
   /** The seats whose cards a file gives. */
   known_seats?: number[];
   events: GameEvent[];
-  steps: { view: View; seen: number; hands?: Face[][] }[];
+  steps: { view: View; seen: number; hands?: Face[][]; note?: { seat: number; text: string } }[];
 }
 
 interface Upload {

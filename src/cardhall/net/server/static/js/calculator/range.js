@@ -7,6 +7,7 @@ import { counted, percent } from "../lib/words.js";
 import { CELL_NAMES as NAMES, rangeText } from "./notation.js";
 
 /** @typedef {import("./field.js").Field} Field */
+/** @typedef {{ weight: number, cell: number, x: number, y: number }} Brush What a drag paints, and where it last was. */
 
 const SIDE = RANKS.length;
 const STROKE_STEP_PIXELS = 4;
@@ -45,7 +46,7 @@ export function setUpRange(current, begin) {
   const grid = byId("range");
   /** @type {PointerEvent | null} Where the pointer went down. */
   let pressed = null;
-  /** @type {{ weight: number, cell: number, x: number, y: number } | null} What a drag paints, and where it last was. */
+  /** @type {Brush | null} */
   let brush = null;
   /** @param {unknown} element */
   const cellOf = (element) => /** @type {unknown[]} */ (cells).indexOf(element);
@@ -61,7 +62,7 @@ export function setUpRange(current, begin) {
   /** @param {PointerEvent} press */
   const dip = ({ target, clientX, clientY }) => ({ ...stroke(target), x: clientX, y: clientY });
   /** A fast pointer is reported only here and there, so paint the line between.
-   * @param {NonNullable<typeof brush>} brush @param {number} x @param {number} y */
+   * @param {Brush} brush @param {number} x @param {number} y */
   function drag(brush, x, y) {
     const steps = Math.ceil(Math.hypot(x - brush.x, y - brush.y) / STROKE_STEP_PIXELS);
     const crossed = Array.from({ length: steps }, (_, step) => {

@@ -4,7 +4,6 @@ import { h } from "../lib/dom.js";
 import { sentence } from "../lib/words.js";
 import * as generic from "./plain.js";
 
-const USUAL_HANDS = 20;
 /** @type {Map<string, Promise<GameModule>>} By folder. */
 const modules = new Map();
 /** @type {Map<string, HTMLLinkElement>} By folder. */
@@ -38,7 +37,7 @@ async function load(name, folder) {
     return {};
   });
   await styled;
-  return { title: sentence(name), hands: USUAL_HANDS, ...generic, ...own };
+  return { title: sentence(name), ...generic, ...own };
 }
 
 /**
@@ -60,7 +59,3 @@ export async function onlyGameModule(name, builtIn = false) {
   }
   return module;
 }
-
-/** Its own rules, or else the game's `how_to_play`. @param {GameModule} game @param {GameInfo} [info] */
-export const rulesOf = (game, info) =>
-  game.rules === generic.rules ? [...(info?.how_to_play ?? []), ...game.rules] : game.rules;

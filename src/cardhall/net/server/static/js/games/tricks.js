@@ -3,7 +3,8 @@
 import { card, cardRow, SUITS, slot } from "../lib/cards.js";
 import { classes, h } from "../lib/dom.js";
 import { sentence } from "../lib/words.js";
-import { cardsOf, clockwise, markCards, markFresh, plate } from "./parts.js";
+import { arrive, deal, sweep } from "./motion.js";
+import { cardButton, cardsOf, clockwise, markCards, plate } from "./parts.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
@@ -24,19 +25,7 @@ export function pickableHand({ view, play }) {
   const names = /** @type {string[]} */ (view.hand);
   const actions = names.map((name) => actionFor(view, name));
   if (!play || !actions.some(Boolean)) return undefined;
-  return actions.map((action, place) =>
-    h(
-      "button",
-      {
-        type: "button",
-        class: classes({ pick: true, barred: !action }),
-        disabled: !action,
-        "data-action": action,
-        onclick: () => action && play(action),
-      },
-      card(names[place]),
-    ),
-  );
+  return actions.map((action, place) => cardButton(names[place], action, play));
 }
 
 /** What the viewer is asked when it must play a card. @param {TrickView} view */
@@ -50,15 +39,26 @@ export const takerLine = ({ view, names }) =>
 
 /**
  * The trick in play, or else the last one, with each card on its player's side.
- * @param {Scene<TrickView>} scene
+ * @param {Scene<TrickView>} scene @param {Element[]} players Clockwise from the viewer.
  */
-function trick({ view, fresh }) {
+function trick({ view, fresh }, players) {
   const finished = !view.trick.length;
   const cards = new Map(finished ? view.last_trick : view.trick);
-  const places = clockwise(view).map((seat, index) => {
+  const order = clockwise(view);
+  /** @param {string} name */
+  const isFresh = (name) => fresh.some(({ value }) => value === name);
+  const justLed = view.trick.length === 1 && isFresh(view.trick[0][1]);
+  const taken = new Map(justLed ? view.last_trick : []);
+  const places = order.map((seat, index) => {
     const angle = (2 * Math.PI * index) / view.seats;
     const at = { "--x": -Math.sin(angle).toFixed(3), "--y": Math.cos(angle).toFixed(3) };
-    return h("div", at, cards.has(seat) ? card(cards.get(seat) ?? null) : slot());
+    const name = cards.get(seat) ?? null;
+    const face = cards.has(seat) ? card(name) : slot();
+    const place = h("div", at, face);
+    if (name && isFresh(name)) arrive(face, players[index]);
+    const taker = players[order.indexOf(view.last_taker ?? -1)];
+    if (taken.has(seat)) sweep(card(taken.get(seat) ?? null), place, taker);
+    return place;
   });
   const label = finished && cards.size ? "The last trick" : "The trick";
   const middle = h("div", { class: "middle", role: "group", "aria-label": label }, places);
@@ -66,7 +66,6 @@ function trick({ view, fresh }) {
   for (const [seat, name] of cards) {
     if (seat === best || finished) markCards(middle, [name], seat === best ? "winning" : "beaten");
   }
-  markFresh(middle, fresh);
   return middle;
 }
 
@@ -77,11 +76,11 @@ function trick({ view, fresh }) {
  * @param {(seat: number) => Child} parts.tags What lies beside it.
  * @param {Child} parts.signs What concerns the whole table.
  * @param {Node[]} [parts.hand] The viewer's cards, while they can be picked.
- * @param {Node} [parts.middle] In place of the trick.
+ * @param {Element} [parts.middle] In place of the trick.
  */
 export function trickTable(scene, { about, tags, signs, hand, middle }) {
   const { view, names } = scene;
-  const [own, ...others] = clockwise(view).map((seat, index) =>
+  const players = clockwise(view).map((seat, index) =>
     h(
       "div",
       { class: "player", role: "group", "aria-label": names[seat] },
@@ -92,6 +91,9 @@ export function trickTable(scene, { about, tags, signs, hand, middle }) {
       h("p", "tags", tags(seat)),
     ),
   );
+  const centre = middle ?? trick(scene, players);
+  deal(scene, players, centre);
+  const [own, ...others] = players;
   const [west, east] = others.length > 1 ? [others.shift(), others.pop()] : [];
   return h(
     "div",
@@ -100,7 +102,7 @@ export function trickTable(scene, { about, tags, signs, hand, middle }) {
     h("div", "west", west),
     h("div", "north", others),
     h("div", "east", east),
-    middle ?? trick(scene),
+    centre,
     h("div", "south", own),
   );
 }

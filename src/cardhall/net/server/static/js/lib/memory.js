@@ -23,7 +23,26 @@ function remembered(key, store = "localStorage") {
 
 export const playerName = remembered("name");
 export const insightShown = remembered("insight");
+export const soundsOn = remembered("sounds");
 export const password = remembered("password", "sessionStorage");
+
+const guest = remembered("guest");
+const guestNumber = guest.get() ?? String(Math.floor(10_000 + 90_000 * Math.random()));
+guest.set(guestNumber);
+
+/** The leaderboard goes by names, so those who give none must not all be "Guest". */
+export const ownName = () => playerName.get()?.trim() || `Guest ${guestNumber}`;
+
+const privateIds = remembered("private");
+
+/** The private tables that this browser has been to, which no list of the server's has. */
+export const privateTables = {
+  all: () => privateIds.get()?.match(/\S+/g) ?? [],
+  /** @param {string} id @param {boolean} kept */
+  keep(id, kept) {
+    privateIds.set([...this.all().filter((each) => each !== id), ...(kept ? [id] : [])].join(" "));
+  },
+};
 
 /** @param {string} table */
 export const seatToken = (table) => remembered(`seat:${table}`);

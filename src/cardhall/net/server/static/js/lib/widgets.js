@@ -1,6 +1,7 @@
 // Small parts that several pages use.
 
 import { h } from "./dom.js";
+import { ownName } from "./memory.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -110,9 +111,10 @@ export function onSlide(slider, slid) {
  */
 export function joinCommand(path, server, ...flags) {
   const password = server.password ? ["--password PASSWORD"] : [];
-  return [`cardhall join ${location.origin}${path} --bot mybot.py`, ...flags, ...password].join(
-    " ",
-  );
+  // Everyone's file is mybot.py, so the name tells them apart. No shell needs it quoted.
+  const name = `mybot-${ownName().replace(/[^\p{L}\p{M}\p{N}]+/gu, "-")}`;
+  const start = `cardhall join ${location.origin}${path} --bot mybot.py`;
+  return [start, ...flags, ...password, "--name", [...name].slice(0, 32).join("")].join(" ");
 }
 
 /** Whether a player is a bot, and whose. @param {{ bot: boolean, user_bot: boolean }} player */

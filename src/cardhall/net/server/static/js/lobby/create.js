@@ -1,6 +1,7 @@
 // The form for a new table. Its fields come from the server's description of each game.
 
 import { byId, fill, h, inputById } from "../lib/dom.js";
+import { handsOf } from "../lib/terms.js";
 import { label, listed } from "../lib/words.js";
 import { openTable } from "./opening.js";
 
@@ -72,11 +73,13 @@ function showGame(game) {
     seatChoice,
     counts.map((count) => h("option", { selected: count === game.seats }, count)),
   );
-  inputById("hands").value = String(game.module.hands ?? "");
+  inputById("hands").value = String(handsOf(game) ?? "");
   byId("seat-count").hidden = low === high;
   fill(
     byId("options"),
-    Object.entries(options).map(([name, option]) => optionField(name, option)),
+    Object.entries(options).map(([name, option]) =>
+      optionField(name, { ...option, default: game.module.usualOptions?.[name] ?? option.default }),
+    ),
   );
   showSeats(game);
 }
@@ -92,9 +95,9 @@ function chosenOptions() {
 /** @param {HTMLInputElement} input */
 function typedValue({ type, checked, value, defaultValue }) {
   if (type === "checkbox") return checked;
-  // Where one number is usual, 1,500 and 12,500 are one number. Several are parted by slashes.
-  const thousands = /^\d+$/.test(defaultValue) && /^\d{1,2}(,\d{3})+$/.test(value.trim());
-  return thousands ? value.replaceAll(",", "") : value;
+  // Where one number is usual, or slashes part several, a comma marks thousands: 250,500 is one.
+  const thousands = /^\d+$/.test(defaultValue) || value.includes("/");
+  return thousands ? value.replace(/(?<=\b\d{1,3}),(?=\d{3}\b(?!:))/g, "") : value;
 }
 
 function create() {

@@ -2,7 +2,7 @@
 
 import { api, oneAtATime, reporting } from "../lib/api.js";
 import { byId, fill, h, inputById } from "../lib/dom.js";
-import { seatToken } from "../lib/memory.js";
+import { privateTables, seatToken } from "../lib/memory.js";
 import { termsOf } from "../lib/terms.js";
 import { botTag, grid } from "../lib/widgets.js";
 import { counted, percent, sentence, signed } from "../lib/words.js";
@@ -46,7 +46,13 @@ function tableRow(table) {
     h(
       "div",
       {},
-      h("p", "row", h("strong", {}, offer?.module.title ?? game), h("span", "tag", state[status])),
+      h(
+        "p",
+        "row",
+        h("strong", {}, offer?.module.title ?? game),
+        h("span", "tag", state[status]),
+        table.private && h("span", "tag", "private"),
+      ),
       h("p", "muted small", names.join(", ") || "Nobody yet"),
       offer && h("p", "terms muted small", termsOf(table, offer.module, offer)),
     ),
@@ -80,14 +86,28 @@ async function leaders(count) {
   return found;
 }
 
+/** The private tables that this browser has been to, while they last. @returns {Promise<Table[]>} */
+async function ownPrivateTables() {
+  const asked = privateTables.all().map(async (id) => {
+    const table = await api(`tables/${id}`).catch((error) => {
+      if (error.cause !== "not_found") throw error;
+    });
+    if (table && table.status !== "finished") return [table];
+    privateTables.keep(id, false);
+    return [];
+  });
+  return (await Promise.all(asked)).flat();
+}
+
 const refresh = oneAtATime(() =>
   reporting(byId("tables-problem"), async () => {
-    const [live, finished, standings] = await Promise.all([
+    const [own, live, finished, standings] = await Promise.all([
+      ownPrivateTables(),
       api("tables"),
       api(`tables?status=finished&limit=${FINISHED_SHOWN}`),
       leaders(ranksWanted + 1),
     ]);
-    const tables = [...live.toReversed(), ...finished];
+    const tables = [...own.toReversed(), ...live.toReversed(), ...finished];
     const none = h("li", "muted", "No tables yet. Start a game above, or create a table.");
     update("tables", tables, () => (tables.length ? tables.map(tableRow) : [none]));
     const shown = standings.slice(0, ranksWanted);

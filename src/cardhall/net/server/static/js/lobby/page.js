@@ -4,6 +4,7 @@ import { gameModule } from "../games/index.js";
 import { api, reporting } from "../lib/api.js";
 import { byId, fill, h, inputById } from "../lib/dom.js";
 import { password, playerName } from "../lib/memory.js";
+import { handsOf } from "../lib/terms.js";
 import { copyable, joinCommand } from "../lib/widgets.js";
 import { offerCreating } from "./create.js";
 import { keepListsFresh } from "./lists.js";
@@ -17,7 +18,8 @@ function keepTyped(id, memory) {
 }
 
 /** @param {Offer} offer @param {Health} server */
-function showCommands({ name, module: { title, hands } }, server) {
+function showCommands(offer, server) {
+  const [{ name }, { title }, hands] = [offer, offer.module, handsOf(offer)];
   const table = [`--new ${name}`, ...(hands ? [`--hands ${hands}`] : []), "--pace 1"];
   fill(
     byId("commands"),
@@ -47,9 +49,10 @@ reporting(byId("problem"), async () => {
     offerCreating(games);
   }
   const choice = inputById("create-game");
-  choice.addEventListener("change", () =>
-    showCommands(games.find(({ name }) => name === choice.value) ?? games[0], health),
-  );
-  showCommands(games[0], health);
+  const commands = () =>
+    showCommands(games.find(({ name }) => name === choice.value) ?? games[0], health);
+  choice.addEventListener("change", commands);
+  byId("name").addEventListener("input", commands);
+  commands();
   keepListsFresh(games);
 });

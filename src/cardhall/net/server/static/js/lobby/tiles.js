@@ -1,6 +1,7 @@
 // One click to play each game against bots, or to watch bots play it.
 
 import { byId, fill, h } from "../lib/dom.js";
+import { handsOf } from "../lib/terms.js";
 import { openTable } from "./opening.js";
 
 const PACE = 1;
@@ -8,11 +9,12 @@ const LEISURELY_CLOCK = 600;
 
 /** @param {Offer} game @param {boolean} seated */
 function start(game, seated) {
-  const [seats, hands] = [game.module.tile?.seats ?? game.seats, game.module.hands];
+  const [seats, hands] = [game.module.tile?.seats ?? game.seats, handsOf(game)];
   const bots = Array.from({ length: seats }, (_, seat) =>
     seated && !seat ? null : game.bots[0].name,
   );
-  const request = { game: game.name, bots, hands, pace: PACE, clock: LEISURELY_CLOCK };
+  const options = game.module.usualOptions;
+  const request = { game: game.name, options, bots, hands, pace: PACE, clock: LEISURELY_CLOCK };
   return openTable(request, seated ? 0 : null, byId("problem"));
 }
 

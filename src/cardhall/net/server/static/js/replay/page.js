@@ -3,6 +3,7 @@
 import { gameModule } from "../games/index.js";
 import { api, oneAtATime, reporting } from "../lib/api.js";
 import { byId, fill, h, inputById } from "../lib/dom.js";
+import { followSeat } from "../lib/windows.js";
 import { fileSource, tableSource } from "./sources.js";
 import { showHand, showNoHand } from "./stepper.js";
 
@@ -126,7 +127,18 @@ async function offerExample() {
   }
 }
 
+/** A page cannot bring another window forward, but it can get out of the way. @param {Event} event */
+function backToOtherWindow(event) {
+  event.preventDefault();
+  if (history.length === 1) close();
+  byId("table-link").textContent = "You are at this table in another tab or window";
+}
+
 const asked = new URLSearchParams(location.search);
 const table = asked.get("table");
-if (table) use(() => tableSource(table), Number(asked.get("hand") ?? 1));
-else reporting(problem, offerExample);
+if (table) {
+  followSeat(table, (held) => {
+    byId("table-link").onclick = held ? backToOtherWindow : null;
+  });
+  use(() => tableSource(table), Number(asked.get("hand") ?? 1));
+} else reporting(problem, offerExample);

@@ -2,6 +2,7 @@
 
 import { api } from "../lib/api.js";
 import { seatToken } from "../lib/memory.js";
+import { nicknames } from "../lib/names.js";
 
 const LARGEST_FILE = 8_000_000;
 
@@ -33,6 +34,7 @@ export async function tableSource(id) {
     async open(place) {
       const replay = await api(`${path}/hands/${place}`, { token });
       table = await api(path); // it may have played on
+      replay.players = nicknames(table);
       const review = () => api(`${path}/hands/${place}/review`, { token });
       return { name: `Hand ${place}`, replay, review, uploaded: false };
     },

@@ -3,6 +3,7 @@
 import { onlyGameModule } from "../games/index.js";
 import { byId, fill, h, inputById } from "../lib/dom.js";
 import { eventLine, scrollToEnd } from "../lib/events.js";
+import { onSlide } from "../lib/widgets.js";
 import { sentence } from "../lib/words.js";
 import { currentDecision, reviewList, verdictLine } from "./review.js";
 
@@ -21,7 +22,7 @@ function go(wanted) {
   const { steps, players: names } = replay;
   const before = step;
   step = Math.max(0, Math.min(wanted, steps.length - 1));
-  const { view, seen, hands } = steps[step];
+  const { view, seen, hands, note } = steps[step];
   const events = replay.events.slice(0, seen);
   const latest = events.slice(steps[step - 1]?.seen);
   const fresh = step === before + 1 ? latest : [];
@@ -50,6 +51,7 @@ function go(wanted) {
   const ending = step === steps.length - 1 ? (replay.remarks ?? []) : [];
   const notes = [...(replay.note ? [replay.note] : []), ...ending];
   byId("note").textContent = notes.map((note) => `${sentence(note)}.`).join(" ");
+  fill(byId("said"), note && [h("bdi", {}, names[note.seat]), `: ${note.text}`]);
   slider.value = String(step);
   slider.ariaValueText = `Step ${step} of ${steps.length - 1}`;
   for (const id of ["first", "back"]) byId(id).ariaDisabled = String(step === 0);
@@ -98,7 +100,7 @@ export function showNoHand(name) {
   byId("hand").textContent = name;
   const words = h("p", "panel", "This hand cannot be replayed.");
   fill(byId("stage"), h("div", "felt notice", words));
-  for (const id of ["note", "verdict"]) fill(byId(id));
+  for (const id of ["note", "said", "verdict"]) fill(byId(id));
   for (const id of PANELS) byId(id).hidden = true;
 }
 
@@ -130,7 +132,7 @@ export async function showHand({ name, replay, review, uploaded, start = 0 }, ke
     });
 }
 
-slider.addEventListener("input", () => go(slider.valueAsNumber));
+onSlide(slider, () => go(slider.valueAsNumber));
 for (const [id, by] of Object.entries({ first: -Infinity, back: -1, next: 1, last: Infinity })) {
   byId(id).addEventListener("click", () => go(step + by));
 }

@@ -16,11 +16,15 @@ export function showBanner(client, playAgain) {
   );
   const mayPlayAgain =
     seat !== null && setting.server.can_create && (out || table.status === "finished");
+  const mayRebuy = out && !client.skipping && Boolean(table.may_rebuy?.includes(seat));
+  byId("ending-again").hidden = !mayPlayAgain;
+  byId("ending-again").onclick = playAgain;
   const parts = [
     client.late && playing && h("span", {}, "The game has started, so you are watching."),
     out && h("span", {}, setting.game.out ?? "You are out of the game."),
     out && playing && client.skipping && h("span", "muted", "Skipping to the end…"),
-    mayPlayAgain && button("Play again", playAgain, "primary"),
+    mayRebuy && button("Rebuy", () => client.socket?.send({ type: "rebuy" }), "primary"),
+    mayPlayAgain && !mayRebuy && button("Play again", playAgain, "primary"),
     out &&
       playing &&
       !peoplePlayOn &&

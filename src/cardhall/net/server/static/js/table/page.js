@@ -1,11 +1,13 @@
 // The table's page: works out whether this visitor plays, is invited or watches.
 
-import { gameModule, rulesOf } from "../games/index.js";
+import { gameModule } from "../games/index.js";
 import { api, reporting } from "../lib/api.js";
 import { byId, fill, h } from "../lib/dom.js";
-import { newSeatToken, seatToken } from "../lib/memory.js";
-import { termsOf } from "../lib/terms.js";
+import { newSeatToken, privateTables, seatToken } from "../lib/memory.js";
+import { rulesOf, termsOf } from "../lib/terms.js";
 import { copyable } from "../lib/widgets.js";
+import { holdSeat } from "../lib/windows.js";
+import "./keys.js";
 import { showBanner } from "./banner.js";
 import { TableClient } from "./client.js";
 import { showProblem } from "./notices.js";
@@ -33,8 +35,11 @@ const showError = (error) => showProblem(error.message);
 function enter(table, token, seat) {
   const client = newClient(table, token);
   showProblem();
+  const release = token ? holdSeat(id) : undefined;
   client.connect(seat, (code) => {
+    release?.();
     if (code === "replaced") {
+      document.title = "Moved to another window · Cardhall";
       const onclick = () => location.reload();
       showProblem(
         "This seat is now open in another window. ",
@@ -156,12 +161,13 @@ async function open() {
   ]);
   const game = await gameModule(table.game);
   const info = games.find(({ name }) => name === table.game);
-  setting = { game, server, terms: termsOf(table, game, info) };
+  privateTables.keep(id, table.private && table.status !== "finished");
+  setting = { game, server, info, terms: termsOf(table, game, info) };
   byId("game").textContent = game.title;
   byId("terms").textContent = setting.terms;
   fill(
     byId("rules"),
-    rulesOf(game, info).map((rule) => h("li", {}, rule)),
+    rulesOf(table, game, info).map((rule) => h("li", {}, rule)),
   );
   fill(byId("invite"), copyable("the table's link", inviteLink(table)));
   showPlayers(table, null, game, null);

@@ -1,10 +1,10 @@
 // What surrounds the game: the players and the result.
 
 import { byId, fill, h } from "../lib/dom.js";
+import { nicknames } from "../lib/names.js";
 import { botTag, grid } from "../lib/widgets.js";
 import { listed, signed } from "../lib/words.js";
 
-const MOST_REPLAYS = 12;
 const ENDINGS = {
   played: "The game is over",
   left: "The players have left",
@@ -17,15 +17,14 @@ export const hasStandIn = (table, seat) => table.seats[seat]?.left && !table.out
 
 /** @param {Table} table */
 export const namesAt = (table) =>
-  table.seats.map((seat, index) =>
-    seat ? seat.name + (hasStandIn(table, index) ? " (bot)" : "") : `Seat ${index + 1}`,
-  );
+  nicknames(table).map((name, seat) => name + (hasStandIn(table, seat) ? " (bot)" : ""));
 
 /** @param {Table} table @param {number} index @param {number | null} own */
 export function occupant(table, index, own) {
   const seat = table.seats[index];
   if (!seat) return h("span", "muted", "Open seat");
   const away = !seat.bot && !seat.connected && table.status !== "finished";
+  const name = nicknames(table)[index];
   const tags = [
     index === own && "you",
     table.out.includes(index) && "out",
@@ -34,35 +33,34 @@ export function occupant(table, index, own) {
   return h(
     "span",
     "row",
-    h("bdi", {}, seat.name),
-    botTag(seat),
+    h("bdi", {}, name),
+    name === seat.name ? botTag(seat) : h("span", "tag", `bot: ${seat.name}`),
     tags.map((tag) => tag && h("span", "tag", tag)),
   );
 }
 
 /** @param {Table} table @param {number | null} own @param {GameModule} game @param {View | null} view */
 export function showPlayers(table, own, { score }, view) {
-  const scores = score?.of(table, view) ?? table.totals.map(signed);
+  const sheet = table.score_sheet && (table.score_sheet.at(-1) ?? table.totals);
+  const scores = score?.of(table, view) ?? sheet ?? table.totals.map(signed);
   const rows = table.seats.map((_, index) => [occupant(table, index, own), scores[index]]);
-  const first = Math.max(1, table.hands - MOST_REPLAYS + 1);
-  const replays = Array.from({ length: table.hands - first + 1 }, (_, index) => first + index).map(
-    (hand) =>
-      h(
-        "a",
-        {
-          href: `/replay?table=${table.id}&hand=${hand}`,
-          target: "_blank",
-          "aria-label": `Replay hand ${hand}`,
-        },
-        hand,
-      ),
-  );
+  showReplays(table);
   fill(
     byId("players"),
-    grid(["Player", score?.heading ?? "Net"], rows),
-    replays.length > 0 && h("p", "row small", h("span", "muted", "Replay hand"), replays),
+    grid(["Player", score?.heading ?? (sheet ? "Score" : "Net")], rows),
     table.spectators > 0 && h("p", "muted small", `${table.spectators} watching`),
   );
+}
+
+/** A link to every finished hand, the latest first. @param {Table} table */
+function showReplays({ id, hands }) {
+  const links = byId("replays");
+  byId("replaying").hidden = !hands;
+  for (let hand = Number(links.firstChild?.textContent ?? 0) + 1; hand <= hands; hand++) {
+    const href = `/replay?table=${id}&hand=${hand}`;
+    const look = { class: "button", target: "_blank", "aria-label": `Replay hand ${hand}` };
+    links.prepend(h("a", { href, ...look }, hand));
+  }
 }
 
 /** @param {Table} table @param {number | null} own */

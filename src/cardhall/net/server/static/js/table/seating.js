@@ -2,12 +2,13 @@
 
 import { fill, h } from "../lib/dom.js";
 import { password, playerName } from "../lib/memory.js";
+import { nicknames } from "../lib/names.js";
 import { copyable, joinCommand } from "../lib/widgets.js";
 import { counted, listed } from "../lib/words.js";
 import { occupant } from "./panels.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
-/** @typedef {{ game: GameModule, server: Health, terms: string }} Setting */
+/** @typedef {{ game: GameModule, server: Health, terms: string, info?: GameInfo }} Setting */
 
 const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 
@@ -27,7 +28,7 @@ const isAvailable = (seat, server) => !seat || (seat.bot && server.can_create);
 /** @param {Table} table @param {number | null} own @param {(seat: number) => Child} control */
 function seatRows(table, own, control) {
   /** @param {number} seat */
-  const name = (seat) => (seat === own ? "you" : (table.seats[seat]?.name ?? `seat ${seat + 1}`));
+  const name = (seat) => (seat === own ? "you" : nicknames(table)[seat]);
   return table.seats.map((_, seat) => {
     const partners = partnersOf(table, seat).map(name);
     return h(
