@@ -18,9 +18,7 @@ export const equityGame = ({ trips_beat_straight }) =>
 
 /** @param {Parameters<typeof stakes>} given */
 export function terms(...given) {
-  const words = stakes(...given).map((each) =>
-    each.replace(/^Blinds 0\/([^/]+)$/, "Button blind $1"),
-  );
+  const words = stakes(...given).map((each) => each.replace(/^Blind (.+)$/, "Button blind $1"));
   return given[0].options.trips_beat_straight ? ["Trips beat a straight", ...words] : words;
 }
 
