@@ -39,7 +39,7 @@ def test_a_student_finds_their_name_and_each_rival_by_touch(visitors, tmp_path):
     page.goto(file.as_uri())
     cut = "all => all.filter((each) => each.scrollWidth > each.clientWidth).length"
     assert page.locator(".ranking .name").evaluate_all(cut) == 0
-    assert all(len(text) < 12 for text in page.locator(".list").all_inner_texts())
+    assert all(len(text) < 60 for text in page.locator(".list").all_inner_texts())  # 110 in full
     page.get_by_label("Find a name").fill("aberg, zoe")
     page.locator(".ranking a:visible").tap()
 

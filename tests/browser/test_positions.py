@@ -59,7 +59,7 @@ def test_a_result_says_why(page):
         (
             all_in(["KsKhQdJc", "Ac2d9h9c"], "Kd7s4h3cTd", name="omaha", hi_lo=True),
             [
-                "a wins the high half, 20, with three kings.",
+                "a wins the high half, 20, with three kings, with a ten.",
                 "b wins the low half, 20, with a low of 7-4-3-2-A.",
             ],
         ),
