@@ -1,6 +1,7 @@
 """A run's folder, through kills, a full disk and a cluster."""
 
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -108,6 +109,17 @@ def test_the_stored_sample_opens_and_resumes(tmp_path):
     settings = {"deals": 6, "block": 2, "seed": 1}
     resumed = cardhall.match("holdem", ["tight", "random"], out=folder, resume=True, **settings)
     assert resumed.to_dict() == cardhall.match("holdem", ["tight", "random"], **settings).to_dict()
+
+
+def test_whole_games_resume_though_their_table_has_gained_an_option(tmp_path):
+    def run(**more):
+        settings = {"games": 10, "seed": 1, "options": {"stack": 5}}
+        return cardhall.match("holdem", ["raise", "call"], out=tmp_path, **settings, **more)
+
+    whole, file = run(), tmp_path / "run.json"
+    earlier, count = re.subn(r',\s*"prizes": null', "", file.read_text())
+    file.write_text(earlier)
+    assert count == 1 and run(resume=True).to_dict() == whole.to_dict()
 
 
 def test_a_cluster_gives_the_same_result_though_a_worker_is_killed(tmp_path, bot):

@@ -101,7 +101,8 @@ def difference(then: Mapping[str, Any], now: Mapping[str, Any]) -> str | None:
         elif key in ("bots", "game source"):
             return f"the {key} changed"
         elif isinstance(old, dict) and isinstance(value, dict):
-            return difference(old, value) or f"the {key} changed"
+            if change := difference(old, value):
+                return change
         else:
             return f"{key} was {quoted(old)}, and is now {quoted(value)}"
     return None
