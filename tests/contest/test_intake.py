@@ -407,10 +407,12 @@ WORKSHEETS = [
     "Teilnehmer/in12,Bo Baker,bo@school.test,Zur Bewertung abgegeben - Bewertet,\n",
     "Status;Full name;Identifier\nSubmitted \u2013 5 mins late;Ann Adams;Participant 11\n"
     "Submitted;Bo Baker;Participant 12\n;Total;\n",
+    "Statut,Nom complet,Identifiant\nRemis - En retard de 2 jours,Ann Adams,Participant11\n"
+    "Remis,Bo Baker,Participant12\n",
 ]
 
 
-@pytest.mark.parametrize("worksheet", WORKSHEETS, ids=["English", "German", "edited"])
+@pytest.mark.parametrize("worksheet", WORKSHEETS, ids=["English", "German", "edited", "French"])
 def test_moodle_s_worksheet_tells_who_was_late(home, worksheet):
     files = {f"{who}_assignsubmission_file/bot.py": CALL for who in ("Ann Adams_11", "B Baker_12")}
     intake = add(home, "moodle.zip", zipped(files), roster=listed(home, worksheet))

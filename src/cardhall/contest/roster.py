@@ -17,7 +17,8 @@ FILE_NAME = "roster.csv"
 _MAX_CHARACTERS = 5_000_000
 
 # Headings, without case, spaces or accents. Of several for one thing, the earliest counts.
-_NAME = ("name", "fullname", "studentname", "student")
+_NAME: tuple[str, ...] = ("name", "fullname", "studentname", "student", "vollstandigername")
+_NAME += ("nomcomplet", "nombrecompleto", "nomecompleto", "volledigenaam", "fullstandigtnamn")
 _FIRST = ("firstname", "givenname", "first")
 _LAST = ("lastname", "surname", "familyname", "last")
 _ID = ("studentid", "studentnumber", "idnumber", "id", "sisuserid", "canvasuserid", "identifier")
@@ -35,7 +36,8 @@ _PARTICIPANT = (
 )
 _STATUS = ("status", "statut", "estado", "estatus", "estat", "stato")
 _GROUP = ("gruppe", "groupe", "grupo", "grup", "gruppo", "groep", "grupp")
-IDENTIFIER = ("identifier", "id")
+IDENTIFIER: tuple[str, ...] = ("identifier", "id", "identifiant", "identificador")
+IDENTIFIER += ("identificativo", "identificatie", "identifierare")
 # Those of Canvas's gradebook, and of its list of groups.
 _CANVAS_HEADINGS = ({"student", "id", "section"}, {"id", "sisloginid"}, {"canvasuserid"})
 _BY_NUMBER, _BY_ENTRY, _BY_ID, _BY_NAME = 8, 4, 2, 1
