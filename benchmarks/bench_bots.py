@@ -13,7 +13,7 @@ import bench_engine
 import psutil
 from harness import at_least, at_most, compare, report
 
-import cardhall
+import cardhall.contest
 
 MYBOT = Path(__file__).resolve().parents[1] / "examples" / "mybot.py"
 ROUNDS = 5
@@ -108,12 +108,15 @@ def meeting_seconds(folder, count, **settings):
     return seconds / math.comb(count, 2)
 
 
-def confined_tournament(folder):
-    meeting_seconds(folder, 2, deals=1, sandbox=True)
-    meeting_seconds(folder, 2, deals=1)
-    plain, confined = (meeting_seconds(folder, 6, deals=200, sandbox=on) for on in (False, True))
-    work = "What the sandbox adds to a tournament, for each start of a bot"
-    yield at_most(work, 1000 * (confined - plain) / 8, 50, "ms")
+def confined_contest(folder):
+    bots = entries(folder, 6)
+    for deals in (1, 200):  # the first starts the helper processes
+        home = cardhall.contest.new(folder / f"cup{deals}", deals=deals)
+        cardhall.contest.add(home, bots[: 2 if deals == 1 else None])
+        start = cpu_seconds()
+        played = cardhall.contest.run(home).played
+    work = "CPU time of a sandboxed contest's meeting of 200 deals"
+    yield at_most(work, (cpu_seconds() - start) / played, 1, "s")
 
 
 def meetings(folder):
@@ -122,7 +125,7 @@ def meetings(folder):
 
 
 if __name__ == "__main__":
-    every = (one_file, helpers, isolation, confined_tournament, meetings)
+    every = (one_file, helpers, isolation, confined_contest, meetings)
     parts = {part.__name__: part for part in every}
     for name in [word for word in sys.argv[1:] if word != "--cpu"] or parts:
         with tempfile.TemporaryDirectory() as folder:

@@ -82,7 +82,7 @@ def rows(folder: Path, memory_hands: int) -> Iterator[Row]:
         lambda: ours(many, len(hands)),
         lambda: theirs(few, 500),
         peer_name="PokerKit",
-        target=5,
+        target=15,
         rounds=3,
     )
     noises = {
