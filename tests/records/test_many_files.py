@@ -7,6 +7,7 @@ import shutil
 import zipfile
 
 import pytest
+from site_texts import TEXTS
 from support import ROOT
 from typer.testing import CliRunner
 
@@ -48,6 +49,14 @@ def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("runs") / "first"
     cardhall.match("holdem", ["call", "random"], deals=15, seed=1, jobs=1, out=folder)
     return folder
+
+
+def test_repeats_are_found_in_memory_and_on_disk(tmp_path, monkeypatch):
+    monkeypatch.setattr("cardhall.records.many_files._KEPT_IN_MEMORY", 1)
+    texts = [TEXTS[name] for name in ("control.txt", "rake.txt")]
+    (tmp_path / "h.txt").write_text("\n".join(texts * 2), "utf-8")
+    hands = cardhall.load_hands(tmp_path / "h.txt")
+    assert len(list(hands)) == hands.tally.repeats >= 2
 
 
 def test_a_folder_with_a_zip_a_run_repeats_and_other_files(tmp_path, run):

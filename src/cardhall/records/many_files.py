@@ -18,6 +18,7 @@ from cardhall.records.tally import Tally
 from cardhall.support.errors import CardhallError, printable
 from cardhall.support.files import as_text, checked_encoding, explaining
 
+_KEPT_IN_MEMORY = 50_000
 _LEAST_COST = 4096
 """A zip's member counts as at least so many bytes, which limits how many there are."""
 _ROUTINE_WARNINGS = 10
@@ -124,15 +125,21 @@ def _digest(source: Source) -> int:
 
 
 class _Seen:
-    """A set of 64-bit numbers. SQLite moves it to a temporary file, so memory stays flat."""
+    """A set of 64-bit numbers. Past the first few, SQLite keeps them in a temporary file."""
 
     def __init__(self) -> None:
+        self._first: set[int] = set()
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.execute("PRAGMA journal_mode = OFF")
         self._cursor = self._database.execute("CREATE TABLE seen (key INTEGER PRIMARY KEY)")
 
     def add(self, key: int) -> bool:
         """Whether the number is new."""
+        if key in self._first:
+            return False
+        if len(self._first) < _KEPT_IN_MEMORY:
+            self._first.add(key)
+            return True
         return self._cursor.execute("INSERT OR IGNORE INTO seen VALUES (?)", (key,)).rowcount > 0
 
     def close(self) -> None:

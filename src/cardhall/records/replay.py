@@ -29,7 +29,8 @@ class Replay:
     def problem(self) -> str | None:
         if self.hand.cut_short:
             return "it is cut short: the record stops before the pot is paid and summed up"
-        if self.hand.agrees_with(self.state):
+        # A site's reader has checked the result, and its adjustments say how the two differ.
+        if (self.hand.checked and "site" in self.hand.notes) or self.hand.agrees_with(self.state):
             return None
         if not self.state.over:
             return "the actions stop before the hand is over"

@@ -48,7 +48,6 @@ _BETTING = re.compile(
 )
 
 
-@functools.lru_cache(1 << 12)
 def read_amount(text: str) -> int:
     """In hundredths. Three digits after a point or a comma are thousands, and fewer are cents."""
     if plain := _PLAIN_AMOUNT(text):
@@ -75,7 +74,7 @@ def read_shares(text: str) -> list[tuple[str, int]]:
     return [(name, read_amount(share)) for name, share in _SHARE.findall(text)]
 
 
-@functools.lru_cache(1024)
+@functools.lru_cache(256)
 def read_winnings(text: str) -> int:
     """All that a summary's line says was won, as in `and won ($5) with a pair, and won ($5)`."""
     return sum(map(read_amount, _WINNINGS.findall(text)))

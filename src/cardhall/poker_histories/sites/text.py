@@ -104,8 +104,8 @@ def _transcribe(form: TextFormat, lines: list[str], games: "PokerGames") -> tupl
     match_idle = form.match_idle
     names = tuple(stacks)
     strange = None  # a line with a number that is not understood, unless the hand ended above it
-    for at in range(first, len(lines)):
-        if not (line := lines[at]):
+    for at, line in enumerate(lines[first:], first):
+        if not line:
             continue
         name = line.partition(after_name)[0]
         if not (name in stacks and (statement := match_player(line[len(name) :]))):
@@ -120,7 +120,12 @@ def _transcribe(form: TextFormat, lines: list[str], games: "PokerGames") -> tupl
                 return hand, True
             if strange:
                 raise _not_understood(strange)
-            action(hand, name, **fields) if name else action(hand, **fields)
+            if not name:
+                action(hand, **fields)
+            elif fields:
+                action(hand, name, **fields)
+            else:  # a plain call is much the quicker
+                action(hand, name)
         elif seat := form.match_seat(line):
             if hand.in_summary or hand.collected:
                 return hand, True
@@ -178,9 +183,9 @@ def _read_table(form: TextFormat, lines: list[str], games: "PokerGames") -> tupl
 
 
 def _seat(hand: Transcript, found: re.Match[str]) -> None:
-    number, name, stack, *out = found.groups()
+    number, name, stack = found.group(1, 2, 3)
     if stack:
-        hand.seat(int(number), name, read_amount(stack), any(out))
+        hand.seat(int(number), name, read_amount(stack), found.lastindex != 3)
 
 
 def _read_header(form: TextFormat, header: str, games: "PokerGames") -> Transcript:

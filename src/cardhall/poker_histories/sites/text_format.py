@@ -51,7 +51,7 @@ def matcher(lines: Lines, before: str = "") -> Callable[[str], Statement | None]
                 return action, fields
         return None
 
-    return functools.lru_cache(1 << 12)(match)  # "folds" and "calls $2" come again and again
+    return functools.lru_cache(256)(match)  # "folds" and "calls $2" come again and again
 
 
 @dataclass(eq=False)

@@ -22,6 +22,7 @@ STREETS: Lines = {
     r"Uncalled bet (?:of )?\(?{amount}\)? returned to {name}": T.takes_back,
 }
 SUMMARY: Lines = {
+    r"Seat {number}: (?P<result>[^\[(]+ collected \([^()]+\))": T.seat_result,  # the usual, first
     r"Seat {number}: .+ folded (?:before|on)[a-z ]+(?:\(didn.t bet\))?": T.seat_folded,
     r"Seat \d+: .+ (?:\(folded\)|is sitting out|didn.t show)": None,
     r"Seat {number}: (?P<result>.+ (?:showed|mucked|\[Mucked\]) {cards}.*)": T.seat_result,
