@@ -89,14 +89,14 @@ def test_a_cut_copy_does_not_hide_the_whole_hand(tmp_path):
 
 def test_the_tally_says_why_hands_were_not_read():
     hands = load_hands(HISTORIES)
-    assert len(list(hands)) == len(list(hands)) == 21
+    assert len(list(hands)) == len(list(hands)) == 22
     assert hands.tally.to_dict() == {
         "hands": 23,
-        "verified": 21,
+        "verified": 22,
         "rake_inferred": 0,
         "undecided": 0,
         "unchecked": 0,
-        "refused": {"other_game": 1, "wrong": 1},
+        "refused": {"wrong": 1},
         "repeats": 1,
         "unread_files": 0,
     }
