@@ -15,6 +15,7 @@ from numba import types
 
 from cardhall.core.compiled.rules import OVER
 from cardhall.core.game import Game
+from cardhall.core.user_games.wrong_calls import wrong_call
 from cardhall.jit.compiler import RecordBytes, entry_point
 from cardhall.jit.streams import STREAM, STREAM_TYPE, stream_bytes
 from cardhall.support.errors import printable
@@ -91,12 +92,12 @@ class SmokeTest:
         rule: Any = self._game.rules.functions[role]
         takes = (self._game.rules.record_type, *_ARGUMENTS[role])
         code = self._code(role)
-        if code.co_argcount != len(takes):
-            integer = {"resample": "seat", "rotate": "number"}.get(role, "action")
-            wanted = ", ".join(
-                ["state", *("rng" if k == STREAM_TYPE else integer for k in takes[1:])]
-            )
-            raise self._refusal(f"line {code.co_firstlineno}: {role} must take ({wanted})")
+        integer = {"resample": "seat", "rotate": "number"}.get(role, "action")
+        wanted = ["state", *("rng" if kind == STREAM_TYPE else integer for kind in takes[1:])]
+        given = code.co_varnames[: code.co_argcount]
+        if len(given) != len(wanted) or (set(given) == set(wanted) and list(given) != wanted):
+            line = code.co_firstlineno
+            raise self._refusal(f"line {line}: {role} must take ({', '.join(wanted)})")
         try:
             entry = entry_point(rule, *takes)
         except Exception as error:  # Numba's failures share no base class
@@ -117,6 +118,8 @@ class SmokeTest:
                 break
         if place := re.search(rf'{re.escape(self._path.name)}", line (\d+)', report):
             number = int(place[1])
+        rule: Any = self._game.rules.functions[role]
+        cause = wrong_call("\n".join(self._lines), number, rule.py_func.__globals__) or cause
         code = "".join(self._lines[number - 1 : number]).strip()
         return f"line {number}: cannot compile {role}: {cause[:200]} (in `{code[:100]}`)"
 
