@@ -84,6 +84,17 @@ def test_a_strangers_folder_runs_no_code(tmp_path):
         leaks(bots=["rivel=rival.py"])
 
 
+def test_a_report_runs_the_bots_unless_it_is_told_not_to(tmp_path):
+    mark = tmp_path / "mark"
+    play(LEAVES_A_MARK.format(str(mark)))
+    mark.unlink()
+    words = "report", "run", "--player", "meek", "--all-spots"
+    cli(*words, "--no-replay")
+    assert Path("run/report.html").exists() and not mark.exists()
+    cli(*words)
+    assert mark.exists()
+
+
 def test_an_edit_to_the_run_or_to_a_bot_stops_the_replay(tmp_path):
     play(PASSIVE)
     shutil.copytree("run", "copy")

@@ -15,7 +15,7 @@ from cardhall.analysis.review import decisions
 from cardhall.analysis.review.reviewer import ReviewSettings, case_of, reviewer_for
 from cardhall.cli.main import app
 from cardhall.core.spec import resolve
-from cardhall.games.holdem.analysis.habits import habits_of
+from cardhall.games.holdem.analysis.habits import Habits, habits_of
 from cardhall.poker.ranges.range import weights_of
 from cardhall.records.hand import RecordedHand
 
@@ -206,6 +206,28 @@ def test_a_calling_station_is_read_as_one_even_if_its_cards_are_never_shown(tmp_
     hand = recorded(["raise 6", "call", "check", "raise 12", "call"], ["2c3d", "Kh8h"], "Kd9s5c")
     weights = habits_of(hidden).ranges(hand, 0)[4]
     assert weights[weights > 0].min() > weights.max() / 2
+
+
+def test_a_hand_s_hidden_cards_teach_nothing_about_that_hand():
+    line, board = ["raise 6", "call", "check", "raise 12", "call"], "Kd9s5c"
+    strong, weak = (recorded(line, ["Ah8h", cards], board) for cards in ("KsKc", "3d2c"))
+    after_strong, after_weak = Habits([(strong, 1)]), Habits([(weak, 1)])
+    assert after_strong.ranges(strong, 1)[3] == pytest.approx(after_weak.ranges(weak, 1)[3])
+    later = dataclasses.replace(strong, number=2)
+    assert after_strong.ranges(later, 1)[3] != pytest.approx(after_weak.ranges(later, 1)[3])
+
+
+@pytest.mark.parametrize("board", ["Kd9s5c", "Kd9s5c4h", "Kd9s5c4h2h"])
+def test_its_equity_is_the_calculator_s(board):
+    line = ["raise 6", "call", *["check"] * (len(board) - 6), "check", "raise 8", "call"]
+    found = last(recorded(line, ["Qh9h", "2c3d"], board), 0, against="KQ, 76s, A5, 99")
+    exact = poker.equity(["Qh9h", "KQ, 76s, A5, 99"], board=board, exact=True).equities[0]
+    assert found.details["equity"] == pytest.approx(exact, abs=0.02 if len(board) == 6 else 1e-9)
+
+
+def test_folding_three_of_a_kind_to_a_raise_on_the_turn_is_a_mistake():
+    line = ["raise 4", "call", "check", "check", "raise 5", "raise 15", "fold"]
+    assert last(recorded(line, ["Qs9s", "2c3d"], "4d9d3s9h"), 0).grade == "mistake"
 
 
 def test_a_tight_player_is_read_as_one(tmp_path):

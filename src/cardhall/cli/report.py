@@ -1,5 +1,6 @@
 """`cardhall report`."""
 
+import functools
 import json
 from pathlib import Path
 from typing import Annotated
@@ -31,11 +32,15 @@ def command(
     all_spots: Annotated[
         bool, typer.Option("--all-spots", help="Also show habits that the opponents share.")
     ] = False,
+    replay: Annotated[
+        bool, typer.Option(help="Price leaks by playing their spots again with the run's bots.")
+    ] = True,
     game: OwnGame = None,
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Write a run's results and its bots' leaks as one HTML page."""
+    from cardhall.analysis.leaks.study import study
     from cardhall.records.log import LOG_NAME
     from cardhall.records.selection import Selection
     from cardhall.report.page import records_page, run_page
@@ -56,14 +61,11 @@ def command(
         folder, say, player=None if is_run else sole, game=game, trusting=True, encoding=encoding
     )
     with progress_bar("reading hands") as update:
+        studying = functools.partial(study, all_spots=all_spots, replay=replay, progress=update)
         if is_run:
-            page = run_page(
-                run, chosen, players, game=chosen.game, all_spots=all_spots, progress=update
-            )
+            page = run_page(run, chosen, players, studying, update)
         else:
-            page = records_page(
-                chosen, [] if sole else players, all_spots=all_spots, progress=update
-            )
+            page = records_page(chosen, [] if sole else players, studying)
     write_atomically(out, page)
     if as_json:
         print(json.dumps({"page": str(out), **chosen.tally.to_dict()}))

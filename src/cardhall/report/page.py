@@ -1,13 +1,13 @@
 """Putting a run's report together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, TypeAlias
 
 import cardhall
 from cardhall.analysis.leaks import wording
 from cardhall.analysis.leaks.result import Leaks, Table
-from cardhall.analysis.leaks.study import Progress, study
+from cardhall.analysis.leaks.study import Progress
 from cardhall.core.game import Game
 from cardhall.records.reading import LOG_NAME, read_hands
 from cardhall.records.selection import Selection
@@ -21,26 +21,21 @@ from cardhall.support.templates import render
 # Comparing a bot with `best` takes seconds, so unasked it is done only where it will tell most.
 _MOST_STUDIED = 4
 
+Study: TypeAlias = Callable[..., list[Leaks]]
+"""`leaks.study.study`, with the user's options."""
+
 
 def run_page(
-    folder: Path,
-    selection: Selection,
-    players: Sequence[str],
-    *,
-    game: Game | None,
-    all_spots: bool,
-    progress: Progress,
+    folder: Path, selection: Selection, players: Sequence[str], study: Study, progress: Progress
 ) -> str:
-    """`game` is needed to read the log of a user's own game. `progress` gets done and total."""
+    """`progress` gets done and total."""
     run = read_run(folder)
     names, note = _whom_to_study(run, players)
     studied: list[Leaks] = []
     if names and (folder / LOG_NAME).is_file():
         least = 0 if players else wording.LEAST_HANDS
         try:
-            studied = study(
-                selection, names, all_spots=all_spots, least_hands=least, progress=progress
-            )
+            studied = study(selection, names, least_hands=least)
         except CardhallError as error:
             note = f"There are no leaks to show: {_shareable(error, folder)}"
     title = f"{run.game} {run.kind}"
@@ -50,17 +45,15 @@ def run_page(
         verdict=run.verdict or [title],
         run=run,
         chart=run.chart(),
-        styles=_styles(folder, run, game, progress),
+        styles=_styles(folder, run, selection.game, progress),
         studied=studied,
         leaks_note=note,
     )
 
 
-def records_page(
-    selection: Selection, players: Sequence[str], *, all_spots: bool, progress: Progress
-) -> str:
+def records_page(selection: Selection, players: Sequence[str], study: Study) -> str:
     """For hands that are not one run's: the leaks of these players, or of the selection's own."""
-    studied = study(selection, players, all_spots=all_spots, progress=progress)
+    studied = study(selection, players)
     for player in {printable(name) for name in players} - {each.player for each in studied}:
         raise CardhallError(f"{quoted(player)} plays in none of these hands")
     verdict = [", ".join(each.player for each in studied), str(selection.tally)]
