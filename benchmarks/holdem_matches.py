@@ -79,11 +79,14 @@ class _Hand:
     def play(self, act: Act, bot: Any) -> float:
         state, seat = self._state, self._seat
         view = state.view(seat)
-        scores = self._scores(view, self._cards_but(*self._ranges))
+        scores = None  # until the seat acts, as most hands end with its first fold
         while not state.over and seat in view.in_hand:
             turn = state.view(state.turn)
             self._acted.add(state.turn)
-            state.play(self._choose(bot, turn, scores) if turn.seat in self._ranges else act(turn))
+            action = None if turn.seat in self._ranges else act(turn)
+            if scores is None and turn.seat == seat and action != "fold":
+                scores = self._scores(view, self._cards_but(*self._ranges))
+            state.play(action or self._choose(bot, turn, scores))
             before, view = view, state.view(seat)
             if seat in view.in_hand and len(view.in_hand) > 1:
                 if state.over:
@@ -122,11 +125,11 @@ class _Hand:
         weights = self._ranges[seat] * (COMBO_MASKS & seen == 0)
         return weights / weights.sum()
 
-    def _choose(self, bot: Any, view: cardhall.View, scores: np.ndarray) -> str:
+    def _choose(self, bot: Any, view: cardhall.View, scores: np.ndarray | None) -> str:
         actor, mix = view.seat, bot.range_probabilities(view)
         weights, held = self._possible(actor, view), self.hands[actor]
         action = draw({name: chances[held] for name, chances in mix.items()}, self._choices)
-        for name, chances in mix.items():
+        for name, chances in () if scores is None else mix.items():
             if (often := float(weights @ chances)) and often < 1:
                 ranges = self._ranges | {actor: self._ranges[actor] * chances}
                 worth = self._worth(view, name, scores, ranges)
