@@ -1,8 +1,9 @@
 """How long a default review of every seat takes.
 
-    python benchmarks/bench_review.py [PYTHON [HANDS]]
+    python benchmarks/bench_review.py [PYTHON [HANDS [WORD]]]
 
 `PYTHON` is the interpreter of another version's environment, which reviews the same hands.
+`WORD` keeps the runs whose names have it.
 """
 
 import subprocess
@@ -40,8 +41,9 @@ def output(python: str, code: str) -> str:
     ).stdout
 
 
-def rows(folder: Path, peer: str | None, hands: int) -> Iterator[Row]:
-    for label, (game, bots) in RUNS.items():
+def rows(folder: Path, peer: str | None, hands: int, word: str) -> Iterator[Row]:
+    for label in (label for label in RUNS if word in label):
+        game, bots = RUNS[label]
         run, work = str(folder / label), f"Review of {hands:,} hands of {label}"
         sizes = {"deals": -(-hands // len(bots)), "warm_up": 12 // len(bots)}
         output(peer or sys.executable, PLAY.format(game=game, bots=bots, run=run, **sizes))
@@ -55,6 +57,6 @@ def rows(folder: Path, peer: str | None, hands: int) -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    peer, hands = [*sys.argv[1:], None, None][:2]
+    peer, hands, word = [*sys.argv[1:], None, None, None][:3]
     with tempfile.TemporaryDirectory() as scratch:
-        report(rows(Path(scratch), peer, int(hands or 1000)))
+        report(rows(Path(scratch), peer, int(hands or 1000), word or ""))

@@ -112,7 +112,7 @@ def test_between_two_players_it_finds_the_equilibrium_of_nuts_and_air():
     view = holding("3s2s", ["call", *["check"] * 6], "KhQd8c7s4h", seats=2)
     ranges = {view.seat: only("KsKd") + only("3s2s"), 1 - view.seat: only("JsJd")}
     mix, values = solve_multiway(
-        spot_of(view), board_of(view), ranges, ["check", "raise 200"], 60_000
+        spot_of(view), board_of(view), ranges, {}, ["check", "raise 200"], 60_000
     )
     assert mix["raise 200"][[index_of("KsKd"), index_of("3s2s")]] == pytest.approx(
         [1, 0.5], abs=0.1

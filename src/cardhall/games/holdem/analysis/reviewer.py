@@ -27,9 +27,9 @@ from cardhall.support.tables import text_table
 
 _ABOUT = (
     "Each action is valued by the search of the bot best, against the ranges that the betting "
-    "suggests, with everyone playing well from there on. A mistake also loses if the opponents "
-    "hold stronger hands than that, and if they hold weaker ones. Against a weak opponent, "
-    "a losing play may still be right."
+    "suggests, with everyone playing well from there on, or in a crowd perhaps loosely. A mistake "
+    "also loses if the opponents hold stronger hands than that, and if they hold weaker ones. "
+    "Against a weak opponent, a losing play may still be right."
 )
 _CHIPS_COUNTED = "Chips were counted, not prizes"
 _ADVISED = 0.1  # an action that is advised so often is good

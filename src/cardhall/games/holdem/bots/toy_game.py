@@ -4,9 +4,13 @@ A bet is defended just often enough that a bluff breaks even. It comes from hand
 half of those that defend, and from nearly enough bluffs to make the worst call break even.
 """
 
-from cardhall.poker.vectors import Vector
+from typing import Any
 
-_USUAL_SIZE = 0.6
+from cardhall.poker.vectors import kernel
+
+LOOSE_CROWD = 0.3
+"""A loose player counts its rivals to this power, and weighs its hand against all hands."""
+USUAL_SIZE = 0.6
 
 # By street: the hands that bet for value, for each that defends; the share of the bluffs made; how
 # often a strong hand bets. From the flop on they were fitted to Pluribus's odd-numbered hands.
@@ -19,15 +23,15 @@ _FEWEST = 0.12  # of a range, that make or call a tiny bet for value. It falls s
 _RAISES = 0.4  # how often a strong hand does, from the flop on
 
 
+@kernel
 def toy_chances(
-    stronger: Vector, street: int, rivals: float, faced: float, size: float
-) -> tuple[Vector, Vector]:
+    stronger: Any, street: int, rivals: float, faced: float, size: float
+) -> tuple[Any, Any]:
     """The chance of a raise of `size`, and failing that of staying in against the bet `faced`.
 
-    `stronger` is the share of the range that beats the hand. Sizes are shares of the pot, and a
-    `size` of 0 is the usual one.
+    `stronger` is the share of the range that beats the hand. Sizes are shares of the pot. With
+    `py_func` it takes an array of hands, and else a vector.
     """
-    size = size or _USUAL_SIZE
     defending = 1 - (size / (1 + size)) ** (1 / rivals)
     for_value = _VALUE_BETS[street] * defending * (0.5 if faced and street else 1.0)
     for_value = max(for_value, _FEWEST / (1 + size) ** 0.4)

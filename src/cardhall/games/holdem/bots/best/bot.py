@@ -18,7 +18,7 @@ from cardhall.support.tables import text_table
 if TYPE_CHECKING:
     from cardhall.games.holdem.bots.equity import EquityBot
 
-_REVISION = 8  # raise it when the play changes, so that no run or ladder mixes two bots
+_REVISION = 9  # raise it when the play changes, so that no run or ladder mixes two bots
 
 
 class BestBot(MixedBot):

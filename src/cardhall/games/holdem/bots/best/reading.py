@@ -7,7 +7,7 @@ of the reading, and all of it on other lines, is that of `toy_game`.
 import numpy as np
 
 from cardhall.games.holdem.bots.spots import BettingSpot, Mix, odds_of_smaller
-from cardhall.games.holdem.bots.toy_game import toy_chances
+from cardhall.games.holdem.bots.toy_game import LOOSE_CROWD, USUAL_SIZE, toy_chances
 from cardhall.poker.ranges.board_strength import (
     LEVELS,
     places_in_range,
@@ -21,7 +21,6 @@ LOOSE_SHARE = 0.3
 """At a larger table, the chance that a seat is a loose player, before it has acted."""
 _LOOSE_SHARES = (0.1, 0.8)  # a few actions never settle what kind of player took them
 _LIMPS = 0.3  # how often a sound player calls the big blind with a hand that it plays
-_LOOSE_CROWD = 0.3  # a loose player counts its rivals to this power
 # Before the flop, each raise makes a player so many times as choosy to raise again, and to call.
 _RERAISES, _CALLS = 4.0, 2.0
 
@@ -91,7 +90,7 @@ def with_loose_players(
 
     Self-play seldom limps or sees a flop four ways, so its ranges there would be far too narrow.
     """
-    loose = share * _among_all_hands(spot, action, board, (len(spot.in_hand) - 1) ** _LOOSE_CROWD)
+    loose = share * _among_all_hands(spot, action, board, (len(spot.in_hand) - 1) ** LOOSE_CROWD)
     likely = (1 - share) * likely + loose
     return likely, min(
         max(weights @ loose / (weights @ likely), _LOOSE_SHARES[0]), _LOOSE_SHARES[1]
@@ -113,7 +112,9 @@ def _among_all_hands(
 
 def _toy_game(spot: BettingSpot, action: str, stronger: Vector, rivals: float) -> Vector:
     size = spot.size_of(action)
-    raising, staying = toy_chances(stronger, spot.street, rivals, _size_faced(spot), size)
+    raising, staying = toy_chances.py_func(  # type: ignore[attr-defined]
+        stronger, spot.street, rivals, _size_faced(spot), size or USUAL_SIZE
+    )
     chances: Vector = raising if size else (1 - raising * bool(spot.most)) * staying
     return chances
 

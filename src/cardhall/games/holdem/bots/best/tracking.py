@@ -65,7 +65,9 @@ class Tracked:
             tree, _ = solve(spot, self.board, self.ranges, rival, None, effort, total)
             return tree.weighed(spot)
         actions = root_actions(spot, effort, also)
-        return solve_multiway(spot, self.board, self.ranges, actions, effort.deals_at(spot))
+        return solve_multiway(
+            spot, self.board, self.ranges, self.loose, actions, effort.deals_at(spot)
+        )
 
 
 def looked_up(spot: BettingSpot, board: tuple[int, ...], effort: int) -> Mix | None:

@@ -47,6 +47,8 @@ TABLE = np.dtype(
         ("most_size", np.float64),  # and as a share of the pot, as in pot-limit
         ("later_bets", np.float64),  # what the later streets put at stake, in pots,
         ("most_later", np.float64),  # and at most
+        ("street", np.int64),
+        ("loose_shares", np.float64, MAX_SEATS),
         ("root_count", np.int64),
         ("root_actions", np.float64, MOST_ACTIONS),
         # The deal, in which each hand has a class, and a place from 0 to 1 on the runout.
@@ -54,6 +56,7 @@ TABLE = np.dtype(
         ("runout", np.int64),
         ("classes", np.int64, MAX_SEATS),
         ("places", np.float64, MAX_SEATS),
+        ("loose", np.int64),  # the seats that play as loose players do
         ("cards", np.int64, 2 * MAX_SEATS + 2),
         ("weight", np.float64),
         # A seat's result is the worth of its last stack, less `worst`, times `rate`.

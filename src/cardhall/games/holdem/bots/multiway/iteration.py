@@ -11,6 +11,7 @@ from cardhall.cfr import WIDTH, fill, load, positive
 from cardhall.games.holdem.bots.multiway import betting
 from cardhall.games.holdem.bots.multiway.betting import KEYS, MOST_ACTIONS, OVER
 from cardhall.games.holdem.bots.multiway.endings import settle
+from cardhall.games.holdem.bots.toy_game import LOOSE_CROWD, USUAL_SIZE, toy_chances
 from cardhall.jit.bits import count_bits, has_bit
 from cardhall.jit.compiler import Record, widen
 from cardhall.jit.streams import below, uniform
@@ -44,12 +45,29 @@ def _guess(table: Record, now: Record, strengths: Any, regrets: Any) -> None:
         store(regrets, (passive + 1) * width + at, weight * 2 * (strength - raises))
 
 
+@kernel
+def _play_loosely(table: Record, now: Record, stronger: Any, chances: Any) -> None:
+    """Fill in a loose player's decision, which never learns."""
+    own, before = now.stakes[now.turn], now.pot
+    for seat in range(table.seats):
+        before -= max(now.stakes[seat] - own, 0)
+    owed = min(now.price, table.caps[now.turn]) - own
+    rivals, passive = (count_bits(now.in_hand) - 1) ** LOOSE_CROWD, widen(owed > 0)
+    for at in range(0, len(stronger), WIDTH):
+        hands = load(stronger, at)
+        raising, staying = toy_chances(hands, table.street, rivals, owed / before, USUAL_SIZE)
+        store(chances, at, (1 - raising) * (1 - staying))
+        store(chances[passive], at, (1 - raising) * staying)
+        store(chances[passive + 1], at, raising)
+
+
 @inlined
 def _row_of(table: Record, now: Record, strengths: Any, regrets: Any) -> int:
     """The first row of a decision's regrets. When there is no more room, the seat just calls."""
     if betting.is_root(now):
         return 0
-    key = betting.decision_key(now)
+    loose = has_bit(table.loose, now.turn)
+    key = betting.decision_key(now) + loose
     slot = key % KEYS
     while table.keys[slot] and table.keys[slot] != key:
         slot = (slot + 1) % KEYS
@@ -57,7 +75,10 @@ def _row_of(table: Record, now: Record, strengths: Any, regrets: Any) -> int:
         if table.rows_used + 3 > len(regrets):
             return _NO_ROW
         table.keys[slot], table.rows[slot] = key, table.rows_used
-        _guess(table, now, strengths, regrets[table.rows_used :])
+        if loose:
+            _play_loosely(table, now, strengths[1], regrets[table.rows_used :])
+        else:
+            _guess(table, now, strengths[0], regrets[table.rows_used :])
         table.rows_used += 3
     return widen(table.rows[slot])
 
@@ -101,7 +122,7 @@ def _learn(
 def _walk(table: Record, bettings: Any, arrays: Any, rng: Record, depth: int, value: Any) -> None:
     """Fill in the learner's `value` by class, from the betting at this depth on.
 
-    `strengths` has each class's mean place in the field.
+    `strengths` has each class's mean place in the field, and the share of all hands that beat it.
     """
     places, strengths, unblocked, regrets, outcomes = arrays
     now = bettings[depth]
@@ -125,7 +146,7 @@ def _walk(table: Record, bettings: Any, arrays: Any, rng: Record, depth: int, va
 def _deal(table: Record, in_hand: int, draws: Any, cards: Any, places: Any, rng: Record) -> int:
     """Deal to all but the learner. Returns the number of cards, or 0 if the ranges clash."""
     class_of, runouts, runout_masks = cards[0], cards[1], cards[2]
-    used = dealt = 0
+    used = dealt = table.loose = 0
     for seat in range(table.seats):
         if has_bit(in_hand, seat) and seat != table.learner:
             for attempt in range(_TRIES + 1):
@@ -136,6 +157,7 @@ def _deal(table: Record, in_hand: int, draws: Any, cards: Any, places: Any, rng:
                     return 0
             used |= COMBO_MASKS[hand]
             table.classes[seat] = class_of[hand]
+            table.loose |= (uniform(rng) < table.loose_shares[seat]) << seat
             table.cards[dealt], table.cards[dealt + 1] = COMBO_CARDS[hand, 0], COMBO_CARDS[hand, 1]
             dealt += 2
     runout = below(rng, len(runouts))
@@ -208,6 +230,8 @@ def iterate(
         table.learner, table.weight = root.turn, (number + 1) / iterations
         if others and number % min(count_bits(others) + 1, 3):
             table.learner = other = next_seat(others, other)
+            if uniform(rng) < table.loose_shares[other]:  # its answers count for so much less
+                continue
         dealt = _deal(table, root.in_hand, draws, cards, places, rng)
         if dealt:
             _count_unblocked(table, dealt, cards, unblocked)

@@ -23,6 +23,7 @@ from cardhall.jit.streams import stream
 from cardhall.poker.depth_limited.hand_classes import HandClasses, hand_classes
 from cardhall.poker.equities.range_draws import DRAWS, prepare_draws
 from cardhall.poker.prizes import icm_values
+from cardhall.poker.ranges.board_strength import beaten_by
 from cardhall.poker.vectors import Vector, aligned_zeros, board_mask, live_hands
 from cardhall.poker_table.record import FLOP, LIMIT_BETS, RIVER, TURN
 
@@ -38,10 +39,15 @@ def solve_multiway(
     spot: BettingSpot,
     board: tuple[int, ...],
     ranges: Mapping[int, Vector],
+    loose: Mapping[int, float],
     actions: Sequence[str],
     iterations: int,
 ) -> Weighed:
-    """The mix of these actions, and their values: NaN for a hand that no deal allows."""
+    """The mix of these actions, and their values: NaN for a hand that no deal allows.
+
+    `loose` has the chance that each opponent is a loose player. The search expects of them what the
+    ranges will be read by, or it would count on folds that its own reading does not believe in.
+    """
     every = spot.street == FLOP and iterations >= _FOR_EVERY_RUNOUT
     classes = HandClasses(board, every_runout=True) if every else hand_classes(board)
     live = live_hands(board)
@@ -50,6 +56,7 @@ def solve_multiway(
     for seat in spot.in_hand:
         weights = ranges[seat] * live
         prepare_draws(weights, draws[seat])
+        table["loose_shares"][seat] = 0 if seat == spot.seat else loose.get(seat, 0)
         field += weights / weights.sum() / len(spot.in_hand)
     places, width = classes.beaten(classes.total(field)), classes.width
     regrets = np.empty((_ROWS, width), np.float32)
@@ -57,7 +64,9 @@ def solve_multiway(
     blocks = aligned_zeros((betting.MOST_TURNS + 5) * betting.MOST_ACTIONS * width)
     sums, outcomes = np.split(blocks.reshape(-1, betting.MOST_ACTIONS, width), [4])
     cards = (classes.of_hand, classes.runouts, classes.runout_masks, classes.holding, classes.sizes)
-    arrays = (places, classes.mean(places), aligned_zeros(width), regrets, outcomes)
+    stronger = classes.total(beaten_by(board_mask(board))) / classes.sizes
+    strengths = np.array([classes.mean(places), stronger], np.float32)
+    arrays = (places, strengths, aligned_zeros(width), regrets, outcomes)
     rng = stream(board_mask(board), "multiway", spot.seat, len(spot.path()))
     iterate(table, bettings, draws, cards, arrays, sums, rng, iterations)
 
@@ -85,6 +94,7 @@ def _lay_out(spot: BettingSpot, actions: Sequence[str]) -> tuple[Record, Any]:
     bettings = np.zeros(betting.MOST_TURNS + 2, betting.BETTING)
     stakes, level = _stakes(spot)
     table["seats"], table["order"][:seats] = seats, (np.arange(seats) - view.button - 1) % seats
+    table["street"] = spot.street
     table["caps"][:seats], table["dead"] = (stakes + view.stacks) / pot, 1 - stakes.sum() / pot
     totals = [min(spot.total_after(action), spot.effective) for action in actions]
     table["root_count"] = len(actions)

@@ -46,7 +46,7 @@ _USUAL_POT, _LARGE_POT = 6, 30  # in big blinds
 _MOST_WEIGHT = 10
 EFFORTS = {
     0: Effort(RIVER + 1, RIVER, 0, None, (0.4, 1.0), (0.75,), (0.4, 1.0), 900),
-    1: Effort(TURN, RIVER, 50, 8, (0.33, 0.75, 1.5), (0.75,), (0.4, 1.0), 2400),
+    1: Effort(TURN, RIVER, 50, 8, (0.33, 0.75, 1.5), (0.75,), (0.4, 1.0), 4000),
     2: Effort(FLOP, RIVER, 200, None, (0.25, 0.5, 1, 2), (0.5, 1.25), (0.33, 0.75, 1.5), 20_000),
     3: Effort(FLOP, TURN, 150, None, (0.33, 0.75, 1.5), (0.75,), (0.33, 0.75, 1.5), 80_000),
 }
