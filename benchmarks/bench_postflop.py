@@ -3,8 +3,8 @@
 POSTFLOP_PEER may name a command that solves a spot on one thread with 32-bit floats. It reads the
 spot, with a `target`, as JSON, and prints {"seconds": ..., "iterations": ..., "bytes": ...}. Its
 CPU seconds leave out its set-up and its checks of exploitability; Cardhall's include both.
-Arguments choose among the spots, "threads" and "compile". All take about seven minutes with the
-peer, and two without.
+Arguments choose among the spots, "threads", "compile" and "estimate". All take about 20 minutes
+with the peer, and eight without. "default-sizes" runs only by name, and takes half an hour.
 """
 
 import json
@@ -19,16 +19,30 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from harness import Row, at_least, at_most, report
 
 from cardhall import poker
+from cardhall.poker.ranges.combos import CELL_NAMES
 
 STORED = json.loads((Path(__file__).parent.parent / "tests/solver/spots.json").read_text())
+BUTTON = {  # against the big blind, at 100 big blinds
+    "oop": "99-22,AJs-A2s,KTs-K2s,QTs-Q2s,J9s-J2s,T8s-T3s,95s+,85s+,74s+,63s+,52s+,42s+,32s,"
+    "AJo-A3o,KJo-K7o,Q8o+,J8o+,T8o+,97o+,87o,76o,65o",
+    "ip": "22+,A2s+,K2s+,Q3s+,J5s+,T6s+,96s+,85s+,75s+,64s+,54s,A4o+,K8o+,Q9o+,J9o+,T8o+,98o",
+    "board": "Ks7h2d",
+    "pot": 55,
+    "stack": 975,
+}
+STORED["button"] = BUTTON | {"bets": "66%", "raises": "allin", "oop_value": 18.49}
+TEST_FLOPS = "AsQh6d Ks9s4h Ts9s8h 6s5h4d Ts7s2s KsKh6d 8s3h3s AsJs4h 7s6s2h QsJh5d"
+TEST_SIZES = {"bets": "75%; flop: 33%; flop ip: 33%,75%", "raises": "flop: 75%", "max_raises": 1}
 GOALS = {  # the target, how many times as fast as the peer, and the rounds
     "river": (0.001, 1, 9),
     "turn": (0.001, 2, 1),
     "flop": (0.001, 2, 1),
     "three-bet-pot": (0.005, 2, 1),
+    "button": (0.005, 2, 1),
 }
 
 
@@ -96,6 +110,67 @@ def first_solve() -> Row:
     return at_most("A first solve, with its compiling", seconds, 20, "s")
 
 
+def in_a_process(options: dict[str, Any]) -> list[float]:
+    """The CPU seconds, with the start, and the peak bytes of a solve."""
+    code = (
+        f"import resource, time, cardhall.poker as p; p.solve(**{BUTTON | options}, threads=1); "
+        "print(time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    )
+    seconds, peak = map(float, subprocess.check_output([sys.executable, "-c", code]).split())
+    return [seconds, peak if sys.platform == "darwin" else peak * 1024]
+
+
+def estimate_errors(spot: dict[str, Any]) -> tuple[float, float, float]:
+    """As shares of the pot: the most that a player gives up, their mean, and the value's error.
+
+    In turn, each player's whole flop strategy is locked, and all else is solved exactly. The two
+    results differ by the sum of the losses. Only if that is over 1% does a third solve part them.
+    """
+    estimate, worth = poker.solve(**spot, estimate=True), []
+    for player in ("oop", "ip"):
+        locks, waiting = {}, [estimate.node()]
+        for node in waiting:
+            waiting += [estimate.node(*node.path, action) for action in node.actions]
+            if node.player == player:
+                hands = node.to_dict()[player]["hands"]
+                locks[node.path] = {
+                    action: ",".join(f"{hand['hand']}:{hand['strategy'][at]:.9f}" for hand in hands)
+                    for at, action in enumerate(node.actions)
+                    if any(hand["strategy"][at] > 1e-8 for hand in hands)
+                }
+        worth.append(poker.solve(**spot, locks=locks, target=0.005, threads=1).values[0])
+    low, high = (value / spot["pot"] for value in worth)
+    most, true = high - low, (low + high) / 2
+    if most > 0.01:
+        true = poker.solve(**spot, target=0.005, threads=1).values[0] / spot["pot"]
+        most = max(true - low, high - true)
+    return most, (high - low) / 2, abs(estimate.values[0] / spot["pot"] - true)
+
+
+def estimates() -> Iterator[Row]:
+    """To be quick, the exact solves have every third starting hand of each range."""
+    thinned = {}
+    for player in ("oop", "ip"):
+        hands = poker.Range(BUTTON[player])
+        thinned[player] = ",".join([name for name in CELL_NAMES if name in hands][::3])
+    errors = []
+    for flop in TEST_FLOPS.split():
+        errors.append(estimate_errors(BUTTON | thinned | TEST_SIZES | {"board": flop}))
+        print(flop, *(f"{error:.2%}" for error in errors[-1]), file=sys.stderr, flush=True)
+    losses, means, misses = (100 * np.array(errors)).T
+    yield at_most("The most that a player's estimate gives up", max(losses), 1, "% pot")
+    yield at_most("The same on average", means.mean(), 0.5, "% pot")
+    yield at_most("Its error in a range's value, on the worst flop", max(misses), 3, "% pot")
+    seconds, peak = in_a_process({"estimate": True})
+    yield at_most("An estimate of `button` with the default sizes", seconds, 10, "s")
+    yield at_most("Its peak memory", peak / 1e6, 300, "MB")
+
+
+def default_sizes() -> Row:
+    seconds, peak = in_a_process({"target": 0.005})
+    return at_most(f"`button` with the default sizes, in {seconds:,.0f} s", peak / 1e9, 8.5, "GB")
+
+
 def rows(chosen: list[str]) -> Iterator[Row]:
     poker.solve(**spot("river"))
     for name in GOALS:
@@ -105,7 +180,11 @@ def rows(chosen: list[str]) -> Iterator[Row]:
         yield from (two_threads("turn", 100), two_threads("flop", 10))
     if "compile" in chosen:
         yield first_solve()
+    if "estimate" in chosen:
+        yield from estimates()
+    if "default-sizes" in chosen:
+        yield default_sizes()
 
 
 if __name__ == "__main__":
-    report(rows(sys.argv[1:] or [*GOALS, "threads", "compile"]))
+    report(rows(sys.argv[1:] or [*GOALS, "threads", "compile", "estimate"]))

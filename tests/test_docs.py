@@ -69,6 +69,7 @@ STAND_INS = {
     "-o stack=20000 -o blinds=50,100": "-o stack=20000 -o blinds=50,100 --deals 2\n"
     "cardhall join acpc://127.0.0.1:18791 --bot best",
     "[LOG]": "",
+    "drill btn.solution": f"drill {(SAMPLES / 'estimate-2.solution').as_posix()}",
     "Ks7h2d --bets 66%": "Ks7h2d9c --bets 66%",
     "train euchre": "train leduc",
     "euchre basic --minutes": "leduc random --deals 20 --minutes",

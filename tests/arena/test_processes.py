@@ -16,7 +16,7 @@ from support import ROOT, cli, needs, wait_for
 import cardhall
 from cardhall import CardhallError
 from cardhall.arena import planning
-from cardhall.arena.execution import block_runner, cluster
+from cardhall.arena.execution import block_runner
 from cardhall.arena.execution.bundles import pack, pack_all, unpack
 from cardhall.arena.outcome import Outcome
 from cardhall.arena.storage.description import difference
@@ -24,6 +24,7 @@ from cardhall.bots.loading.dependencies import files_of
 from cardhall.bots.loading.entry import Entry
 from cardhall.bots.process import forker, pipes, services
 from cardhall.records.reading import read_hands
+from cardhall.support import clusters
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux")
 
@@ -272,7 +273,7 @@ def test_a_users_game_is_compared_by_its_own_source_where_the_run_has_that(caplo
 
 def test_a_cluster_that_loses_its_last_worker_says_so_and_gives_up(monkeypatch, caplog):
     distributed = needs("distributed")
-    monkeypatch.setattr(cluster, "WORKER_SECONDS", 1)
+    monkeypatch.setattr(clusters, "WORKER_SECONDS", 1)
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
     local |= {"worker_dashboard_address": "127.0.0.1:0", "processes": False}
     write(

@@ -10,6 +10,10 @@ import psutil
 import pytest
 
 from cardhall import CardhallError, poker
+from cardhall.core.cards import parse_cards
+from cardhall.poker.ranges.combos import combo_index
+from cardhall.poker.solver.kinds import KINDS, hand_kinds
+from cardhall.poker.solver.spot import read_spot, split_path
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "turn-1.solution"
 RIVER = {"oop": "QQ+,AK,76s", "ip": "22+,AQ+", "board": "Td9d6hQc2s", "pot": 200, "stack": 900}
@@ -55,8 +59,8 @@ def test_sizes(options, path, actions):
         ({"oop": "AsAh", "ip": "AsKs,AhKh"}, "the ranges conflict"),
         ({"board": "Td9d"}, "3, 4 or 5 cards, not 2"),
         ({"board": "Td9dTd"}, "Td appears twice"),
-        ({"pot": 0}, "the pot must be a whole number"),
-        ({"stack": 2.5}, "the stack must be a whole number"),
+        ({"pot": 0}, "the pot must be a number"),
+        ({"stack": 2.0005}, "three decimals at most"),
         ({"bets": "50"}, "cannot read the size '50' in the bets"),
         ({"bets": "0%"}, "cannot read the size '0%'"),
         ({"bets": "33,5%"}, "cannot read the size '33'"),
@@ -92,7 +96,7 @@ def test_bad_spots_get_one_line(changes, message):
 
 def test_a_spot_too_big_for_the_machine_is_refused(monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=10**9))
-    with pytest.raises(CardhallError, match=r"needs [\d.]+ GB .* room for 900 MB; use fewer sizes"):
+    with pytest.raises(CardhallError, match=r"needs [\d.]+ GB .* room for 900 MB; with bets="):
         solve(oop="random", ip="random", board="Td9c6h")
 
 
@@ -184,7 +188,7 @@ def test_damaged_files_are_refused(tmp_path):
         tmp_path / "x",
     )
     for change, message in (
-        ({"header.json": json.dumps(header | {"version": 2})}, "version 2.*upgrade"),
+        ({"header.json": json.dumps(header | {"version": 3})}, "version 3.*upgrade"),
         ({"header.json": json.dumps(header | {"spot": []})}, "damaged"),
         ({"header.json": json.dumps(header | {"locks": [[[], [[1], [1]]]]})}, "damaged"),
         ({"header.json": "[]"}, "not a solution"),
@@ -221,3 +225,86 @@ def test_progress_falls_and_ctrl_c_keeps_the_result():
         solve(target=0, max_iterations=1000, progress=watch)
     assert seen[-1] == stop.value.result.exploitability < seen[0] / 5
     assert stop.value.result.resume(target=0.0005).exploitability <= 0.0005
+
+
+def test_decimal_amounts_are_the_same_game_in_smaller_chips():
+    sizes = {"bets": "33%,1.5c", "raises": "3x", "rake": 0.05}
+    blinds = solve(pot=5.5, stack=20.25, rake_cap=0.3, **sizes)
+    chips = solve(pot=550, stack=2025, rake_cap=30, **sizes | {"bets": "33%,150c"})
+    assert blinds.node().actions == ["check", "bet 1.5", "bet 1.82"]
+    assert blinds.values == pytest.approx([value / 100 for value in chips.values])
+    assert blinds.exploitability == pytest.approx(chips.exploitability)
+    node = blinds.node("bet 1.50")
+    assert (node.pot, node.stack, node.to_call) == (7, 20.25, 1.5)
+    assert node.values("AQs")["call"] == pytest.approx(chips.node(150).values("AQs")["call"] / 100)
+    shown = node.to_dict()
+    assert (shown["needed"], shown["sizes"]) == (1.5 / 8.5, [None, None, 3 / 8.5])
+
+
+def test_geometric_bets_put_the_stacks_in_by_the_river():
+    spot = read_spot("AA", "KK", board="Td9d6h", pot=100, stack=1300, bets="geo", raises="2geo")
+    path = ["bet 100", "call", "2s", "bet 300", "call", "3s", "bet 900"]
+    assert spot.follow(path)[0].actions == ["fold", "call"]
+    assert spot.follow(["bet 100"])[0].actions[-1] == "raise 400"
+
+
+def test_a_lead_is_a_bet_just_after_calling():
+    spot = read_spot("AA", "KK", board="Td9d6h", pot=100, stack=900, bets="50%", leads="turn: 10%")
+    for path, actions in (
+        ("", ["check", "bet 50"]),
+        ("check, 50, call, 2s", ["check", "bet 20"]),
+        ("check, 50, call, 2s, check", ["check", "bet 100"]),
+        ("50, call, 2s", ["check", "bet 100"]),
+        ("check, check, 2s", ["check", "bet 50"]),
+        ("check, check, 2s, check, 50, call, 3s", ["check", "bet 100"]),
+    ):
+        assert spot.follow(split_path(path))[0].actions == actions, path
+
+
+def test_a_street_with_no_bets_is_pointed_out():
+    assert solve(board="Td9d6hQc", bets="turn: 50%", max_iterations=1).notes == [
+        "Nobody can bet on the river: the bets have no size there."
+    ]
+    assert solve(bets="ip: 50%").notes == solve(stack=0).notes == []
+
+
+@pytest.mark.parametrize(
+    ("board", "kinds"),
+    [
+        ("Ks7s6d", {"7h7d": "set", "Kh7h": "two pair", "AhAd": "overpair", "Kd2d": "top pair"}),
+        ("Ks7s6d", {"9h9d": "middle pair", "As6s": "low pair", "9s8s": "combo draw"}),
+        ("Ks7s6d", {"As2s": "flush draw", "9h8h": "straight draw", "Th9h": "gutshot"}),
+        ("Ks7s6d", {"AhQd": "ace high", "QhJh": "air"}),
+        (
+            "KsKd7h",
+            {"Kh2h": "trips", "7d2d": "middle pair", "7d7c": "full house", "Ac2c": "ace high"},
+        ),
+        ("4s3d2h", {"Ac5c": "straight", "AcKc": "gutshot", "7c5c": "straight draw"}),
+        ("9s8d7h6c", {"AcKc": "ace high", "JcTc": "straight"}),
+        ("9s8s7h6c5d", {"AsKs": "the board", "9c9d": "the board", "Tc2c": "straight"}),
+        ("Ks7s6d2h3c", {"9s8s": "air"}),
+    ],
+)
+def test_kinds_of_hand(board, kinds):
+    found = hand_kinds(tuple(card.id for card in parse_cards(board)))
+    for hand, kind in kinds.items():
+        assert KINDS[found[combo_index(*(card.id for card in parse_cards(hand)))]] == kind, hand
+
+
+def test_summaries_by_kind_and_by_card_follow_from_the_hands():
+    solution = solve(board="Td9d6hQc", bets="50%", raises="none")
+    node = solution.node("bet 100")
+    kinds = {row["kind"]: row for row in node.by_kind()}
+    assert sum(row["share"] for row in kinds.values()) == pytest.approx(1)
+    assert kinds["set"]["strategy"] == pytest.approx([*node.strategy("QQ,TT,99,66").values()])
+    assert kinds["top pair"]["value"] == pytest.approx(node.value("AQ"))
+
+    first = solution.node("check, check").by_card()
+    later = {row["card"]: row for row in solution.node("check, check, 2s, check").by_card()}
+    assert len(first) == len(later) == 48
+    assert first[0]["value"][0] == pytest.approx(solution.node("check, check, As").value())
+    on_a_king = solution.node("check, check, Kd, check")
+    assert later["Kd"]["strategy"] == pytest.approx([*on_a_king.strategy().values()])
+    assert later["Kd"]["equity"][1] == pytest.approx(on_a_king.equity())
+    with pytest.raises(CardhallError, match="no card has been dealt"):
+        node.by_card()

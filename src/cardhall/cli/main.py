@@ -29,6 +29,8 @@ COMMANDS = (
     "export",
     "equity",
     "solve",
+    "flops",
+    "drill",
     "preflop",
     "push-fold",
     "icm",

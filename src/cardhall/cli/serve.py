@@ -28,6 +28,12 @@ def command(
     ] = None,
     password: Password = None,
     origins: Origins = None,
+    solve_seconds: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The CPU time of one solve on the site.")
+    ] = 20,
+    solve_memory: Annotated[
+        int, typer.Option(metavar="MB", min=1, help="Its memory. Twice this is kept in all.")
+    ] = 300,
     open_browser: Annotated[
         bool, typer.Option("--open", help="Open the lobby in a browser.")
     ] = False,
@@ -39,6 +45,7 @@ def command(
 
         from cardhall.core.catalog import GAMES
         from cardhall.net.server.game_catalog import GameCatalog
+        from cardhall.net.server.limits import Limits
         from cardhall.net.server.lobby import Lobby
         from cardhall.net.server.store import Store
         from cardhall.net.server.transport.running import Server, tune_for_serving
@@ -52,5 +59,6 @@ def command(
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
         catalog = GameCatalog([*(game_names or ()), *(games or ())] or GAMES, bots or ())
-        lobby = Lobby(catalog=catalog, store=Store(store), password=password)
+        limits = Limits(solve_seconds=solve_seconds, solve_bytes=solve_memory * 10**6)
+        lobby = Lobby(catalog=catalog, store=Store(store), limits=limits, password=password)
         Server(lobby, listener, origins=origins or (), on_ready=ready).run_until_stopped()

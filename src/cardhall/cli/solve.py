@@ -23,36 +23,58 @@ def option(metavar: str, text: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=text)
 
 
+Oop = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="OOP",
+        help="The range that acts first. Or, alone, a line before the flop: "
+        "'six seats, button opens, big blind calls'.",
+    ),
+]
+Ip = Annotated[str | None, typer.Argument(metavar="IP", help="The range in position.")]
+Pot = Annotated[float | None, option("CHIPS", "The pot: 55, or in big blinds 5.5.")]
+Stack = Annotated[float | None, option("CHIPS", "What each player has behind.")]
+Bets = Annotated[
+    str | None,
+    option("SIZES", "50%,100%,allin by default; or geo. By street: 'flop: 33%; turn oop: 75%; …'."),
+]
+Raises = Annotated[str | None, option("SIZES", "100%,allin by default. 3x is three times the bet.")]
+Leads = Annotated[
+    str | None, option("SIZES", "OOP's bets just after calling; the bets by default.")
+]
+MaxRaises = Annotated[int | None, option("N", "The most raises on one street.")]
+AllinThreshold = Annotated[
+    float | None, option("SHARE", "A bet of this share of the stack goes all-in.")
+]
+RakeShare = Annotated[float | None, option("SHARE", "Of the final pot, such as 0.05.")]
+RakeCap = Annotated[float | None, option("CHIPS", "The most rake.")]
+
+_SIZES = ("bets", "raises", "leads", "max_raises")
+
+
 def command(
-    oop: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="OOP",
-            help="The range that acts first. Or, alone, a line before the flop: "
-            "'six seats, button opens, big blind calls'.",
-        ),
-    ] = None,
-    ip: Annotated[str | None, typer.Argument(metavar="IP", help="The range in position.")] = None,
+    oop: Oop = None,
+    ip: Ip = None,
     board: Annotated[str | None, option("CARDS", "Three, four or five cards.")] = None,
-    pot: Annotated[int | None, option("CHIPS", "The pot.")] = None,
-    stack: Annotated[int | None, option("CHIPS", "What each player has behind.")] = None,
-    bets: Annotated[
-        str | None,
-        option("SIZES", "50%,100%,allin by default. Or 'flop: 33%; turn oop: 75%; river: 75%'."),
-    ] = None,
-    raises: Annotated[
-        str | None, option("SIZES", "100%,allin by default. 3x is three times the bet.")
-    ] = None,
-    max_raises: Annotated[int | None, option("N", "The most raises on one street.")] = None,
-    allin_threshold: Annotated[
-        float | None, option("SHARE", "A bet of this share of the stack goes all-in.")
-    ] = None,
-    rake: Annotated[float | None, option("SHARE", "Of the final pot, such as 0.05.")] = None,
-    rake_cap: Annotated[float | None, option("CHIPS", "The most rake.")] = None,
+    pot: Pot = None,
+    stack: Stack = None,
+    bets: Bets = None,
+    raises: Raises = None,
+    leads: Leads = None,
+    max_raises: MaxRaises = None,
+    allin_threshold: AllinThreshold = None,
+    rake: RakeShare = None,
+    rake_cap: RakeCap = None,
     lock: Annotated[
         list[str] | None,
         option("LOCK", "Fix a node, as in 'bet 100: call = QQ+; fold = rest'; repeatable."),
     ] = None,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Answer a flop in seconds, by a model of the rest.")
+    ] = False,
+    size: Annotated[
+        bool, typer.Option("--size", help="Only give the tree's memory and likely time.")
+    ] = False,
     target: Annotated[
         float | None, option("SHARE", "The exploitability to reach; 0.001 of the pot by default.")
     ] = None,
@@ -65,42 +87,49 @@ def command(
         Path | None, option("FILE", "Open a solution; with --target, go on solving it.", "--open")
     ] = None,
     out: Annotated[Path | None, option("FILE", "Save the solution.")] = None,
+    whole: Annotated[
+        bool | None,
+        typer.Option("--whole/--no-whole", help="Save later streets too; by default not a flop's."),
+    ] = None,
     node: Annotated[str, option("PATH", "The node to show: 'check, bet 100, call, 2s'.")] = "",
     hands: Annotated[str | None, option("RANGE", "List these hands' mixes and values.")] = None,
+    by_card: Annotated[
+        bool, typer.Option("--by-card", help="Compare the node over all turn or river cards.")
+    ] = False,
     export: Annotated[Path | None, option("FILE", "Write the node as .csv or .json.")] = None,
     as_json: Json = False,
 ) -> None:
     """Solve a heads-up hold'em spot from the flop, turn or river."""
-    from cardhall.poker.solver.solution import TARGET
+    from cardhall.poker.solver.solving import TARGET
 
-    spot = given(oop=oop, ip=ip, board=board, pot=pot, stack=stack, bets=bets, raises=raises)
-    spot |= given(
-        max_raises=max_raises, allin_threshold=allin_threshold, rake=rake, rake_cap=rake_cap
-    )
-    limits = {"threads": threads, "max_memory": max_memory and max_memory * 10**6}
-    solution = _prepare(saved, spot, read_locks(lock), limits)
+    typed = given(oop=oop, ip=ip, board=board, pot=pot, stack=stack, bets=bets, raises=raises)
+    typed |= given(leads=leads, max_raises=max_raises, allin_threshold=allin_threshold)
+    typed |= given(rake=rake, rake_cap=rake_cap)
+    if saved and typed:
+        raise CardhallError("--open takes the spot from its file, so it cannot be given too")
+    if size:
+        _show_size(saved, typed, TARGET if target is None else target, as_json)
+        return
     _check_outputs(out, export)  # now, and not after minutes of solving
+    solution = _prepare(saved, typed, read_locks(lock), estimate, threads, max_memory)
     listed = _listed_hands(solution.node(node), hands)
+    if by_card:
+        solution.node(node)._siblings()
+    for note in solution.notes:
+        say(note)
     goal, status = given(target=target, max_iterations=max_iterations), 0
-    solves = bool(goal) or not solution.iterations
+    solves = not solution.estimate and (bool(goal) or not solution.iterations)
     if solves:
         try:
             with _progress(solution) as progress:
                 solution.resume(**goal, progress=progress)
         except Interrupted:
-            status = INTERRUPTED
-    if status and not out:
-        out = unused_path(".solution")
+            status, out = INTERRUPTED, out or unused_path(".solution")
+    short = solves and solution.exploitability > (target := goal.get("target", TARGET))
     if out:
-        solution.save(out)
-    shown = solution.node(node)
-    if export:
-        shown.export(export)
-    if as_json:
-        print(json.dumps(solution.to_dict() | {"node": shown.to_dict()}))
-    else:
-        _show(solution, shown, listed)
-    if solves and solution.exploitability > (target := goal.get("target", TARGET)):
+        solution.save(out, whole=True if short and whole is None else whole)
+    _show(solution, solution.node(node), listed, by_card and not status, export, as_json)
+    if short:
         again = f"; go on with: cardhall solve --open {out} --target {target:g} --out {out}"
         say("Stopped short of the target" + (again if out else ""))
     raise typer.Exit(status)
@@ -111,32 +140,99 @@ def given(**options: Any) -> dict[str, Any]:
 
 
 def _prepare(
-    saved: Path | None, spot: dict[str, Any], locks: dict[str, Any], limits: dict[str, Any]
+    saved: Path | None,
+    typed: dict[str, Any],
+    locks: dict[str, Any],
+    estimate: bool,
+    threads: int | None,
+    megabytes: int | None,
 ) -> "Solution":
-    """A stored solution, or one that is yet to be solved."""
+    """A stored solution, an estimate, or one that is yet to be solved."""
     from cardhall.poker.solver import locks as locking
-    from cardhall.poker.solver.solution import Solution
+    from cardhall.poker.solver.memory import TooLarge
+    from cardhall.poker.solver.solution import Solution, read_means, start_solution
+    from cardhall.poker.solver.spot import read_spot
+    from cardhall.poker.solver.storage import reading_solution
+
+    max_memory = megabytes and megabytes * 10**6
+    if saved and not locks and not estimate:
+        return Solution.open(saved, threads=threads, max_memory=max_memory)
+    if saved:
+        with reading_solution(saved) as stored:
+            spot, earlier, estimate = stored.spot, stored.locks, estimate or stored.is_estimate
+    else:
+        spot, earlier = read_spot(**full_spot(typed, "board")), {}
+    fixed = earlier | locking.read_locks(spot, locks)
+    try:
+        return start_solution(spot, fixed, read_means(threads, max_memory), estimate)
+    except TooLarge as refusal:
+        advice = _advice(typed, len(spot.board), refusal.smaller)
+        raise CardhallError(f"{refusal.problem}. {advice}" if advice else str(refusal)) from None
+
+
+def _advice(typed: dict[str, Any], cards: int, smaller: tuple[dict[str, Any], int] | None) -> str:
+    """What to do about a spot that is too large."""
+    from cardhall.poker.solver.memory import bytes_text
+
+    advice = ["Add --estimate for an answer in seconds."] if cards == 3 else []
+    if smaller and typed:
+        options = {name: value for name, value in typed.items() if name not in _SIZES} | smaller[0]
+        words = [_word(options.pop(name)) for name in ("oop", "ip") if name in options]
+        words += [f"--{name.replace('_', '-')} {_word(value)}" for name, value in options.items()]
+        advice.append(
+            f"These sizes fit, in {bytes_text(smaller[1])}: cardhall solve {' '.join(words)}"
+        )
+    return " ".join(advice)
+
+
+def _word(value: object) -> str:
+    """For any system's shell. What was read as a range, a board or sizes needs no escapes."""
+    text = f"{value:.12g}" if isinstance(value, float) else " ".join(str(value).split())
+    return text if re.fullmatch(r"[\w.]+", text) else f'"{text}"'
+
+
+def _show_size(saved: Path | None, typed: dict[str, Any], target: float, as_json: bool) -> None:
+    from cardhall.poker.solver.memory import bytes_text, free_memory
+    from cardhall.poker.solver.sizing import smaller_tree, tree_size
     from cardhall.poker.solver.spot import read_spot
     from cardhall.poker.solver.storage import reading_solution
 
     if saved:
-        if spot:
-            raise CardhallError("--open takes the spot from its file, so it cannot be given too")
-        if not locks:
-            return Solution.open(saved, **limits)
         with reading_solution(saved) as stored:
-            read, earlier = stored.spot, stored.locks
+            options = stored.spot.settings()
     else:
-        if "ip" not in spot and _is_line(spot.get("oop", "")):
-            spot = _spot_of_line(spot)
-        needed = {"oop": "OOP", "ip": "IP", "board": "--board", "pot": "--pot", "stack": "--stack"}
-        if missing := [shown for name, shown in needed.items() if name not in spot]:
-            raise CardhallError(
-                f"missing {', '.join(missing)}; for example: "
-                "cardhall solve 'QQ+,AK' '22+,AQ+' --board Td9d6hQc2s --pot 200 --stack 900"
-            )
-        read, earlier = read_spot(**spot), {}
-    return Solution(read, earlier | locking.read_locks(read, locks), **limits)
+        options = full_spot(typed, "board")
+    found = tree_size(**options, target=target)
+    if as_json:
+        print(json.dumps(found))
+        return
+    for note in found["notes"]:
+        say(note)
+    seconds, room = found["seconds"], min(free_memory().values())
+    count, unit = (seconds / 60, "minute") if seconds > 100 else (seconds, "second")
+    print(f"{plural(found['nodes'], 'node')} · {bytes_text(found['memory'])} of memory", end=" · ")
+    print(
+        f"roughly {plural(max(round(float(f'{count:.2g}')), 1), unit)} of one core to {target:.2%}"
+    )
+    if not found["fits"]:
+        spot = read_spot(**options)
+        advice = _advice(typed, len(spot.board), smaller_tree(spot, room))
+        print(f"There is room for only {bytes_text(room)}. {advice}".strip())
+
+
+def full_spot(typed: dict[str, Any], *needed: str) -> dict[str, Any]:
+    """The options with a line before the flop read, or a refusal that names what is missing."""
+    is_line = "ip" not in typed and _is_line(typed.get("oop", ""))
+    names = needed if is_line else ("oop", "ip", *needed, "pot", "stack")
+    if missing := [name for name in names if name not in typed]:
+        shown = ", ".join(
+            name.upper() if name in ("oop", "ip") else f"--{name}" for name in missing
+        )
+        board = " --board Td9d6hQc2s" if needed else ""
+        raise CardhallError(
+            f"missing {shown}; a spot is like 'QQ+,AK' '22+,AQ+'{board} --pot 200 --stack 900"
+        )
+    return _spot_of_line(dict(typed)) if is_line else typed
 
 
 def _is_line(text: str) -> bool:
@@ -150,20 +246,15 @@ def _spot_of_line(options: dict[str, Any]) -> dict[str, Any]:
 
     if "pot" in options or "stack" in options:
         raise CardhallError("a line gives the pot and the stack; start it with, say, '40bb,'")
-    if "board" not in options:
-        raise CardhallError("missing --board; a line leads to a flop, such as --board Ks7h2d")
     found = spot(options.pop("oop"))
     print(f"A big blind is 10 chips: pot {found['pot']}, stack {found['stack']}", file=sys.stderr)
     return found | options
 
 
 def read_locks(texts: list[str] | None) -> dict[str, Any]:
-    from cardhall.poker.solver.locks import parse_lock
+    from cardhall.poker.solver.locks import parse_locks
 
-    locks = dict(map(parse_lock, texts or ()))
-    if len(locks) < len(texts or ()):
-        raise CardhallError("a node is locked twice; put all its actions in one --lock")
-    return locks
+    return parse_locks(texts or ())
 
 
 def _check_outputs(out: Path | None, export: Path | None) -> None:
@@ -212,11 +303,34 @@ def _progress(solution: "Solution") -> Iterator[Callable[[int, float], None] | N
         )
 
 
-def _show(solution: "Solution", node: "Node", hands: list[str]) -> None:
-    from cardhall.terminal.strategy import show_node
+def _show(
+    solution: "Solution",
+    node: "Node",
+    hands: list[str],
+    by_card: bool,
+    export: Path | None,
+    as_json: bool,
+) -> None:
+    from cardhall.terminal.progress import progress_bar
+    from cardhall.terminal.strategy import show_cards, show_node
 
+    with progress_bar("solving later streets") as progress:
+        progress(0, 1)
+        shown = node.to_dict()
+        cards = {"by_card": node.by_card(progress=progress)} if by_card else {}
+    if export:
+        node.export(export)
+    if as_json:
+        print(json.dumps(solution.to_dict() | {"node": shown} | cards))
+        return
     first, second = solution.values
     print(f"OOP is worth {first:z,.2f} and IP {second:z,.2f}", end=" · ")
-    print(f"exploitability {solution.exploitability:.3%} of the pot", end=" · ")
-    print(f"{plural(solution.iterations, 'iteration')}\n", flush=True)
-    show_node(node.to_dict(), hands)
+    if solution.estimate:
+        print("an estimate\n", flush=True)
+    else:
+        print(f"exploitability {solution.exploitability:.3%} of the pot", end=" · ")
+        print(f"{plural(solution.iterations, 'iteration')}\n", flush=True)
+    if by_card:
+        show_cards(shown, cards["by_card"])
+    else:
+        show_node(shown, hands)

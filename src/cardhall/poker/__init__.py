@@ -9,6 +9,7 @@ _HOMES = {
     "STARTING_HANDS": "ranges.starting_hands",
     "Chart": "charts.chart",
     "ChartNode": "charts.node",
+    "Drill": "drill",
     "Equity": "equities.results",
     "EquityGrid": "equities.by_hand",
     "Hand": "evaluator.hands",
@@ -18,18 +19,21 @@ _HOMES = {
     "PushFold": "charts.push_fold",
     "Range": "ranges.range",
     "Solution": "solver.solution",
+    "Survey": "surveys.survey",
     "chances": "evaluator.draws",
     "chen": "ranges.range",
     "equity": "equities.calculator",
     "equity_grid": "equities.by_hand",
     "evaluate": "evaluator.hands",
     "evaluate_many": "evaluator.bulk",
+    "flops": "surveys.running",
     "icm": "prizes",
     "outs": "evaluator.draws",
     "preflop": "charts.chart",
     "push_fold": "charts.push_fold",
     "solve": "solver.solution",
     "spot": "charts.spots",
+    "tree_size": "solver.sizing",
 }
 
 __all__ = [
@@ -37,6 +41,7 @@ __all__ = [
     "STARTING_HANDS",
     "Chart",
     "ChartNode",
+    "Drill",
     "Equity",
     "EquityGrid",
     "Hand",
@@ -46,18 +51,21 @@ __all__ = [
     "PushFold",
     "Range",
     "Solution",
+    "Survey",
     "chances",
     "chen",
     "equity",
     "equity_grid",
     "evaluate",
     "evaluate_many",
+    "flops",
     "icm",
     "outs",
     "preflop",
     "push_fold",
     "solve",
     "spot",
+    "tree_size",
 ]
 
 if TYPE_CHECKING:
@@ -65,6 +73,7 @@ if TYPE_CHECKING:
     from cardhall.poker.charts.node import ChartNode
     from cardhall.poker.charts.push_fold import PushFold, push_fold
     from cardhall.poker.charts.spots import spot
+    from cardhall.poker.drill import Drill
     from cardhall.poker.equities.by_hand import EquityGrid, equity_grid
     from cardhall.poker.equities.calculator import equity
     from cardhall.poker.equities.odds import PotOdds
@@ -77,7 +86,10 @@ if TYPE_CHECKING:
     from cardhall.poker.ranges.range import Range, chen
     from cardhall.poker.ranges.starting_hands import STARTING_HANDS
     from cardhall.poker.solver.node import Node
+    from cardhall.poker.solver.sizing import tree_size
     from cardhall.poker.solver.solution import Solution, solve
+    from cardhall.poker.surveys.running import flops
+    from cardhall.poker.surveys.survey import Survey
 else:
 
     def __getattr__(name: str) -> object:

@@ -40,7 +40,7 @@ _TRAINED = {"game": str, "rules": int, "options": dict, "method": str, "iteratio
 _FORMATS: dict[Kind, _Format] = {
     "policy": _Format(1, "cardhall train", zipfile.ZIP_DEFLATED, _TRAINED),
     "checkpoint": _Format(1, "cardhall train", zipfile.ZIP_STORED, _TRAINED),
-    "solution": _Format(1, "cardhall solve --out", zipfile.ZIP_DEFLATED, {}),
+    "solution": _Format(2, "cardhall solve --out", zipfile.ZIP_DEFLATED, {}),
     "chart": _Format(1, "cardhall preflop --out", zipfile.ZIP_DEFLATED, {}),
 }
 _HEADER = "header.json"
@@ -158,7 +158,7 @@ def _read_header(archive: zipfile.ZipFile, kind: Kind) -> dict[str, Any]:
         raise _other_file(kind)
     if (found := header.get("format")) != f"cardhall-{kind}":
         raise CardhallError(f"this is not a {kind} file: its format is {quoted(found)}")
-    if header.get("version") != expected.version:
+    if header.get("version") not in range(1, expected.version + 1):
         raise other_version(f"this {kind}", header.get("version"), expected.version)
     for name, wanted in expected.fields.items():
         if type(header.get(name)) is not wanted:

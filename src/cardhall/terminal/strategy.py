@@ -20,18 +20,36 @@ _SMALLEST_BET, _LARGEST_BET = np.array([0xD9, 0x6C, 0x2C]), np.array([0x80, 0x10
 def show_node(node: dict[str, Any], hands: Sequence[str] = ()) -> None:
     """Print a `Node.to_dict`, with a line for each of some of its hands."""
     console = Console(highlight=False, soft_wrap=True, markup=False)
+    _show_heading(node)
+    console.print(f"\n{_totals(node)}")
+    if node["player"]:
+        actor = node[node["player"]]
+        console.print(f"\n{_actions(node, actor)}\n")
+        show_grid(node["actions"], _cell_strategies(actor["hands"], len(node["actions"])))
+        console.print(f"\n{_kinds(node['actions'], actor['kinds'])}")
+        if hands:
+            console.print(f"\n{_hands(node['actions'], actor, hands)}")
+
+
+def show_cards(node: dict[str, Any], cards: Sequence[dict[str, Any]]) -> None:
+    """Print a `Node.by_card`."""
+    _show_heading(node)
+    actions = [f"{cards[0]['player'].upper()} {each}" for each in cards[0]["actions"]]
+    rows = [["card", "OOP equity", "OOP value", "IP value", *actions]]
+    for card in cards:
+        rows.append([card["card"], _figure(card["equity"][0], ".1%")])
+        rows[-1] += [_figure(value, "z,.2f") for value in card["value"]]
+        rows[-1] += [_figure(each, ".0%") for each in card["strategy"] or [None] * len(actions)]
+    print(f"\n{text_table(rows, gap=2)}")
+
+
+def _show_heading(node: dict[str, Any]) -> None:
+    console = Console(highlight=False, soft_wrap=True, markup=False)
     console.print(f"{', '.join(node['path']) or 'root'} · {_situation(node)}", style="bold")
     if node["rare"]:
         console.print(
             "The solution seldom or never comes this way, so these figures may be far off."
         )
-    console.print(f"\n{_totals(node)}")
-    if node["player"]:
-        actor = node[node["player"]]
-        console.print(f"\n{_actions(node['actions'], actor)}\n")
-        show_grid(node["actions"], _cell_strategies(actor["hands"], len(node["actions"])))
-        if hands:
-            console.print(f"\n{_hands(node['actions'], actor, hands)}")
 
 
 def show_grid(actions: Sequence[str], chances: NDArray[np.float64], *, calls: bool = False) -> None:
@@ -61,7 +79,9 @@ def _situation(node: dict[str, Any]) -> str:
     turn = "a card comes next" if node["cards"] else "the hand is over"
     if node["player"]:
         turn = f"{node['player'].upper()} to act" + " (locked)" * node["locked"]
-    parts = [" ".join(node["board"]), f"pot {node['pot']:,}", turn]
+    parts = [" ".join(node["board"]), f"pot {node['pot']:,}", f"stack {node['stack']:,}", turn]
+    if node["to_call"]:
+        parts.append(f"{node['to_call']:,} to call, which needs {node['needed']:.0%}")
     if node["path"]:
         parts.append(f"reached {node['frequency']:.1%}")
     return " · ".join(parts)
@@ -80,10 +100,21 @@ def _totals(node: dict[str, Any]) -> str:
     return text_table([["player", *styles], *rows], gap=2)
 
 
-def _actions(actions: Sequence[str], actor: dict[str, Any]) -> str:
-    chances = actor["strategy"] or [None] * len(actions)
-    rows = [[name, _figure(chance, ".1%")] for name, chance in zip(actions, chances, strict=True)]
-    return text_table([["action", "how often"], *rows], gap=2)
+def _actions(node: dict[str, Any], actor: dict[str, Any]) -> str:
+    columns = node["actions"], node["sizes"], actor["strategy"] or [None] * len(node["actions"])
+    rows = [
+        [name, f"{size:.0%}" if size else "", _figure(chance, ".1%")]
+        for name, size, chance in zip(*columns, strict=True)
+    ]
+    return text_table([["action", "of the pot", "how often"], *rows], gap=2)
+
+
+def _kinds(actions: Sequence[str], kinds: Sequence[dict[str, Any]]) -> str:
+    rows = [["kind of hand", "share", "equity", "value", *actions]]
+    for kind in kinds:
+        rows.append([kind["kind"], f"{kind['share']:.1%}", _figure(kind["equity"], ".0%")])
+        rows[-1] += [_figure(kind["value"], "z,.1f"), *(f"{each:.0%}" for each in kind["strategy"])]
+    return text_table(rows, gap=2)
 
 
 def _hands(actions: Sequence[str], actor: dict[str, Any], names: Sequence[str]) -> str:

@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import logging
 import pickle
 import tempfile
 import threading
@@ -12,7 +11,6 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
-import cardhall
 from cardhall.arena.execution.block_runner import BlockRunner, Tick
 from cardhall.arena.execution.bundles import pack_all, unpack
 from cardhall.arena.execution.executors import in_order
@@ -21,15 +19,9 @@ from cardhall.arena.outcome import Outcome
 from cardhall.arena.plan import Block, Plan, is_built_in
 from cardhall.bots.process.shipping import shipped
 from cardhall.bots.sandbox.availability import require_sandbox
-from cardhall.support.errors import CardhallError, printable
-from cardhall.support.extras import need
+from cardhall.support.clusters import Scheduler
 
-_CONNECT_SECONDS = 10
 _IDLE_SECONDS = 60
-WORKER_SECONDS = 60
-"""How long a run waits once the cluster has no worker."""
-_RESUME = "a run with --out keeps what is finished, so repeat its command with --resume"
-_log = logging.getLogger("cardhall.cluster")
 
 # On a Dask worker: what each thread has unpacked, by run.
 _CONTEXTS: dict[tuple[str, int], "WorkerContext"] = {}
@@ -37,45 +29,11 @@ _CONTEXTS: dict[tuple[str, int], "WorkerContext"] = {}
 
 class Cluster:
     def __init__(self, plan: Plan, address: str) -> None:
-        distributed = need("distributed", extra="cluster")
         parcel = shipped((plan, pack_all(plan)), "the bots", plan.entries)
-        logging.getLogger("distributed").setLevel(logging.ERROR)
-        try:
-            self._client = distributed.Client(
-                address, timeout=_CONNECT_SECONDS, set_as_default=False
-            )
-        except (OSError, ValueError) as error:
-            raise CardhallError(
-                f"cannot reach a Dask scheduler at {printable(address)}: {error}"
-            ) from None
-        self._deserted: float | None = None
-        self._run = uuid.uuid4().hex
-        try:
-            self._threads = self._count_threads()
-        except BaseException:
-            self._client.close()
-            raise
+        self._scheduler = Scheduler(address)
+        self._client, self._run = self._scheduler.client, uuid.uuid4().hex
         # As a task, unlike scattered data, the parcel outlives the worker that holds it.
         self._parcel = self._client.submit(bytes, parcel, pure=False)
-
-    def _count_threads(self) -> int:
-        def installed() -> str:  # local, so that it is sent whole to a worker without Cardhall
-            try:
-                return str(__import__("cardhall").__version__)
-            except ImportError:
-                return "none"
-
-        try:
-            self._client.wait_for_workers(1, timeout=3 * _CONNECT_SECONDS)
-        except TimeoutError:
-            raise CardhallError("the Dask scheduler has no workers") from None
-        for address, version in self._client.run(installed).items():
-            if version != cardhall.__version__:
-                raise CardhallError(
-                    f"the worker at {address} needs Cardhall {cardhall.__version__}; "
-                    f"it has {version}"
-                )
-        return int(sum(self._client.nthreads().values()))
 
     def play(self, blocks: Iterator[Block], tick: Tick) -> Generator[Outcome, None, None]:
         def submit(some: list[Block]) -> Any:
@@ -84,26 +42,10 @@ class Cluster:
 
         def waiting() -> None:
             tick(0)
-            self._check_for_workers()
+            self._scheduler.check_for_workers()
 
-        try:
-            yield from in_order(blocks, submit, 4 * self._threads, waiting)
-        except CardhallError:
-            raise
-        except Exception as error:
-            raise CardhallError(
-                f"the cluster failed: {printable(repr(error))}; {_RESUME}"
-            ) from error
-
-    def _check_for_workers(self) -> None:
-        """Dask itself would wait for ever."""
-        if self._client.nthreads():
-            self._deserted = None
-        elif self._deserted is None:
-            self._deserted = time.monotonic()
-            _log.warning("The cluster has no worker left. Waiting %d s for one.", WORKER_SECONDS)
-        elif time.monotonic() - self._deserted > WORKER_SECONDS:
-            raise CardhallError(f"the cluster has had no worker for {WORKER_SECONDS} s; {_RESUME}")
+        with self._scheduler.explaining():
+            yield from in_order(blocks, submit, 4 * self._scheduler.threads, waiting)
 
     def close(self) -> None:
         with contextlib.suppress(Exception):  # the scheduler may be gone; idle contexts expire

@@ -19,6 +19,10 @@ class Limits:
     wrong_passwords_a_minute: float = 10
     work_seconds_a_minute: float = 40
     """Of CPU time for an address's equities, insights, uploads and reviews."""
+    solve_seconds: float = 20
+    """Of CPU time for one solve of the site, roughly. A flop that would take more is estimated."""
+    solve_bytes: int = 300_000_000
+    """Of one solve. Twice this is kept in all."""
     upload_bytes: int = 64_000_000
     """Of all the large bodies that are arriving, waiting or being read."""
     upload_bytes_an_address: int = 24_000_000

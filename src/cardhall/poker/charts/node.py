@@ -67,6 +67,11 @@ class ChartNode:
         """How often the betting goes this way, leaving blockers aside."""
         return float((self._reach() @ DEALT).prod())
 
+    @property
+    def rare(self) -> bool:
+        """Whether play so seldom comes this way that the figures may be far off."""
+        return self.frequency < RARE
+
     def strategy(self, hand: Cards | None = None) -> dict[str, float]:
         """The chance of each action."""
         self._require_player()
@@ -132,7 +137,7 @@ class ChartNode:
             "actions": self.actions,
             "pot": self.pot,
             "frequency": self.frequency,
-            "rare": self.frequency < RARE,
+            "rare": self.rare,
             "forced": self.forced,
             "locked": self.locked,
             "ending": self._ending(),

@@ -77,20 +77,22 @@ def _compare(holding: Any, sizes: Any, places: Any, live: Any, pairs: Any, edges
             store(edges, theirs * width + at, unblocked * won / met)
 
 
-def _runouts(board: tuple[int, ...], every: bool) -> list[tuple[int, ...]]:
+def _runouts(board: tuple[int, ...], every: bool, count: int) -> list[tuple[int, ...]]:
     """From the flop, unless `every`, a sample in which each card comes about equally often."""
     rest = [card for card in range(52) if card not in board]
     if every or len(board) > 3:
         return list(itertools.combinations(rest, 5 - len(board)))
     rng = random.Random(board_mask(board))
     rest.sort(key=lambda _: rng.random())
-    return [(rest[at % 49], rest[(at + 1 + at // 49) % 49]) for at in range(_FLOP_RUNOUTS)]
+    return [(rest[at % 49], rest[(at + 1 + at // 49) % 49]) for at in range(count)]
 
 
 class HandClasses:
     """Arrays by class are padded to `width`. A hand that the board blocks is in the last."""
 
-    def __init__(self, board: tuple[int, ...], *, every_runout: bool = False) -> None:
+    def __init__(
+        self, board: tuple[int, ...], *, every_runout: bool = False, sample: int = _FLOP_RUNOUTS
+    ) -> None:
         suited = np.bincount(np.array(board) & 3, minlength=4) + 5 - len(board)
         same_suit = HIGH_CARDS % 4 == LOW_CARDS % 4
         high, low = (
@@ -104,7 +106,7 @@ class HandClasses:
         self.of_hand = np.full(COMBOS, self.width - 1)
         self.of_hand[hands] = classes
         self.sizes = np.maximum(np.bincount(classes, minlength=self.width), 1).astype(np.float32)
-        self.runouts = np.array(_runouts(board, every_runout), np.int64)
+        self.runouts = np.array(_runouts(board, every_runout, sample), np.int64)
         shape = len(self.runouts), self.width
         self._scores, self.live = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
         """By runout and class, the share of the class's hands that the runout misses."""

@@ -102,11 +102,11 @@ def _update(
     _settle(nodes, folds, pairs, reach, values, learner)
     _settle(nodes, showdowns, edges, reach, values, learner)
     for number in range(len(rounds)):
-        work = rounds[number]
+        work, sample = rounds[number], number % len(places)
         for line in range(LINES):
             for each in range(reach.shape[1]):
                 by_line[0, each, line] = reach[max(work.nodes[line], 0), each]
-        add_gains(work, places, live, by_line[0], by_line[1], learner, kept, weight)
+        add_gains(work, places[sample], live[sample], by_line[0], by_line[1], learner, kept, weight)
         for line in range(LINES):
             for each in range(reach.shape[1] if work.nodes[line] >= 0 else 0):
                 values[work.nodes[line], each] += scale * by_line[1, each, line]

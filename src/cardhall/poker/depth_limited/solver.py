@@ -11,23 +11,26 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cardhall.poker.depth_limited.hand_classes import hand_classes
+from cardhall.poker.depth_limited.hand_classes import HandClasses, hand_classes
 from cardhall.poker.depth_limited.last_round import GRADES, LINES, ROUND, RUNOUTS, places_of
 from cardhall.poker.depth_limited.passes import BATCH, NODE, iterate
 from cardhall.poker.solver.cfr import Gadget
+from cardhall.poker.solver.decisions import LOCKED
 from cardhall.poker.solver.tree import DEAL, DECISION, FOLD, Tree, TreeNode
 from cardhall.poker.vectors import Vector, aligned_zeros
 
 LaterBets: TypeAlias = Callable[[int, int], Sequence[float]]
 _UNBLOCKED = 0.915  # about how often two hands share no card
 _FINER_AT_THE_TOP = 0.7
+_EVERY_RUNOUT = 49 * 48 // 2
 _TINY = np.float32(1e-30)
 
 
 class DepthLimitedSolver:
     """`later_bets` gives the last round's two bets, from the pot and the stack behind.
 
-    Only the `most_lines` with the fewest bets get that round; the others are checked down.
+    Only the `most_lines` with the fewest bets get that round; the others are checked down. On a
+    flop, it may be played on several `samples` of runouts; checking down then counts them all.
     """
 
     def __init__(
@@ -38,19 +41,23 @@ class DepthLimitedSolver:
         later_bets: LaterBets,
         gadget: Gadget | None = None,
         most_lines: int | None = None,
+        samples: int = 1,
     ) -> None:
-        self._classes = classes = hand_classes(board)
+        classes = hand_classes(board) if samples == 1 else HandClasses(board, sample=_EVERY_RUNOUT)
+        self._classes, runouts = classes, samples * RUNOUTS
         self._unit = float(tree.root.pot + sum(tree.root.bets))  # keeps the numbers near 1
-        self._lay_out(tree.root, later_bets, most_lines)
+        self._lay_out(tree.root, later_bets, most_lines, samples)
         self._ranges = [classes.total(each / each.sum()) for each in ranges]
-        place = 1 - classes.beaten(self._ranges[0] + self._ranges[1])[:RUNOUTS]
+        place = 1 - classes.beaten(self._ranges[0] + self._ranges[1])[:runouts]
         grades = (GRADES * place.clip(0, 1) ** _FINER_AT_THE_TOP).astype(np.uint8)
         self._grades = np.minimum(grades, GRADES - 1)
-        live = classes.live[:RUNOUTS]
+        live = classes.live[:runouts]
         missing = np.average(live.mean(0), weights=self._ranges[0])
         self._pairs, edges = classes.matrices()
-        scale = np.float32(_UNBLOCKED / (RUNOUTS * missing**2))
-        self._cards = (self._pairs, edges, places_of(self._grades), live.T.copy(), scale)
+        scale = np.float32(_UNBLOCKED / (runouts * missing**2))
+        places = np.array([places_of(each) for each in np.split(self._grades, samples)])
+        live = live.reshape(samples, RUNOUTS, -1).swapaxes(1, 2).copy()
+        self._cards = (self._pairs, edges, places, live, scale)
         rows = aligned_zeros(7 * len(self._index) * classes.width)
         rows = rows.reshape(7, -1, classes.width)
         self._reached, self._won = rows[3:5], rows[5:]
@@ -66,7 +73,9 @@ class DepthLimitedSolver:
             declining *= self._met(self._ranges[1 - gadget.player]) / self._unit
             self._root[2:5] = forced, np.maximum(theirs - forced, 0), declining
 
-    def _lay_out(self, root: TreeNode, later_bets: LaterBets, most_lines: int | None) -> None:
+    def _lay_out(
+        self, root: TreeNode, later_bets: LaterBets, most_lines: int | None, samples: int
+    ) -> None:
         order, rows = [root], []
         for node in order:  # which grows as it is read
             children = node.children if node.kind == DECISION else []
@@ -80,13 +89,14 @@ class DepthLimitedSolver:
         self._tree = (np.array(rows, NODE), self._batches(folds), self._batches(deals))
         lines = [node for node in deals if node.bets[0] < node.stack]
         self._lines = sorted(lines, key=lambda node: node.raises)[:most_lines]
-        self._rounds = aligned_zeros(-(-len(self._lines) // LINES), ROUND)
+        self._rounds = aligned_zeros(-(-len(self._lines) // LINES) * samples, ROUND)
         self._rounds["nodes"] = -1
         for number, node in enumerate(self._lines):
             pot, behind = node.pot + sum(node.bets), node.stack - node.bets[0]
             stakes = [(pot / 2 + min(bet, behind)) for bet in (0, *later_bets(pot, behind))]
-            work, line = self._rounds[number // LINES], number % LINES
-            work["nodes"][line], work["stakes"].T[line] = self._index[node], stakes
+            group, line = divmod(number, LINES)
+            for work in self._rounds[group * samples : (group + 1) * samples]:
+                work["nodes"][line], work["stakes"].T[line] = self._index[node], stakes
         self._rounds["stakes"] /= self._unit
 
     def _batches(self, ends: list[TreeNode]) -> NDArray[Any]:
@@ -95,6 +105,19 @@ class DepthLimitedSolver:
 
     def _met(self, reach: NDArray[Any]) -> Any:
         return np.einsum("t,to->o", reach, self._pairs)
+
+    def lock(self, node: TreeNode, weights: Vector, strategy: NDArray[Any]) -> None:
+        """Before `run`: a class plays as its hands do on average, leaving out those with NaN."""
+        weights = weights * ~np.isnan(strategy[0])
+        totals = np.array([self._classes.total(weights * np.nan_to_num(row)) for row in strategy])
+        rows = [self._index[child] for child in node.children]
+        self._rows[0][rows] = LOCKED * (totals / (totals.sum(0) + _TINY))
+
+    def weigh_later(self, weight_at: Callable[[TreeNode], float]) -> None:
+        """Before `run`: multiply what the last round adds to checking down, by where it starts."""
+        weights = np.ones(len(self._index), np.float32)
+        weights[[self._index[node] for node in self._lines]] = [*map(weight_at, self._lines)]
+        self._rounds["stakes"] *= weights[self._rounds["nodes"]][:, None, None]
 
     def run(self, iterations: int) -> None:
         """Solve. Call it once."""

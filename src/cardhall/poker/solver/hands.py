@@ -29,6 +29,7 @@ HANDS = np.dtype(
         ("same", "u2"),  # where the opponent's reach with these very cards is, counted from 1
         # Among the sums of this player's own reach, the one before for each of its cards.
         ("previous", "u2", 2),
+        ("cards", "u1", 2),
         ("parent", "u2"),  # its slot before the last card was dealt
     ]
 )
@@ -94,6 +95,7 @@ def _link_own(
             combo = order[board.first[player] + slot] = keys[index, slot] & _COMBO
             hand = hands[board.first[player] + slot]
             hand.parent = slots[combo]
+            hand.cards[0], hand.cards[1] = HIGH_CARDS[combo], LOW_CARDS[combo]
             hand.previous[0], hand.previous[1] = last[HIGH_CARDS[combo]], last[LOW_CARDS[combo]]
             _count_in(last, combo, slot)
 

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.ranges.combos import COMBO_MASKS, COMBOS
 from cardhall.poker.ranges.range import Range, weights_of
+from cardhall.poker.ranges.spelling import range_text
 from cardhall.poker.solver.cfr import Floats, Lock
 from cardhall.poker.solver.hands import combo_name
 from cardhall.poker.solver.spot import Spot, action_index, split_path
@@ -89,7 +90,23 @@ def _read_share(action: str, share: object) -> float | Floats:
     return checked_number(f"the chance of {action}", share, 0, 1)
 
 
-def parse_lock(text: str) -> tuple[str, Strategy]:
+def parse_locks(texts: Sequence[str]) -> dict[str, Strategy]:
+    locks = dict(map(_parse_lock, texts))
+    if len(locks) < len(texts):
+        raise CardhallError("a node is locked twice; put all its actions in one --lock")
+    return locks
+
+
+def lock_text(path: Sequence[str], lock: Lock) -> str:
+    """What `parse_locks` reads as this lock, to four places."""
+    shares = (range_text(np.nan_to_num(row).round(4)) for row in lock.strategy)
+    choices = [
+        f"{name} = {text}" for name, text in zip(lock.node.actions, shares, strict=True) if text
+    ]
+    return f"{', '.join(path) or 'root'}: {'; '.join(choices)}"
+
+
+def _parse_lock(text: str) -> tuple[str, Strategy]:
     """The path and strategy of "check: bet 100 = QQ+, AK; check = rest"."""
     path, _, choices = text.partition(":")
     pairs = [choice.partition("=") for choice in choices.split(";") if choice.strip()]

@@ -1,6 +1,7 @@
 """Where everything of one spot lies in memory, and the order of the steps over it."""
 
 import functools
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +13,14 @@ from cardhall.jit.vectors import TILE
 from cardhall.poker.solver.endings import sweep_floats
 from cardhall.poker.solver.hands import HANDS, count_hands
 from cardhall.poker.solver.layout import TreeLayout
-from cardhall.poker.solver.runouts import DISTINCT_SUITS, Runout, Suits, list_runouts, lowest_twins
+from cardhall.poker.solver.runouts import (
+    DISTINCT_SUITS,
+    Runout,
+    Suits,
+    find_runout,
+    list_runouts,
+    lowest_twins,
+)
 from cardhall.poker.solver.traversal import BOARDS, STEPS
 from cardhall.poker.solver.tree import Tree
 
@@ -35,8 +43,18 @@ class MemoryPlan:
     """
 
     def __init__(
-        self, board: Sequence[int], held: NDArray[np.bool_], tree: Tree, suits: Suits
+        self,
+        board: Sequence[int],
+        held: NDArray[np.bool_],
+        tree: Tree,
+        suits: Suits,
+        packed_above: float = math.inf,
+        locked: Sequence[Sequence[int]] = (),
     ) -> None:
+        """If floats would take over `packed_above` bytes, the later boards are packed.
+
+        Those after the dealt cards in `locked` are not, as rounding would wear their locks away.
+        """
         self.layout = layout = _layout(tree)
         self.runouts = runouts = list_runouts(board, suits)
         self.boards = boards = np.zeros(len(runouts), BOARDS)
@@ -46,7 +64,16 @@ class MemoryPlan:
         boards["size"] = sizes = np.maximum(-(-boards["count"] // WIDTH), 1) * WIDTH
         boards["first"], self.hand_count = _starts(sizes)
         actions = np.array(layout.actions_at)[boards["depth"], :2]
-        boards["regrets"], self.regret_count = _starts(sizes * actions)
+        if 8 * (sizes * actions).sum() > packed_above:
+            boards["packed"][1:] = True
+            boards["packed"][[find_runout(runouts[0], each)[0].index for each in locked]] = False
+        self.regret_counts = [0, 0]
+        """Of those that are floats, and of those that are packed."""
+        for packed in (0, 1):
+            if (these := boards["packed"] == packed).any():
+                starts, self.regret_counts[packed] = _starts((sizes * actions)[these])
+                boards["regrets"][these] = starts
+        self.regret_count = sum(self.regret_counts)
         boards["twins"] = -1
         self.stride = int(sizes[0].max()) | WIDTH  # an odd number of cache lines spreads the rows
 
@@ -74,7 +101,8 @@ class MemoryPlan:
         """The bytes that a solver of this plan takes."""
         scratch = self.float_count(threads) + threads * sweep_floats(self.stride)
         tables = self.hand_count * (HANDS.itemsize + 2) + self.boards.nbytes + self.steps.nbytes
-        return 4 * (2 * self.regret_count + scratch) + tables
+        floats, packed = self.regret_counts
+        return 8 * floats + 3 * packed + 4 * scratch + tables
 
     def work(self) -> int:
         """The size of one iteration: the numbers that it makes for decisions and for endings."""

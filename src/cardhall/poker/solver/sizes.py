@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from cardhall.poker.solver.tree import STREETS, TreeNode
+from cardhall.poker.solver.tree import RIVER, STREETS, TreeNode
 from cardhall.support.errors import CardhallError, quoted, unknown
 
 PLAYERS = ("oop", "ip")
@@ -18,22 +18,31 @@ Sizes: TypeAlias = "str | Sequence[str] | Mapping[str, Sizes]"
 """Sizes such as "50%,allin", or a mapping to them from streets, players or both."""
 
 _SIZE = re.compile(r"(\d{1,10}(?:\.\d{0,6})?|\.\d{1,6})(%|x|c|chips)", re.ASCII)
-_EXAMPLES = "write 50% of the pot, 2.5x the bet faced, 120c for chips, or allin"
+_EXAMPLES = "write 50% of the pot, 2.5x the bet faced, 120c for chips, geo, or allin"
 
 
 class Size(NamedTuple):
-    """A share of the pot ("%"), a multiple of the bet faced ("x"), chips ("c") or "allin"."""
+    """A share of the pot ("%"), a multiple of the bet faced ("x"), chips ("c"), or "allin".
+
+    Or "geo": the share that would put the stacks in by `amount` equal bets; with 0, by the river.
+    """
 
     unit: str
     amount: Fraction
     text: str
 
-    def total(self, node: TreeNode) -> int:
+    def total(self, node: TreeNode, scale: int) -> int:
         """What the player's bets on this street come to. Halves round up."""
         faced, (top, bottom) = max(node.bets), self.amount.as_integer_ratio()
         if self.unit == "allin":
             return node.stack
-        if self.unit == "%":
+        if self.unit == "geo":
+            pot, bets = node.pot + 2 * faced, top or RIVER + 1 - node.street
+            grown = pot * (1 + 2 * (node.stack - faced) / pot) ** (1 / bets)
+            return faced + int((grown - pot) / 2 + 0.5)
+        if self.unit == "c":
+            top *= scale
+        elif self.unit == "%":
             top = faced * bottom + top * (node.pot + 2 * faced)
         elif self.unit == "x":
             top *= faced
@@ -53,27 +62,39 @@ class SizeMenu:
     max_raises: int | None = None
     allin_threshold: float = 1.0
     """A bet or raise that puts in this share of the street's stack, or more, goes all-in."""
+    leads: SizeTable = field(default_factory=dict)
+    """In place of the bets, for a player who `leads`, on the streets that it has."""
+    scale: int = 1
 
     def __call__(self, node: TreeNode) -> Iterator[int]:
         facing = max(node.bets) > 0
         if facing and self.max_raises is not None and node.raises >= self.max_raises:
             return
-        for size in (self.raises if facing else self.bets).get((node.street, node.player), ()):
-            total = size.total(node)
+        table, place = self.raises if facing else self.bets, (node.street, node.player)
+        if place in self.leads and node.leads:
+            table = self.leads
+        for size in table.get(place, ()):
+            total = size.total(node, self.scale)
             yield node.stack if total / node.stack >= self.allin_threshold else total
 
 
 def size_menu(
-    bets: Sizes, raises: Sizes, *, max_raises: int | None = None, allin_threshold: float = 1.0
+    bets: Sizes,
+    raises: Sizes,
+    *,
+    leads: "Sizes | None" = None,
+    max_raises: int | None = None,
+    allin_threshold: float = 1.0,
+    scale: int = 1,
 ) -> SizeMenu:
     """Read sizes into a menu. A street or player that a mapping leaves out gets none."""
-    return SizeMenu(
-        read_sizes("bets", bets), read_sizes("raises", raises), max_raises, allin_threshold
-    )
+    tables = read_sizes("bets", bets), read_sizes("raises", raises)
+    leading = {} if leads is None else read_sizes("leads", leads)
+    return SizeMenu(*tables, max_raises, allin_threshold, leading, scale)
 
 
 def read_sizes(what: str, sizes: Sizes, scope: frozenset[str] = frozenset()) -> SizeTable:
-    """The table of "bets" or "raises". A key that names both a street and a player prevails."""
+    """The table of "bets", "leads" or "raises". A key with a street and a player prevails."""
     if isinstance(sizes, str) and ":" in sizes:
         parts = (part.rpartition(":") for part in sizes.split(";") if part.strip())
         sizes = {key: text for key, _, text in parts}
@@ -119,12 +140,14 @@ def _read_list(what: str, sizes: object) -> tuple[Size, ...]:
 def _read_size(what: str, word: str) -> Size:
     if word in ("allin", "a", "pot"):
         return Size("%" if word == "pot" else "allin", Fraction(1), word)
+    if match := re.fullmatch(r"([1-9]?)(geo|geometric|e)", word):
+        return Size("geo", Fraction(match[1] or 0), word)
     match = _SIZE.fullmatch(word)
     if not match or not Fraction(match[1]):
         raise CardhallError(f"cannot read the size {quoted(word)} in the {what}; {_EXAMPLES}")
     amount, unit = Fraction(match[1]), match[2][0]
-    if unit == "x" and what == "bets":
-        raise CardhallError(f"the size {word} multiplies a bet, so it suits raises and not bets")
+    if unit == "x" and what != "raises":
+        raise CardhallError(f"the size {word} multiplies a bet, so it suits raises and not {what}")
     if unit == "x" and amount <= 1:
         raise CardhallError(f"a raise to {word} the bet is no raise; write 2x or more")
     return Size(unit, amount / 100 if unit == "%" else amount, word)

@@ -2,28 +2,33 @@
 
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from cardhall.core.cards import Card, Cards, cards_text
 from cardhall.poker.equities.calculator import thread_count
-from cardhall.poker.ranges.range import Range, weights_of
+from cardhall.poker.ranges.range import Range
+from cardhall.poker.solver import estimate as estimating
 from cardhall.poker.solver import storage
-from cardhall.poker.solver.cfr import Solver
+from cardhall.poker.solver.cfr import Solver, Strategies
+from cardhall.poker.solver.first_street import FirstStreet
 from cardhall.poker.solver.locks import Locks, Strategy, read_locks
+from cardhall.poker.solver.memory import TooLarge, bytes_text
 from cardhall.poker.solver.node import Node
 from cardhall.poker.solver.sizes import DEFAULT_BETS, DEFAULT_RAISES, Sizes
+from cardhall.poker.solver.sizing import smaller_tree
+from cardhall.poker.solver.solving import (
+    MAX_ITERATIONS,
+    TARGET,
+    Means,
+    Progress,
+    exploitability,
+    solve_to,
+)
 from cardhall.poker.solver.spot import Spot, read_spot, split_path
-from cardhall.support.errors import Interrupted, checked_number, whole_number
-
-TARGET = 0.001
-MAX_ITERATIONS = 10_000
-
-Progress: TypeAlias = Callable[[int, float], object]
-
-_FIRST_CHECK, _LONGEST_UNCHECKED = 10, 50
-_FASTEST_FALL = 2.0  # exploitability seldom falls faster than this power of the iterations
+from cardhall.poker.solver.tree import FLOP
+from cardhall.support.errors import CardhallError, Interrupted, checked_number, whole_number
 
 
 def solve(
@@ -31,15 +36,17 @@ def solve(
     ip: str | Range,
     *,
     board: Cards,
-    pot: int,
-    stack: int,
+    pot: float,
+    stack: float,
     bets: Sizes = DEFAULT_BETS,
     raises: Sizes = DEFAULT_RAISES,
+    leads: "Sizes | None" = None,
     max_raises: int | None = None,
     allin_threshold: float = 1.0,
     rake: float = 0.0,
     rake_cap: float | None = None,
     locks: Mapping[Any, Strategy] | None = None,
+    estimate: bool = False,
     target: float = TARGET,
     max_iterations: int = MAX_ITERATIONS,
     threads: int | None = None,
@@ -49,9 +56,11 @@ def solve(
     """An equilibrium for two ranges, out of position and in position, from the flop, turn or river.
 
     `stack` is what each player has behind. `bets` and `raises` list sizes, or map streets and
-    players to such lists. `max_raises` caps the raises on a street, and a bet that puts in
+    players to such lists. `leads` replace the bets of a player who is first to act after calling.
+    `max_raises` caps the raises on a street, and a bet that puts in
     `allin_threshold` of the stack goes all-in. `rake` is a share of the final pot, up to `rake_cap`
-    chips. `locks` maps paths to fixed strategies, as in `Solution.lock`.
+    chips. `locks` maps paths to fixed strategies, as in `Solution.lock`. With `estimate`, only
+    a flop's own betting is solved, in seconds, and a turn is solved when it is asked for.
 
     It stops once the exploitability is `target`, as a share of the pot, or after `max_iterations`.
     `progress` is called now and then with the iterations and the exploitability. A spot that needs
@@ -69,54 +78,80 @@ def solve(
         stack=stack,
         bets=bets,
         raises=raises,
+        leads=leads,
         max_raises=max_raises,
         allin_threshold=allin_threshold,
         rake=rake,
         rake_cap=rake_cap,
     )
     fixed = read_locks(spot, {} if locks is None else locks)
-    solution = Solution(spot, fixed, threads, max_memory)
+    solution = start_solution(spot, fixed, read_means(threads, max_memory), estimate)
     return solution.resume(target=target, max_iterations=max_iterations, progress=progress)
+
+
+def read_means(threads: int | None, max_memory: int | None) -> Means:
+    if max_memory is not None:
+        max_memory = whole_number("max_memory, in bytes,", max_memory, 1, 2**60)
+    return Means(thread_count(threads), max_memory)
+
+
+def start_solution(spot: Spot, locks: Locks, means: Means, estimate: bool = False) -> "Solution":
+    """An estimate, or a solution that is yet to be solved."""
+    if estimate:
+        return Solution(spot, locks, means, estimating.estimated(spot, locks, means))
+    try:
+        solver = means.solver(spot.cards, spot.weights, spot.tree, locks.values())
+    except TooLarge as refusal:
+        advice = ["estimate=True answers in seconds"] if spot.tree.root.street == FLOP else []
+        refusal.smaller = smaller_tree(spot, refusal.room)
+        if refusal.smaller:
+            sizes, memory = refusal.smaller
+            keywords = ", ".join(f"{name}={value!r}" for name, value in sizes.items())
+            advice.insert(0, f"with {keywords} it needs {bytes_text(memory)}")
+        if advice:
+            refusal.args = (f"{refusal.problem}; {', and '.join(advice)}",)
+        raise
+    return Solution(spot, locks, means, solver)
 
 
 class Solution:
     """Both players' strategies for a spot. `poker.solve` and `Solution.open` make one."""
 
-    def __init__(
-        self, spot: Spot, locks: Locks, threads: int | None = None, max_memory: int | None = None
-    ) -> None:
-        if max_memory is not None:
-            max_memory = whole_number("max_memory, in bytes,", max_memory, 1, 2**60)
-        self._spot, self._locks, self._limits = spot, locks, (thread_count(threads), max_memory)
-        self._solver = Solver(
-            [card.id for card in spot.board],
-            [weights_of(hands) for hands in spot.ranges],
-            spot.tree,
-            locks=list(locks.values()),
-            threads=self._limits[0],
-            max_memory=max_memory,
-        )
-        self._exploitability: float | None = None
-        self._values: tuple[float, float] | None = None
+    def __init__(self, spot: Spot, locks: Locks, means: Means, solver: Strategies) -> None:
+        self._spot, self._locks, self._means, self._solver = spot, locks, means, solver
+
+    @property
+    def estimate(self) -> bool:
+        """Whether a model stood for the turn and the river."""
+        return isinstance(self._solver, FirstStreet) and math.isnan(self._solver.gap)
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader should know: an estimate's error, or a street with no bets."""
+        notes = []
+        if self.estimate:
+            notes.append(estimating.NOTE)
+            if self._spot.tree.rake.share:
+                notes.append(estimating.RAKE_NOTE)
+            if any(lock.cards for lock in self._locks.values()):
+                notes.append(estimating.LOCK_NOTE)
+        return notes + self._spot.notes()
 
     @property
     def values(self) -> tuple[float, float]:
         """Each range's mean share of the pot, in chips: out of position, then in position."""
-        if self._values is None:
-            first = self._solver.range_value(0)
-            raked = self._spot.tree.rake.share
-            self._values = first, self._solver.range_value(1) if raked else self._pot - first
-        return self._values
+        tree, first = self._spot.tree, self._solver.range_value(0)
+        raked = tree.rake.share and not self.estimate
+        second = self._solver.range_value(1) if raked else tree.root.pot - first
+        return first / tree.scale, second / tree.scale
 
     @property
     def exploitability(self) -> float:
         """The mean of what each player's best response would gain, as a share of the pot.
 
-        A best response keeps to the locks.
+        A best response keeps to the locks. An estimate's is NaN.
         """
-        if self._exploitability is None:
-            self._exploitability = self._solver.exploitability() / self._pot
-        return self._exploitability
+        return exploitability(self._solver)
 
     @property
     def iterations(self) -> int:
@@ -128,10 +163,10 @@ class Solution:
         """The bytes that it takes."""
         return self._solver.memory
 
-    def node(self, *path: str | int | Card) -> Node:
+    def node(self, *path: str | float | Card) -> Node:
         """The place after some actions and dealt cards, such as `"bet 100", "call", "2s"`."""
         node, cards, names = self._spot.follow(split_path(path))
-        return Node(self._solver, node, cards, names, locked=names in self._locks)
+        return Node(self._solver, node, cards, names, locks=self._locks, estimate=self.estimate)
 
     def resume(
         self,
@@ -140,16 +175,19 @@ class Solution:
         max_iterations: int = MAX_ITERATIONS,
         progress: Progress | None = None,
     ) -> "Solution":
-        """Go on solving, for at most `max_iterations` more. Returns this solution."""
+        """Go on solving, for at most `max_iterations` more. Returns this solution.
+
+        One that was not saved whole starts again, and an estimate stays as it is.
+        """
         target = checked_number("the target, as a share of the pot,", target, 0, 1)
-        stop = self.iterations + whole_number("the limit on iterations", max_iterations, 1, 10**9)
+        most = whole_number("the limit on iterations", max_iterations, 1, 10**9)
+        if not isinstance(solver := self._solver, Solver):
+            if self.estimate or self.exploitability <= target:
+                return self
+            self._solver = start_solution(self._spot, self._locks, self._means)._solver
+            return self.resume(target=target, max_iterations=most, progress=progress)
         try:
-            while self.iterations < stop and not self._meets(target):
-                count = min(self._until_next_check(target), stop - self.iterations)
-                self._exploitability = self._values = None
-                self._solver.run(count)
-                if progress:
-                    progress(self.iterations, self.exploitability)
+            solve_to(solver, target, most, progress)
         except KeyboardInterrupt:
             if not self.iterations:
                 raise
@@ -170,12 +208,26 @@ class Solution:
         takes a chance for every hand, a range whose weights are chances, or "rest". Hands that no
         action names stay free, as do all other nodes.
         """
-        locked = Solution(self._spot, self._locks | read_locks(self._spot, locks), *self._limits)
+        merged = self._locks | read_locks(self._spot, locks)
+        locked = start_solution(self._spot, merged, self._means, self.estimate)
         return locked.resume(target=target, max_iterations=max_iterations, progress=progress)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write all that is needed to study the solution, or to go on solving it."""
-        storage.write_solution(Path(path), self._spot, self._locks, self._solver)
+    def save(self, path: str | os.PathLike[str], *, whole: bool | None = None) -> None:
+        """Write the solution: `whole`, to go on solving it, or else only its first street.
+
+        A flop is not saved whole by default. Its later streets are solved again when asked for.
+        """
+        spot, solver = self._spot, self._solver
+        if isinstance(solver, Solver) and (
+            spot.tree.root.street != FLOP if whole is None else whole
+        ):
+            storage.write_whole(Path(path), spot, self._locks, solver)
+            return
+        if whole:
+            raise CardhallError("only its first street is solved, so it cannot be saved whole")
+        street = FirstStreet(spot, self._locks, self._means)
+        street.copy_from(solver)
+        storage.write_first_street(Path(path), spot, self._locks, street)
 
     @classmethod
     def open(
@@ -186,42 +238,25 @@ class Solution:
         max_memory: int | None = None,
     ) -> "Solution":
         """Read what `save` wrote."""
+        means = read_means(threads, max_memory)
         with storage.reading_solution(Path(path)) as stored:
-            solution = cls(stored.spot, stored.locks, threads, max_memory)
-            stored.fill(solution._solver)
-        return solution
+            return cls(stored.spot, stored.locks, means, stored.strategies(means))
 
     def to_dict(self) -> dict[str, Any]:
         """The spot and its totals, as JSON can hold them."""
         return self._spot.settings() | {
             "locks": [list(path) for path in self._locks],
+            "estimate": self.estimate,
+            "notes": self.notes,
             "values": list(self.values),
-            "exploitability": self.exploitability,
+            "exploitability": None if self.estimate else self.exploitability,
             "iterations": self.iterations,
             "memory": self.memory,
         }
 
     def __repr__(self) -> str:
+        error = f"exploitability {self.exploitability:.3%} of the pot"
         return (
             f"<Solution {cards_text(self._spot.board)}: values {self.values[0]:,.2f} and "
-            f"{self.values[1]:,.2f}, exploitability {self.exploitability:.3%} of the pot>"
+            f"{self.values[1]:,.2f}, {'an estimate' if self.estimate else error}>"
         )
-
-    @property
-    def _pot(self) -> int:
-        return self._spot.tree.root.pot
-
-    @property
-    def _work(self) -> int:
-        return self._solver.passes.plan.work()
-
-    def _meets(self, target: float) -> bool:
-        return self.iterations > 0 and self.exploitability <= target
-
-    def _until_next_check(self, target: float) -> int:
-        """A check costs half an iteration, so wait until the target could have been met."""
-        done = self.iterations
-        if done < _FIRST_CHECK:
-            return _FIRST_CHECK - done
-        soonest = done * (self.exploitability / max(target, 1e-12)) ** (1 / _FASTEST_FALL)
-        return min(max(math.ceil(soonest - done), done // 40), done, _LONGEST_UNCHECKED)

@@ -1,5 +1,7 @@
 """A spot as a user gives it, read and checked."""
 
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +20,17 @@ from cardhall.poker.solver.sizes import (
     size_menu,
     sizes_text,
 )
-from cardhall.poker.solver.tree import DEAL, DECISION, MAX_NODES, Rake, Tree, TreeNode, build_tree
+from cardhall.poker.solver.tree import (
+    DEAL,
+    DECISION,
+    MAX_NODES,
+    STREETS,
+    Rake,
+    Tree,
+    TreeNode,
+    amount_of,
+    build_tree,
+)
 from cardhall.support.errors import CardhallError, checked_number, quoted, whole_number
 
 MAX_CHIPS = 10**9
@@ -36,20 +48,41 @@ class Spot:
 
     def settings(self) -> dict[str, Any]:
         """The arguments of `read_spot` that give this spot, as JSON can hold them."""
-        rake = self.tree.rake
+        rake, scale = self.tree.rake, self.tree.scale
         return {
             "oop": range_text(weights_of(self.ranges[0])),
             "ip": range_text(weights_of(self.ranges[1])),
             "board": cards_text(self.board, ""),
-            "pot": self.tree.root.pot,
-            "stack": self.tree.root.stack,
+            "pot": amount_of(self.tree.root.pot, scale),
+            "stack": amount_of(self.tree.root.stack, scale),
             "bets": sizes_text(self.menu.bets),
             "raises": sizes_text(self.menu.raises),
+            "leads": sizes_text(self.menu.leads) or None,
             "max_raises": self.menu.max_raises,
             "allin_threshold": self.menu.allin_threshold,
             "rake": rake.share,
-            "rake_cap": rake.cap if rake.cap <= MAX_CHIPS else None,
+            "rake_cap": rake.cap / scale if math.isfinite(rake.cap) else None,
         }
+
+    @property
+    def cards(self) -> tuple[int, ...]:
+        """The board's ids."""
+        return tuple(card.id for card in self.board)
+
+    @property
+    def weights(self) -> list[Any]:
+        """Both ranges, by combination."""
+        return [weights_of(hands) for hands in self.ranges]
+
+    def notes(self) -> list[str]:
+        """What may not be as the user meant."""
+        node, silent = self.tree.root, dict[int, bool]()
+        while node.children:  # the line in which both check to the end
+            if node.kind == DECISION:
+                silent[node.street] = silent.get(node.street, True) and len(node.children) == 1
+            node = node.children[0]
+        streets = " or the ".join(STREETS[street] for street in silent if silent[street])
+        return [f"Nobody can bet on the {streets}: the bets have no size there."] if streets else []
 
     def follow(self, path: Sequence[object]) -> tuple[TreeNode, tuple[int, ...], tuple[str, ...]]:
         """The node after some actions and cards, the cards among them, and their usual spelling."""
@@ -82,10 +115,11 @@ def read_spot(
     ip: str | Range,
     *,
     board: Any,
-    pot: int,
-    stack: int,
+    pot: float,
+    stack: float,
     bets: Sizes = DEFAULT_BETS,
     raises: Sizes = DEFAULT_RAISES,
+    leads: "Sizes | None" = None,
     max_raises: int | None = None,
     allin_threshold: float = 1.0,
     rake: float = 0.0,
@@ -100,16 +134,34 @@ def read_spot(
     if max_raises is not None:
         max_raises = whole_number("the cap on raises", max_raises, 0, 1000)
     threshold = checked_number("the all-in threshold", allin_threshold, 0.01, 1)
-    menu = size_menu(bets, raises, max_raises=max_raises, allin_threshold=threshold)
+    scale, in_pot, behind = _read_chips(pot, stack)
+    menu = size_menu(
+        bets, raises, leads=leads, max_raises=max_raises, allin_threshold=threshold, scale=scale
+    )
     house = Rake(checked_number("the rake, as a share of the pot,", rake, 0, 0.5))
     if rake_cap is not None:
         if not house.share:
             raise CardhallError("a cap on the rake needs a rake, such as 0.05")
-        house = house._replace(cap=checked_number("the cap on the rake", rake_cap, 0, MAX_CHIPS))
-    pot = whole_number("the pot", pot, 1, MAX_CHIPS)
-    stack = whole_number("the stack", stack, 0, MAX_CHIPS)
-    tree = build_tree(len(cards) - 3, pot, stack, menu, rake=house, max_nodes=max_nodes)
+        house = house._replace(
+            cap=scale * checked_number("the cap on the rake", rake_cap, 0, MAX_CHIPS)
+        )
+    tree = build_tree(
+        len(cards) - 3, in_pot, behind, menu, rake=house, scale=scale, max_nodes=max_nodes
+    )
     return Spot(ranges, cards, menu, tree)
+
+
+def _read_chips(pot: float, stack: float) -> tuple[int, int, int]:
+    """The tree's `scale`, and both amounts in its chips."""
+    amounts = (
+        checked_number("the pot", pot, 0.001, MAX_CHIPS),
+        checked_number("the stack", stack, 0, MAX_CHIPS),
+    )
+    for scale in (1, 100, 1000):
+        in_pot, behind = (round(amount * scale, 6) for amount in amounts)
+        if in_pot.is_integer() and behind.is_integer():
+            return scale, int(in_pot), int(behind)
+    raise CardhallError(f"the pot and the stack take three decimals at most, not {pot} and {stack}")
 
 
 def _read_range(seat: str, text: str | Range, board: tuple[Card, ...]) -> Range:
@@ -136,6 +188,7 @@ def action_index(node: TreeNode, action: object) -> int:
     if node.kind != DECISION:
         raise CardhallError(f"the hand is over, so {quoted(action)} cannot follow")
     text = " ".join(word for word in str(action).lower().split() if word != "to")
+    text = re.sub(r"\.0*$|(\.\d*[1-9])0+$", r"\1", text)  # 2.50 is 2.5
     is_allin = text.replace("-", "").replace(" ", "") == "allin"
     for index in reversed(range(len(node.children))):
         child = node.children[index]

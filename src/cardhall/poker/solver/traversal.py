@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from cardhall.cfr import WIDTH, fill, mix_values, split_reach
+from cardhall.cfr import WIDTH, fill
 from cardhall.jit.compiler import Record, compiled
+from cardhall.jit.packed import is_packed
 from cardhall.jit.vectors import store
-from cardhall.poker.solver.decisions import add_rows, best_values
+from cardhall.poker.solver.decisions import Update, add_rows, best_values, mix_values, split_reach
 from cardhall.poker.solver.endings import value_endings
 
 UPDATE, EVALUATE, BEST_RESPONSE, LOCKED_BEST_RESPONSE = range(4)
@@ -26,6 +27,7 @@ BOARDS = np.dtype(
         ("size", "i8", 2),  # the same, with padding
         ("first", "i8", 2),  # where they start among all `HANDS`
         ("regrets", "i8", 2),  # where each player's regrets start
+        ("packed", "i8"),  # whether they are among the packed ones
         ("twins", "i8", 2),  # where each player's twins start, or -1 if no suits are alike
         ("weight", "f8"),  # the chance of its last card and of the cards that it stands for
         ("adds_to", "i8"),  # the row that gathers its values for deal 0; other deals follow
@@ -36,8 +38,11 @@ BOARDS = np.dtype(
 )
 STEPS = np.dtype([("board", "i4"), ("part", "i4"), ("closes", "i4")])
 
+_LEAST_REACH, _LEAST_PACKED_REACH = 1e-6, 3e-5
+_PERIOD, _LONGEST_PERIOD = 3, 27
 
-@compiled(_nrt=False)
+
+@compiled(_nrt=False, error_model="numpy")
 def run_steps(
     steps: Any,
     boards: Any,
@@ -47,33 +52,54 @@ def run_steps(
     batches: Any,
     hands: Any,
     twins: Any,
-    regrets: Any,
-    averages: Any,
     rows: Any,
     stride: int,
     own_rows: int,
     sweep: Any,
+    regrets: Any,
+    averages: Any,
     player: int,
     mode: int,
+    iteration: int,
+    rare: float,
+    optimism: float,
     regrets_kept: float,
     average_kept: float,
 ) -> None:
     """Take some steps. Below the root's street, this thread's rows are `own_rows` further on.
 
-    In an `UPDATE`, the last two are the iteration's discounts.
+    Their boards are all packed, or all not. The last five arguments are for an `UPDATE`.
+
+    Where under an nth of `rare` reach comes to a part of a packed river, n rivers take turns at it,
+    and each stands for them all.
     """
-    weights, other = regrets if mode == UPDATE else averages, 1 - player
+    learn, other = mode == UPDATE, 1 - player
+    plain = Update(iteration, regrets_kept, average_kept, 1.0, _LEAST_REACH, optimism)
+    period = 1
     for index in range(len(steps)):
         board, part = boards[steps[index].board], parts[steps[index].part]
         here, above = own_rows if board.depth else 0, own_rows if board.depth > 1 else 0
         closes = steps[index].closes
         subject = player if closes else other
         size = board.size[subject]
+        update, wide, clock = plain, boards[board.parent].size, iteration + steps[index].board
+        if learn and is_packed(regrets):
+            if board.sum_count:
+                period = 1
+            elif not closes:
+                period = _period(part, other, wide[other], deals, rows, above, stride, rare)
+            update = _packed_update(plain, period)
+        if closes and board.adds_first:
+            for deal in range(part.roots[0], part.roots[1]):
+                for slot in range(0, wide[player], WIDTH):
+                    store(rows, above + (board.adds_to + deal) * stride + slot, fill(0))
+        if clock % period:
+            continue
         if closes:
             coming = parts[steps[min(index + 1, len(steps) - 1)].part]
-            wanted = _wanted_next(board, part, coming, player, weights, averages)
+            wanted = _wanted_next(board, part, coming, player, learn, regrets, averages)
             own = hands[board.first[player] : board.first[player] + size]
-            theirs = hands[board.first[other] : board.first[other] + board.count[other]]
+            theirs = hands[board.first[other] : board.first[other] + board.size[other]]
             some = batches[part.batches[0] : part.batches[1]]
             value_endings(some, own, theirs, player, rows, here, stride, sweep, wanted)
             if board.sum_count:
@@ -86,40 +112,71 @@ def run_steps(
             node = decisions[stop - 1 - turn if closes else first + turn]
             at, count = board.regrets[subject] + node.actions_before * size, node.actions
             row, children = here + node.row * stride, here + node.first_child * stride
-            if not closes:
-                if node.owner == subject:
-                    row = here + node.reach_row * stride
-                    kept = average_kept
-                    split_reach(
-                        weights, at, WIDTH, count, size, rows, row, children, stride, averages, kept
-                    )
-            elif node.owner != player:
-                add_rows(count, size, rows, row, children, stride)
+            own_row = row if closes else here + node.reach_row * stride
+            place = (regrets, averages, at, size, rows, own_row, children, stride)
+            if node.owner != subject:
+                if closes:
+                    add_rows(count, size, rows, row, children, stride)
+            elif not closes:
+                split_reach(count, learn, place, update)
             elif mode <= EVALUATE:
-                mix_values(
-                    weights, at, WIDTH, count, size, rows, row, children, stride, regrets_kept
-                )
+                mix_values(count, learn, place, update)
             else:
-                locks = mode == LOCKED_BEST_RESPONSE
-                best_values(regrets, at, count, size, rows, row, children, stride, locks)
+                best_values(count, mode == LOCKED_BEST_RESPONSE, place)
 
         if closes and board.depth:
-            wide = boards[board.parent].size[player]
-            _return_values(board, part, player, wide, hands, rows, here, above, stride)
+            _return_values(board, part, player, period, hands, rows, here, above, stride)
+
+
+@compiled(_nrt=False, fastmath=True)
+def _period(
+    part: Record,
+    player: int,
+    size: int,
+    deals: Any,
+    rows: Any,
+    above: int,
+    stride: int,
+    rare: float,
+) -> int:
+    period = _LONGEST_PERIOD
+    for deal in range(part.roots[0], part.roots[1]):
+        reach, total = rows[above + deals[deal].reach_rows[player] * stride :], np.float32(0)
+        for slot in range(size):
+            total += reach[slot]
+        while total * period >= rare:
+            period //= _PERIOD
+            if period == 1:
+                return 1
+    return period
+
+
+@compiled(_nrt=False, error_model="numpy")
+def _packed_update(plain: Update, period: int) -> Update:
+    """A packed average is a mean, and not a sum, and is added to once in a period."""
+    now, last = plain.iteration, max(plain.iteration - period, 0)
+    kept = (last / now * (last + 1) / (now + 1)) ** 2  # as the sum of the first n cubes grows
+    return Update(now, plain.regrets_kept, kept, 1 - kept, _LEAST_PACKED_REACH, plain.optimism)
 
 
 @compiled(_nrt=False)
 def _wanted_next(
-    board: Record, part: Record, coming: Record, player: int, weights: Any, averages: Any
+    board: Record,
+    part: Record,
+    coming: Record,
+    player: int,
+    learn: bool,
+    regrets: Any,
+    averages: Any,
 ) -> tuple[Any, Any, Any]:
-    """The player's weights in this part, and the opponent's in the next, which follow its own."""
+    """The player's regrets in this part, and all of the opponent's in the next, which follows."""
     other = 1 - player
     start = board.regrets[player] + part.actions_before[player] * board.size[player]
-    own = weights[start : start + part.actions[player] * board.size[player]]
+    own = regrets[start : start + part.actions[player] * board.size[player] * learn]
     done = part.actions_before[other] + part.actions[other]
     start = board.regrets[other] + done * board.size[other]
     stop = start + coming.actions[other] * board.size[other]
-    return own, weights[start:stop], averages[start:stop]
+    return own, regrets[start:stop], averages[start:stop]
 
 
 @compiled(_nrt=False)
@@ -149,7 +206,7 @@ def _return_values(
     board: Record,
     part: Record,
     player: int,
-    parent_size: int,
+    times: int,
     hands: Any,
     rows: Any,
     here: int,
@@ -158,13 +215,10 @@ def _return_values(
 ) -> None:
     """Add the values at the part's roots to those of the deals that led there."""
     own = hands[board.first[player] : board.first[player] + board.count[player]]
-    weight = np.float32(board.weight)
+    weight = np.float32(board.weight * times)
     for root in range(part.roots[1] - part.roots[0]):
         source = rows[here + (part.first_row + root) * stride :]
         target = rows[above + (board.adds_to + part.roots[0] + root) * stride :]
-        if board.adds_first:
-            for slot in range(0, parent_size, WIDTH):
-                store(target, slot, fill(0))
         for slot in range(len(own)):
             target[own[slot].parent] += weight * source[slot]
 

@@ -53,13 +53,20 @@ class TreeNode:
         """How many raises this street has had, not counting its first bet."""
         return max(sum(total > 0 for total in self.line) - 1, 0)
 
-    def walk(self) -> Iterator["TreeNode"]:
-        """This node and all below it, each before its children."""
+    @property
+    def leads(self) -> bool:
+        """Whether the player is first to act, after calling on the street before."""
+        called = self.parent
+        return bool(not self.line and called and called.action == "call" and called.player != OOP)
+
+    def walk(self, *, one_street: bool = False) -> Iterator["TreeNode"]:
+        """This node and all below it, or those on its street, each before its children."""
         waiting = [self]
         while waiting:
             node = waiting.pop()
             yield node
-            waiting += reversed(node.children)
+            if not (one_street and node.kind == DEAL):
+                waiting += reversed(node.children)
 
 
 Menu: TypeAlias = Callable[[TreeNode], Iterable[int]]
@@ -75,6 +82,8 @@ class Tree:
 
     root: TreeNode
     rake: Rake
+    scale: int = 1
+    """How many of its chips make one of the user's, in which actions are named."""
 
     def payoffs(self, node: TreeNode) -> tuple[float, float]:
         """Where the hand ends: what its winner gains, and what its loser loses.
@@ -98,6 +107,7 @@ def build_tree(
     *,
     line: Sequence[int] = (),
     rake: Rake | None = None,
+    scale: int = 1,
     max_nodes: int = MAX_NODES,
 ) -> Tree:
     """The tree from a street on. `pot` and `stack` are as they were when the street began.
@@ -114,7 +124,7 @@ def build_tree(
     while waiting:
         node = waiting.pop()
         if node.kind == DECISION:
-            node.children = _choices(node, menu)
+            node.children = _choices(node, menu, scale)
         elif node.kind == DEAL:
             called = node.bets[OOP]
             node.children = [
@@ -128,7 +138,12 @@ def build_tree(
                 f"the betting tree has more than {max_nodes:,} nodes, or {MAX_DEPTH} raises in a "
                 "row; use fewer or larger sizes, or cap the raises"
             )
-    return Tree(root, rake or Rake())
+    return Tree(root, rake or Rake(), scale)
+
+
+def amount_of(chips: int, scale: int) -> float:
+    """A tree's chips as the user's. A whole amount is an int, and so prints with no point."""
+    return chips / scale if chips % scale else chips // scale
 
 
 def _street_end(street: int) -> int:
@@ -139,7 +154,7 @@ def _street_start(street: int, pot: int, stack: int) -> TreeNode:
     return TreeNode(DECISION if stack else _street_end(street), street, OOP, pot, stack, (), (0, 0))
 
 
-def _choices(node: TreeNode, menu: Menu) -> list[TreeNode]:
+def _choices(node: TreeNode, menu: Menu, scale: int) -> list[TreeNode]:
     player = node.player
     own, faced = node.bets[player], node.bets[1 - player]
 
@@ -156,5 +171,5 @@ def _choices(node: TreeNode, menu: Menu) -> list[TreeNode]:
         least = max(2 * faced - own, 1)
         totals = sorted({min(max(int(total), least), node.stack) for total in menu(node)})
         verb = "raise" if faced else "bet"
-        choices += [after(f"{verb} {total}", DECISION, total) for total in totals]
+        choices += [after(f"{verb} {amount_of(total, scale)}", DECISION, total) for total in totals]
     return choices

@@ -22,7 +22,7 @@ def install(app: FastAPI, lobby: Lobby) -> None:
     for routes in (
         calculator.routes(),
         preflop.routes(),
-        solver.routes(),
+        solver.routes(lobby.limits),
         insight.routes(lobby),
         replay.routes(lobby),
     ):
@@ -31,7 +31,8 @@ def install(app: FastAPI, lobby: Lobby) -> None:
     game_files.install(app, lobby.catalog)
     pages.install(app)
     app.state.body_limits |= {
-        "/api/hands": uploads.MAX_FILE_BYTES,
+        **dict.fromkeys(("/api/hands", "/api/solve/open"), uploads.MAX_FILE_BYTES),
+        **dict.fromkeys(("/api/solve/cards", "/api/solve/drill"), calculator.MAX_SPOT_BYTES),
         **dict.fromkeys(("/api/replay", "/api/review"), uploads.MAX_HAND_BYTES),
         **dict.fromkeys(
             ("/api/spot", "/api/equity", "/api/equity/hands", "/api/solve"),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from cardhall.net.server.site.drills import DrillHand
 from cardhall.net.server.site.work_queue import WorkQueue
 from cardhall.support.errors import CardhallError
 
@@ -22,6 +23,10 @@ class ChartRequest(BaseModel):
     stack: float
     bb_ante: float = 0
     path: list[str] = Field([], max_length=_LONGEST_PATH)
+
+
+class ChartDrill(ChartRequest, DrillHand):
+    pass
 
 
 class Line(BaseModel):
@@ -41,6 +46,11 @@ def routes() -> APIRouter:
     async def node(asked: ChartRequest) -> dict[str, Any]:
         """One node of one of those charts."""
         return await reading.run(_node, asked)
+
+    @router.post("/preflop/drill")
+    async def drill(asked: ChartDrill) -> dict[str, Any]:
+        """A hand for practice, from that node."""
+        return await reading.run(_drill, asked)
 
     @router.post("/preflop/spot")
     async def spot(asked: Line) -> dict[str, Any]:
@@ -68,6 +78,11 @@ def _chart(seats: int, stack: float, bb_ante: float) -> "Chart":
 def _node(asked: ChartRequest) -> dict[str, Any]:
     node = _chart(asked.seats, asked.stack, asked.bb_ante).node(*asked.path)
     return {"node": node.to_dict(), "grids": [each.grid() if each else [] for each in node.ranges]}
+
+
+def _drill(asked: ChartDrill) -> dict[str, Any]:
+    chart = _chart(asked.seats, asked.stack, asked.bb_ante)
+    return asked.played(chart, chart.node(*asked.path))
 
 
 def _spot(line: str) -> dict[str, Any]:

@@ -1,32 +1,25 @@
-"""The solver's route.
+"""The solver's routes.
 
 Each request does a slice of the work, so a solve stops as soon as its page stops asking. Solves are
 kept by their spot: visitors with the same link share one, and one that was dropped starts again.
 """
 
 import asyncio
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from cardhall.net.server.site.work_queue import WorkQueue, checkpoint
-from cardhall.support.errors import CardhallError
+from cardhall.net.server.limits import Limits
+from cardhall.net.server.site.drills import DrillHand
+from cardhall.net.server.site.work_queue import WorkQueue
 
 if TYPE_CHECKING:
-    from cardhall.poker import Solution
+    from cardhall.net.server.site.solves import Solves
 
-TARGET = 0.0025
-MAX_BYTES = 300_000_000
-"""Of one solve. Twice this is kept in all."""
-MAX_NODES = 2000
-MAX_ITERATIONS = 2000
-MAX_WORK = 12 * 10**9
-"""Of one solve, as `Plan.work` counts: about 20 seconds of one core."""
-
-_SLICE_WORK = MAX_WORK // 50
-_MOST_KEPT = 32
 _IDLE_SECONDS = 600
+_FILE = {"requestBody": {"required": True, "content": {"application/octet-stream": {}}}}
 
 
 class SolverSpot(BaseModel):
@@ -35,85 +28,74 @@ class SolverSpot(BaseModel):
     oop: str
     ip: str
     board: str = Field(max_length=100)
-    pot: int
-    stack: int
+    pot: float
+    stack: float
     bets: str = Field(max_length=500)
     raises: str = Field(max_length=500)
+    leads: str | None = Field(None, max_length=500)
     max_raises: int | None = None
     allin_threshold: float = 1.0
     rake: float = 0.0
     rake_cap: float | None = None
 
 
-class SolveRequest(BaseModel):
+class Place(BaseModel):
     spot: SolverSpot
+    locks: list[str] = Field([], max_length=20, description="As for `cardhall solve --lock`.")
+    file: str | None = Field(None, description="From `/api/solve/open`, in place of those two.")
+    path: list[str] | None = Field(None, max_length=700, description="A node's actions and cards.")
+
+
+class SolveRequest(Place):
     advance: bool = Field(True, description="Whether to solve a little more.")
-    path: list[str] | None = Field(
-        None, max_length=MAX_NODES, description="The actions and cards of a node to send back."
-    )
+    draw: bool = Field(True, description="Whether to send back the node, if there is a path.")
 
 
-class Solves:
-    """The latest solves, within a bound on their memory. One thread at a time may use it."""
-
-    def __init__(self) -> None:
-        self._kept: dict[str, Solution] = {}
-
-    def answer(self, request: SolveRequest) -> dict[str, Any]:
-        solution = self._solution(request.spot)
-        node = None if request.path is None else solution.node(*request.path)
-        work = solution._work
-        most = min(MAX_ITERATIONS, MAX_WORK // work)
-        done = solution.iterations
-        if not done or (request.advance and done < most):
-            checkpoint()
-            count = min(_SLICE_WORK // work, max(done // 2, 5), most - done)
-            solution.resume(target=TARGET, max_iterations=count, progress=lambda *_: checkpoint())
-        return {
-            "values": solution.values,
-            "exploitability": solution.exploitability,
-            "iterations": solution.iterations,
-            "target": TARGET,
-            "finished": solution.exploitability <= TARGET or solution.iterations >= most,
-            "node": node and node.to_dict(),
-        }
-
-    def clear(self) -> None:
-        self._kept = {}
-
-    def _solution(self, spot: SolverSpot) -> "Solution":
-        key, kept = spot.model_dump_json(), self._kept
-        kept[key] = solution = kept.pop(key, None) or _start(spot)
-        # A new solve's regrets take no memory until they are written, so the old can go now.
-        while len(kept) > _MOST_KEPT or sum(each.memory for each in kept.values()) > 2 * MAX_BYTES:
-            del kept[next(iter(kept))]
-        return solution
+class DrillRequest(Place, DrillHand):
+    pass
 
 
-def _start(spot: SolverSpot) -> "Solution":
-    from cardhall.poker.solver.solution import Solution
-    from cardhall.poker.solver.spot import read_spot
-
-    read = read_spot(**spot.model_dump(), max_nodes=MAX_NODES)
-    solution = Solution(read, {}, threads=1, max_memory=MAX_BYTES)
-    if solution._work > _SLICE_WORK:
-        raise CardhallError(
-            "this spot is too much work for the server; use fewer sizes, narrow the ranges, "
-            "or run `cardhall solve`"
-        )
-    return solution
-
-
-def routes() -> APIRouter:
-    router, solves, solving = APIRouter(), Solves(), WorkQueue("solving", queue=16)
+def routes(limits: Limits) -> APIRouter:
+    router, solving = APIRouter(), WorkQueue("solving", queue=16)
     timers: list[asyncio.TimerHandle] = []
+    kept: list[Solves] = []
+
+    def work(job: Callable[["Solves"], Any]) -> Any:
+        from cardhall.net.server.site.solves import Solves
+
+        solves = kept[0] if kept else Solves(limits)
+        kept[:] = [solves]
+        return job(solves)
+
+    async def run(job: Callable[["Solves"], Any]) -> dict[str, Any]:
+        while timers:
+            timers.pop().cancel()
+        timers.append(asyncio.get_running_loop().call_later(_IDLE_SECONDS, kept.clear))
+        answer: dict[str, Any] = await solving.run(work, job)
+        return answer
 
     @router.post("/solve")
     async def solve(request: SolveRequest) -> dict[str, Any]:
-        """Solve a spot a little more. Ask again until the answer says `finished`."""
-        while timers:
-            timers.pop().cancel()
-        timers.append(asyncio.get_running_loop().call_later(_IDLE_SECONDS, solves.clear))
-        return await solving.run(solves.answer, request)
+        """Solve a spot a little more. Ask again until the answer says `finished`.
+
+        A flop that is too large for the server is estimated.
+        """
+        return await run(lambda solves: solves.answer(request))
+
+    @router.post("/solve/cards")
+    async def by_card(place: Place) -> dict[str, Any]:
+        """Where a card comes next, what each one leads to."""
+        return await run(lambda solves: solves.by_card(place))
+
+    @router.post("/solve/drill")
+    async def drill(request: DrillRequest) -> dict[str, Any]:
+        """A hand for practice, from a node of a finished solve."""
+        return await run(lambda solves: solves.drill(request))
+
+    @router.post("/solve/open", openapi_extra=_FILE)
+    async def open_file(request: Request) -> dict[str, Any]:
+        """Keep a saved solution for a while, and give its spot, its locks and a name for it."""
+        content = await request.body()
+        return await run(lambda solves: solves.open(content))
 
     return router

@@ -1,5 +1,6 @@
 // Drawing the AI's opinion of a position: each move's value, and at poker the odds and ranges.
 
+import { linkToCommand } from "../solver/spot.js";
 import { cardName, withCards } from "./cards.js";
 import { h } from "./dom.js";
 import { copyable, grid, meter } from "./widgets.js";
@@ -48,6 +49,7 @@ const assumed = ({ ranges, solve }) =>
     ),
     solve && h("p", {}, "To solve this spot, with these ranges or your own:"),
     solve && copyable("the command", solve),
+    solve && h("a", { href: linkToCommand(solve), target: "_blank" }, "Open it in the solver"),
   );
 
 /** @param {Odds} odds */

@@ -4,6 +4,7 @@ import { showLink } from "../calculator/link.js";
 import { api, oneAtATime, reporting } from "../lib/api.js";
 import { byId, fill, h, inputById } from "../lib/dom.js";
 import { copyable } from "../lib/widgets.js";
+import { startDrill, stopDrill } from "../solver/drill.js";
 import { showNode } from "./node.js";
 
 const [seats, stacks] = [inputById("seats"), inputById("stacks")];
@@ -39,6 +40,7 @@ const show = oneAtATime(() =>
     if (asked !== place) return;
     place = { ...asked, path: answer.node.path };
     showNode(answer, (path) => go({ ...asked, path }));
+    byId("practise").hidden = answer.node.actions.length < 2;
     showPlace();
     byId("node").ariaBusy = "false";
   }),
@@ -46,6 +48,7 @@ const show = oneAtATime(() =>
 
 /** @param {typeof place} wanted */
 function go(wanted) {
+  stopDrill();
   place = wanted;
   [seats.value, stacks.value] = [`${place.seats}`, `${place.stack},${place.bb_ante}`];
   byId("node").ariaBusy = "true";
@@ -58,6 +61,7 @@ for (const select of [seats, stacks]) {
     go({ seats: Number(seats.value || 6), stack, bb_ante, path: [] });
   });
 }
+byId("practise").addEventListener("click", () => startDrill("preflop/drill", place));
 addEventListener("hashchange", () => go(linked()));
 reporting(byId("problem"), async () => {
   /** @type {{ stack: number, bb_ante: number }[]} */

@@ -6,6 +6,7 @@ import { byId, fill, h } from "../lib/dom.js";
 import { arrowKeys } from "../lib/widgets.js";
 import { percent, sentence } from "../lib/words.js";
 
+const LEAST_WEIGHT = 0.001;
 const PASSIVE = { fold: "#3b6ea5", check: "#27794c", call: "#27794c" };
 const [SMALLEST_BET, LARGEST_BET, IDLE] = ["#c45a1a", "#801038", "#7a6330"];
 
@@ -47,8 +48,9 @@ export function colours(names) {
  * @param {GridHand[]} hands
  * @param {string[]} open The actions, if this player acts.
  * @param {typeof tableOf} table What to show of the hands in a chosen cell.
+ * @param {Measure} measure What the grid shows.
  */
-export function showRange(hands, open, table) {
+export function showRange(hands, open, table, measure = "strategy") {
   [byCell, actions, tableOf] = [new Map(), open, table];
   for (const hand of hands) {
     const name = CELL_NAMES.includes(hand.hand) ? hand.hand : cellOf(hand.hand);
@@ -56,7 +58,17 @@ export function showRange(hands, open, table) {
   }
   const weights = CELL_NAMES.map((name) => mean(byCell.get(name) ?? [], (hand) => hand.weight));
   const most = Math.max(...weights) || 1;
+  const figures = CELL_NAMES.map((name) => figureOf(byCell.get(name) ?? [], measure));
+  const top = measure === "value" ? Math.max(...figures.map((each) => each ?? 0), 1e-9) : 1;
   for (const [index, name] of CELL_NAMES.entries()) {
+    const figure = figures[index];
+    const text = measure === "equity" ? percent(figure ?? 0) : chips(figure, top < 100 ? 1 : 0);
+    fill(cells[index], name, figure !== null && [" ", h("div", {}, text)]);
+    cells[index].classList.toggle("measured", figure !== null);
+    cells[index].style.setProperty(
+      "--level",
+      String(Math.max((figure ?? 0) / top, 0) ** (top === 1 ? 1 : 0.5)),
+    );
     const mix = mixOf(byCell.get(name) ?? []);
     const words = actions.map((action, at) => `${action} ${percent(mix[at])}`);
     cells[index].title = byCell.has(name) ? words.join(", ") : "not in the range";
@@ -70,6 +82,19 @@ export function showRange(hands, open, table) {
 /** @param {GridHand[]} hands @param {(hand: GridHand) => number} figure */
 const mean = (hands, figure) =>
   hands.reduce((sum, hand) => sum + figure(hand), 0) / (hands.length || 1);
+
+/** The mean over hands that get here, or null. @param {GridHand[]} hands @param {Measure} measure */
+function figureOf(hands, measure) {
+  if (measure === "strategy") return null;
+  const known = hands.filter((hand) => hand[measure] != null && hand.weight > LEAST_WEIGHT);
+  const total = mean(known, (hand) => hand.share ?? 1);
+  return total ? mean(known, (hand) => (hand.share ?? 1) * (hand[measure] ?? 0)) / total : null;
+}
+
+/** Start with the cell of these two cards. @param {string} hand */
+export function prefer(hand) {
+  chosen = cellOf(hand);
+}
 
 /** The chance of each action, by how often each hand is here. @param {GridHand[]} hands */
 function mixOf(hands) {

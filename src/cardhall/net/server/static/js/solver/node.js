@@ -3,15 +3,18 @@
 import { cardName, cardRow, isCard, RANKS, SUITS, spoken, suitChip } from "../lib/cards.js";
 import { byId, fill, h } from "../lib/dom.js";
 import { arrowKeys, grid } from "../lib/widgets.js";
-import { amount, percent } from "../lib/words.js";
+import { amount, percent, sentence } from "../lib/words.js";
 import { actionName, chips, choiceCells, share, showRange } from "./chart.js";
 import { actionButtons, keepingFocus, stepButton, warnIfRare } from "./parts.js";
+import { showKinds } from "./summaries.js";
 
 export const SEATS = { oop: "Out of position", ip: "In position" };
 
 /** @type {SolverSeat} */
 let viewed = "oop";
 let shownPath = "";
+/** @type {Measure} */
+let measure = "strategy";
 
 /** @param {SolvedNode} node @param {(path: string[]) => void} go */
 export function showNode(node, go) {
@@ -24,10 +27,12 @@ export function showNode(node, go) {
   keepingFocus(byId("path"), steps(node.path, go));
   fill(byId("situation"), cardRow(node.board, 5), h("p", {}, situation(node)));
   const chances = node.player && node[node.player].strategy;
-  if (!node.cards.length) keepingFocus(byId("choices"), actionButtons(node.actions, chances, take));
+  if (!node.cards.length)
+    keepingFocus(byId("choices"), actionButtons(node.actions, chances, take, node.sizes));
   else if (moved || !byId("choices").querySelector(".picker")) {
     keepingFocus(byId("choices"), [picker(node.cards, take)]);
   }
+  if (moved) fill(byId("by-card"));
   warnIfRare(node.rare);
   showViews(node);
 }
@@ -41,13 +46,15 @@ const steps = (path, go) =>
   );
 
 /** @param {SolvedNode} node */
-function situation({ pot, player, cards, path, frequency }) {
+function situation({ pot, stack, to_call, needed, player, locked, cards, path, frequency }) {
   const next = cards.length ? "Choose the next card" : "The hand is over";
   const reached = path.length ? ` · reached ${percent(frequency, 1)} of the time` : "";
   return [
-    h("strong", {}, player ? `${SEATS[player]} acts` : next),
+    h("strong", {}, player ? `${SEATS[player]} acts` : next, locked && ", as locked"),
     h("br"),
-    `Pot ${amount(pot)}${reached}`,
+    `Pot ${amount(pot)} · ${amount(stack)} behind${reached}`,
+    to_call > 0 && h("br"),
+    to_call > 0 && `${amount(to_call)} to call, which needs ${percent(needed)} equity`,
   ];
 }
 
@@ -84,9 +91,19 @@ function showViews(node) {
     return h("button", attributes, SEATS[seat], " ", h("span", "small muted", totals));
   });
   keepingFocus(byId("views"), views);
+  const measures = /** @type {Measure[]} */ (["strategy", "equity", "value"]).map((name) => {
+    const onclick = () => {
+      measure = name;
+      showViews(node);
+    };
+    const attributes = { type: "button", class: "slim", "aria-pressed": name === measure, onclick };
+    return h("button", attributes, sentence(name));
+  });
+  keepingFocus(byId("measures"), measures);
   const actions = node.player === viewed ? node.actions : [];
   const headings = ["Hand", "Weight", "Equity", "Value", ...actions.map(actionName)];
-  showRange(node[viewed].hands, actions, (hands) => grid(headings, hands.map(row)));
+  showRange(node[viewed].hands, actions, (hands) => grid(headings, hands.map(row)), measure);
+  showKinds(node[viewed], actions);
 }
 
 /** @param {GridHand} held */

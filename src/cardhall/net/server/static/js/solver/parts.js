@@ -1,6 +1,7 @@
 // The buttons that walk a tree, before the flop or after it.
 
 import { byId, fill, h } from "../lib/dom.js";
+import { percent } from "../lib/words.js";
 import { actionName, colours, share } from "./chart.js";
 
 /** Redraw some buttons without dropping the keyboard's place. @param {HTMLElement} place @param {Node[]} parts */
@@ -15,8 +16,9 @@ export function keepingFocus(place, parts) {
 export const stepButton = (words, current, onclick) =>
   h("button", { type: "button", class: "slim", "aria-current": current && "step", onclick }, words);
 
-/** @param {string[]} actions @param {number[] | null | undefined} chances @param {(action: string) => void} take */
-export const actionButtons = (actions, chances, take) =>
+/** @param {string[]} actions @param {number[] | null | undefined} chances @param {(action: string) => void} take
+ * @param {(number | null)[]} sizes As shares of the pot. */
+export const actionButtons = (actions, chances, take, sizes = []) =>
   colours(actions).map((colour, at) =>
     h(
       "button",
@@ -24,6 +26,7 @@ export const actionButtons = (actions, chances, take) =>
       h("span", {}, actionName(actions[at])),
       " ",
       h("strong", {}, share(chances?.[at])),
+      sizes[at] ? [" ", h("span", "small", `${percent(sizes[at])} of the pot`)] : null,
     ),
   );
 

@@ -14,20 +14,39 @@ const EXAMPLE = {
 };
 const NUMBERS = ["pot", "stack", "max_raises", "allin_threshold", "rake", "rake_cap"];
 
-/** @returns {{ texts: Texts, path: string[] | null }} Without a path, it is yet to be solved. */
+/** @returns {{ texts: Texts, locks: string[], path: string[] | null }} With no path, it is unsolved. */
 export function linked() {
-  const { node, ...texts } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  if (!("oop" in texts)) return { texts: EXAMPLE, path: null };
-  return { texts, path: node?.split(",").filter(Boolean) ?? null };
+  const parts = new URLSearchParams(location.hash.slice(1));
+  const { node, ...texts } = Object.fromEntries(parts);
+  if (!("oop" in texts)) return { texts: EXAMPLE, locks: [], path: null };
+  return { texts, locks: parts.getAll("lock"), path: node === undefined ? null : stepsOf(node) };
 }
 
-/** @param {Texts} texts @param {string[] | null} path */
-export function linkTo(texts, path) {
+/** @param {string} path */
+const stepsOf = (path) =>
+  path
+    .split(",")
+    .map((step) => step.trim())
+    .filter(Boolean);
+
+/** @param {Texts} texts @param {string[] | null} path @param {string[]} locks */
+export function linkTo(texts, path, locks = []) {
   const parts = new URLSearchParams(
     Object.entries(texts).filter(([name, text]) => text || name === "oop"),
   );
+  for (const lock of locks) parts.append("lock", lock);
   if (path) parts.set("node", path.join(","));
   return `${location.origin}/solver#${parts}`;
+}
+
+/** The solve that a review's `cardhall solve` command asks for. @param {string} line */
+export function linkToCommand(line) {
+  const words = [...line.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
+  const [oop, ip, ...flags] = words.slice(2);
+  const pairs = flags.flatMap((flag, at) => (at % 2 ? [] : [[flag.slice(2), flags[at + 1]]]));
+  const { node = "", lock: _, hands, ...texts } = Object.fromEntries(pairs);
+  const locks = pairs.filter(([name]) => name === "lock").map(([, text]) => text);
+  return `${linkTo({ oop, ip, ...texts }, stepsOf(node), locks)}&hand=${hands ?? ""}`;
 }
 
 /** The form, with the example's board and sizes. @param {LineSpot} spot */
@@ -35,14 +54,21 @@ export const linkToSpot = ({ oop, ip, pot, stack }) =>
   linkTo({ ...EXAMPLE, oop, ip, pot: `${pot}`, stack: `${stack}` }, null);
 
 /** @param {Texts} texts @returns {Record<string, string | number>} */
-export function argumentsOf({ oop, ip, board, bets, raises, ...texts }) {
+export function argumentsOf({ oop, ip, board, bets, raises, leads, ...texts }) {
   const numbers = NUMBERS.filter((name) => texts[name]).map((name) => [name, Number(texts[name])]);
   const ranges = { oop: oop.trim() || "random", ip: ip.trim() || "random" };
-  return { ...ranges, board, bets, raises, ...Object.fromEntries(numbers) };
+  return {
+    ...ranges,
+    board,
+    bets,
+    raises,
+    ...(leads && { leads }),
+    ...Object.fromEntries(numbers),
+  };
 }
 
-/** @param {Texts} texts */
-export function command(texts) {
+/** @param {Texts} texts @param {string[]} locks */
+export function command(texts, locks) {
   /** @param {string | number} value */
   const word = (value) =>
     /^[\w.]+$/.test(String(value)) ? value : `"${String(value).replace(/["$`\\!]/g, "")}"`;
@@ -50,5 +76,6 @@ export function command(texts) {
   const flags = Object.entries(options).map(
     ([name, value]) => `--${name.replace("_", "-")} ${word(value)}`,
   );
-  return ["cardhall solve", word(oop), word(ip), ...flags].join(" ");
+  const locking = locks.map((lock) => `--lock ${word(lock)}`);
+  return ["cardhall solve", word(oop), word(ip), ...flags, ...locking].join(" ");
 }

@@ -1,0 +1,70 @@
+"""Starting a solver for a user, and running it to a target."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from cardhall.poker.solver.cfr import Floats, Lock, Solver, Strategies
+from cardhall.poker.solver.tree import Tree
+
+TARGET = 0.001
+MAX_ITERATIONS = 10_000
+PACKED_ABOVE = 150_000_000
+"""Bytes. A smaller spot keeps to floats, which are a little quicker."""
+
+Progress: TypeAlias = Callable[[int, float], object]
+
+_OPTIMISM = 0.5
+_FIRST_CHECK, _LONGEST_UNCHECKED = 10, 50
+_FASTEST_FALL = 2.0  # exploitability seldom falls faster than this power of the iterations
+
+
+class Means(NamedTuple):
+    """What a solve may use."""
+
+    threads: int = 1
+    max_memory: int | None = None
+
+    def solver(
+        self,
+        board: Sequence[int],
+        ranges: Sequence[Floats],
+        tree: Tree,
+        locks: Iterable[Lock],
+        packed_above: float | None = None,
+    ) -> Solver:
+        return Solver(
+            board,
+            ranges,
+            tree,
+            locks=list(locks),
+            threads=self.threads,
+            max_memory=self.max_memory,
+            packed_above=PACKED_ABOVE if packed_above is None else packed_above,
+            optimism=_OPTIMISM,
+        )
+
+
+def exploitability(solver: Strategies) -> float:
+    """As a share of the pot."""
+    return solver.exploitability() / solver.tree.root.pot
+
+
+def solve_to(
+    solver: Solver, target: float, most: int = MAX_ITERATIONS, progress: Progress | None = None
+) -> None:
+    """Go on until the exploitability is the target, or for at `most` so many iterations."""
+    stop = solver.iterations + most
+    while solver.iterations < stop and not (solver.iterations and exploitability(solver) <= target):
+        solver.run(min(_until_next_check(solver, target), stop - solver.iterations))
+        if progress:
+            progress(solver.iterations, exploitability(solver))
+
+
+def _until_next_check(solver: Solver, target: float) -> int:
+    """A check costs about an iteration, so wait until the target could have been met."""
+    done = solver.iterations
+    if done < _FIRST_CHECK:
+        return _FIRST_CHECK - done
+    soonest = done * (exploitability(solver) / max(target, 1e-12)) ** (1 / _FASTEST_FALL)
+    return min(max(math.ceil(soonest - done), done // 40, 1), done, _LONGEST_UNCHECKED)

@@ -1,0 +1,1 @@
+"""One spot over many flops."""
