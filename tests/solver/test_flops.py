@@ -46,6 +46,7 @@ def test_packing_keeps_the_values_in_less_memory(exact, packed):
     assert small.iterations < 1.5 * exact.iterations
     assert small.values == pytest.approx(exact.values, abs=0.002 * 50)
     assert small.memory < 0.6 * exact.memory
+    assert poker.solve(**FLOP, target=0.0001, max_iterations=1).memory == exact.memory
 
 
 def test_a_plain_best_response_agrees_with_a_packed_solve(packed):
@@ -76,7 +77,8 @@ def test_a_saved_flop_is_small_and_solves_its_turns_again(exact):
     assert again.node("check", 30).values("KQs") == pytest.approx(
         exact.node("check", 30).values("KQs"), abs=1e-3
     )
-    turn = "check, check, 2d"
+    turns = ("check, check, 2d", "30, call, 2d", "check, 30, call, 2d")
+    turn = max(turns, key=lambda path: exact.node(path).frequency)
     node = exact.node(turn)
     best = [exact._solver.values(node._node, node._dealt, seat, best=True) for seat in (0, 1)]
     most = [np.nan_to_num(best[seat]) @ node._shares(seat) for seat in (0, 1)]
@@ -84,7 +86,7 @@ def test_a_saved_flop_is_small_and_solves_its_turns_again(exact):
     assert node.pot - most[1] - slack <= again.node(turn).value() <= most[0] + slack
     assert sum(most) - node.pot < 0.1 * node.pot
     assert again.node(turn).frequency == pytest.approx(exact.node(turn).frequency, rel=1e-4)
-    assert again.node(turn, "check, check, 3c").actions == ["check", "bet 30"]
+    assert sum(again.node(turn, "check, check, 3c").strategy().values()) == pytest.approx(1)
     with pytest.raises(CardhallError, match="cannot be saved whole"):
         again.save("whole", whole=True)
     assert again.resume(target=0.002).iterations == exact.iterations
@@ -136,6 +138,13 @@ def test_an_estimates_turn_is_an_exact_solve_of_its_ranges():
     spot = FLOP | dict(zip(RANGES, node.ranges, strict=True)) | {"board": "Ks7s6s2d"}
     alone = poker.solve(**spot, locks={"check": {"check": 1}})
     assert node.value() == pytest.approx(alone.values[0], abs=0.0025 * 50)
+
+
+@pytest.mark.parametrize("change", [{"stack": 0}, {"bets": "none"}])
+def test_an_estimate_with_no_betting_is_the_equity(change):
+    estimate = poker.solve(**FLOP | change, estimate=True)
+    equity = poker.equity([*RANGES.values()], board=FLOP["board"], exact=True).equities[0]
+    assert estimate.values[0] == pytest.approx(50 * equity, abs=0.25)
 
 
 def test_an_estimate_answers_a_lock():

@@ -107,17 +107,19 @@ def command(
     typed |= given(rake=rake, rake_cap=rake_cap)
     if saved and typed:
         raise CardhallError("--open takes the spot from its file, so it cannot be given too")
+    goal = given(target=target, max_iterations=max_iterations)
+    target, most_bytes = goal.get("target", TARGET), max_memory and max_memory * 10**6
     if size:
-        _show_size(saved, typed, TARGET if target is None else target, as_json)
+        _show_size(saved, typed, target, most_bytes, as_json)
         return
     _check_outputs(out, export)  # now, and not after minutes of solving
-    solution = _prepare(saved, typed, read_locks(lock), estimate, threads, max_memory)
+    solution = _prepare(saved, typed, read_locks(lock), estimate, threads, most_bytes, target)
     listed = _listed_hands(solution.node(node), hands)
     if by_card:
         solution.node(node)._siblings()
     for note in solution.notes:
         say(note)
-    goal, status = given(target=target, max_iterations=max_iterations), 0
+    status = 0
     solves = not solution.estimate and (bool(goal) or not solution.iterations)
     if solves:
         try:
@@ -125,7 +127,7 @@ def command(
                 solution.resume(**goal, progress=progress)
         except Interrupted:
             status, out = INTERRUPTED, out or unused_path(".solution")
-    short = solves and solution.exploitability > (target := goal.get("target", TARGET))
+    short = solves and solution.exploitability > target
     if out:
         solution.save(out, whole=True if short and whole is None else whole)
     _show(solution, solution.node(node), listed, by_card and not status, export, as_json)
@@ -145,7 +147,8 @@ def _prepare(
     locks: dict[str, Any],
     estimate: bool,
     threads: int | None,
-    megabytes: int | None,
+    max_memory: int | None,
+    target: float,
 ) -> "Solution":
     """A stored solution, an estimate, or one that is yet to be solved."""
     from cardhall.poker.solver import locks as locking
@@ -154,7 +157,6 @@ def _prepare(
     from cardhall.poker.solver.spot import read_spot
     from cardhall.poker.solver.storage import reading_solution
 
-    max_memory = megabytes and megabytes * 10**6
     if saved and not locks and not estimate:
         return Solution.open(saved, threads=threads, max_memory=max_memory)
     if saved:
@@ -164,7 +166,7 @@ def _prepare(
         spot, earlier = read_spot(**full_spot(typed, "board")), {}
     fixed = earlier | locking.read_locks(spot, locks)
     try:
-        return start_solution(spot, fixed, read_means(threads, max_memory), estimate)
+        return start_solution(spot, fixed, read_means(threads, max_memory, target), estimate)
     except TooLarge as refusal:
         advice = _advice(typed, len(spot.board), refusal.smaller)
         raise CardhallError(f"{refusal.problem}. {advice}" if advice else str(refusal)) from None
@@ -191,7 +193,9 @@ def _word(value: object) -> str:
     return text if re.fullmatch(r"[\w.]+", text) else f'"{text}"'
 
 
-def _show_size(saved: Path | None, typed: dict[str, Any], target: float, as_json: bool) -> None:
+def _show_size(
+    saved: Path | None, typed: dict[str, Any], target: float, max_memory: int | None, as_json: bool
+) -> None:
     from cardhall.poker.solver.memory import bytes_text, free_memory
     from cardhall.poker.solver.sizing import smaller_tree, tree_size
     from cardhall.poker.solver.spot import read_spot
@@ -202,13 +206,15 @@ def _show_size(saved: Path | None, typed: dict[str, Any], target: float, as_json
             options = stored.spot.settings()
     else:
         options = full_spot(typed, "board")
-    found = tree_size(**options, target=target)
+    found, room = tree_size(**options, target=target), min(free_memory().values())
+    room = min(room, max_memory or room)
+    found["fits"] = found["memory"] <= room
     if as_json:
         print(json.dumps(found))
         return
     for note in found["notes"]:
         say(note)
-    seconds, room = found["seconds"], min(free_memory().values())
+    seconds = found["seconds"]
     count, unit = (seconds / 60, "minute") if seconds > 100 else (seconds, "second")
     print(f"{plural(found['nodes'], 'node')} · {bytes_text(found['memory'])} of memory", end=" · ")
     print(
@@ -216,7 +222,7 @@ def _show_size(saved: Path | None, typed: dict[str, Any], target: float, as_json
     )
     if not found["fits"]:
         spot = read_spot(**options)
-        advice = _advice(typed, len(spot.board), smaller_tree(spot, room))
+        advice = _advice(typed, len(spot.board), smaller_tree(spot, room, target))
         print(f"There is room for only {bytes_text(room)}. {advice}".strip())
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from cardhall.poker.drill import Drill
-from cardhall.support.errors import CardhallError
 from cardhall.support.tables import text_table
 from cardhall.support.words import plural
 from cardhall.terminal.screen import Screen
@@ -59,11 +58,10 @@ def _choice(screen: Screen, drill: Drill, actions: list[str]) -> dict[str, Any]:
         if typed in ("q", "quit", "exit"):
             raise EOFError
         numbered = {str(number): action for number, action in enumerate(actions, 1)}
-        begun = [action for action in actions if typed and action.startswith(typed)]
-        try:
-            return drill.play(numbered.get(typed) or (begun[0] if len(begun) == 1 else typed))
-        except CardhallError:
-            screen.show(f"Choose from {', '.join(actions)}, or 1 to {len(actions)}.", "yellow")
+        begun = [action for action in actions if action.startswith(typed)]
+        if typed in actions or typed in numbered or (typed and len(begun) == 1):
+            return drill.play(typed if typed in actions else numbered.get(typed) or begun[0])
+        screen.show(f"Choose from {', '.join(actions)}, or 1 to {len(actions)}.", "yellow")
 
 
 def _tell(screen: Screen, choice: dict[str, Any]) -> None:

@@ -12,7 +12,6 @@ from cardhall.poker.solver.memory import free_memory
 from cardhall.poker.solver.plan import MemoryPlan
 from cardhall.poker.solver.runouts import interchangeable_suits
 from cardhall.poker.solver.spot import Spot, read_spot
-from cardhall.support.errors import checked_number
 
 SECONDS_A_WORK = 1e-9
 """Of one core, for each unit of `MemoryPlan.work`."""
@@ -40,8 +39,8 @@ def tree_size(
     (3065, True)
     """
     read = read_spot(oop, ip, **spot)
-    target = checked_number("the target, as a share of the pot,", target, 0, 1)
-    plan = plan_of(read)
+    target = solving.read_target(target)
+    plan = plan_of(read, target)
     return {
         "nodes": len(plan.layout.row),
         "memory": plan.memory(1),
@@ -51,11 +50,11 @@ def tree_size(
     }
 
 
-def plan_of(spot: Spot) -> MemoryPlan:
+def plan_of(spot: Spot, target: float) -> MemoryPlan:
     """As it is with no locks."""
     ranges = np.array(spot.weights) * (COMBO_MASKS & mask_of(spot.cards) == 0)
     suits = interchangeable_suits(spot.cards, [ranges])
-    return MemoryPlan(spot.cards, ranges > 0, spot.tree, suits, solving.PACKED_ABOVE)
+    return MemoryPlan(spot.cards, ranges > 0, spot.tree, suits, solving.packing_limit(target))
 
 
 def likely_seconds(plan: MemoryPlan, target: float) -> float:
@@ -66,10 +65,10 @@ def likely_seconds(plan: MemoryPlan, target: float) -> float:
     return float(min(iterations, solving.MAX_ITERATIONS) * plan.work() * SECONDS_A_WORK)
 
 
-def smaller_tree(spot: Spot, room: int) -> tuple[dict[str, Any], int] | None:
+def smaller_tree(spot: Spot, room: int, target: float) -> tuple[dict[str, Any], int] | None:
     """The richest of some usual sizes that fit, with room to spare for threads, and their bytes."""
     settings = spot.settings() | _NO_SIZES
     for sizes in _SMALLER:
-        if (memory := plan_of(read_spot(**settings | sizes)).memory(1)) <= 0.9 * room:
+        if (memory := plan_of(read_spot(**settings | sizes), target).memory(1)) <= 0.9 * room:
             return sizes, memory
     return None

@@ -24,11 +24,12 @@ from cardhall.poker.solver.solving import (
     Means,
     Progress,
     exploitability,
+    read_target,
     solve_to,
 )
 from cardhall.poker.solver.spot import Spot, read_spot, split_path
 from cardhall.poker.solver.tree import FLOP
-from cardhall.support.errors import CardhallError, Interrupted, checked_number, whole_number
+from cardhall.support.errors import CardhallError, Interrupted, whole_number
 
 
 def solve(
@@ -85,14 +86,14 @@ def solve(
         rake_cap=rake_cap,
     )
     fixed = read_locks(spot, {} if locks is None else locks)
-    solution = start_solution(spot, fixed, read_means(threads, max_memory), estimate)
+    solution = start_solution(spot, fixed, read_means(threads, max_memory, target), estimate)
     return solution.resume(target=target, max_iterations=max_iterations, progress=progress)
 
 
-def read_means(threads: int | None, max_memory: int | None) -> Means:
+def read_means(threads: int | None, max_memory: int | None, target: float = TARGET) -> Means:
     if max_memory is not None:
         max_memory = whole_number("max_memory, in bytes,", max_memory, 1, 2**60)
-    return Means(thread_count(threads), max_memory)
+    return Means(thread_count(threads), max_memory, read_target(target))
 
 
 def start_solution(spot: Spot, locks: Locks, means: Means, estimate: bool = False) -> "Solution":
@@ -103,7 +104,7 @@ def start_solution(spot: Spot, locks: Locks, means: Means, estimate: bool = Fals
         solver = means.solver(spot.cards, spot.weights, spot.tree, locks.values())
     except TooLarge as refusal:
         advice = ["estimate=True answers in seconds"] if spot.tree.root.street == FLOP else []
-        refusal.smaller = smaller_tree(spot, refusal.room)
+        refusal.smaller = smaller_tree(spot, refusal.room, means.target)
         if refusal.smaller:
             sizes, memory = refusal.smaller
             keywords = ", ".join(f"{name}={value!r}" for name, value in sizes.items())
@@ -179,12 +180,14 @@ class Solution:
 
         One that was not saved whole starts again, and an estimate stays as it is.
         """
-        target = checked_number("the target, as a share of the pot,", target, 0, 1)
+        target = read_target(target)
         most = whole_number("the limit on iterations", max_iterations, 1, 10**9)
         if not isinstance(solver := self._solver, Solver):
             if self.estimate or self.exploitability <= target:
                 return self
-            self._solver = start_solution(self._spot, self._locks, self._means)._solver
+            self._solver = start_solution(
+                self._spot, self._locks, self._means._replace(target=target)
+            )._solver
             return self.resume(target=target, max_iterations=most, progress=progress)
         try:
             solve_to(solver, target, most, progress)
@@ -209,7 +212,9 @@ class Solution:
         action names stay free, as do all other nodes.
         """
         merged = self._locks | read_locks(self._spot, locks)
-        locked = start_solution(self._spot, merged, self._means, self.estimate)
+        locked = start_solution(
+            self._spot, merged, self._means._replace(target=read_target(target)), self.estimate
+        )
         return locked.resume(target=target, max_iterations=max_iterations, progress=progress)
 
     def save(self, path: str | os.PathLike[str], *, whole: bool | None = None) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from cardhall.poker.solver.cfr import Floats, Lock, Solver, Strategies
 from cardhall.poker.solver.tree import Tree
+from cardhall.support.errors import checked_number
 
 TARGET = 0.001
 MAX_ITERATIONS = 10_000
@@ -14,16 +15,18 @@ PACKED_ABOVE = 150_000_000
 
 Progress: TypeAlias = Callable[[int, float], object]
 
+_LEAST_PACKED_TARGET = 0.0005
 _OPTIMISM = 0.5
 _FIRST_CHECK, _LONGEST_UNCHECKED = 10, 50
 _FASTEST_FALL = 2.0  # exploitability seldom falls faster than this power of the iterations
 
 
 class Means(NamedTuple):
-    """What a solve may use."""
+    """What a solve may use, and how precise it must be."""
 
     threads: int = 1
     max_memory: int | None = None
+    target: float = TARGET
 
     def solver(
         self,
@@ -40,9 +43,18 @@ class Means(NamedTuple):
             locks=list(locks),
             threads=self.threads,
             max_memory=self.max_memory,
-            packed_above=PACKED_ABOVE if packed_above is None else packed_above,
+            packed_above=packing_limit(self.target) if packed_above is None else packed_above,
             optimism=_OPTIMISM,
         )
+
+
+def read_target(target: float) -> float:
+    return checked_number("the target, as a share of the pot,", target, 0, 1)
+
+
+def packing_limit(target: float) -> float:
+    """The bytes above which a spot is packed. Rounding might keep it from a very low target."""
+    return math.inf if 0 < target < _LEAST_PACKED_TARGET else PACKED_ABOVE
 
 
 def exploitability(solver: Strategies) -> float:

@@ -17,6 +17,7 @@ from cardhall.poker.solver.runouts import interchangeable_suits
 from cardhall.poker.solver.sizes import PLAYERS
 from cardhall.poker.solver.sizing import plan_of
 from cardhall.poker.solver.solution import solve
+from cardhall.poker.solver.solving import read_target
 from cardhall.poker.solver.spot import read_spot, split_path
 from cardhall.poker.solver.tree import DECISION
 from cardhall.poker.surveys.subsets import FLOPS, flop_name, subset, textures
@@ -25,7 +26,6 @@ from cardhall.support.clusters import Scheduler
 from cardhall.support.errors import (
     CardhallError,
     Interrupted,
-    checked_number,
     other_version,
     printable,
     whole_number,
@@ -84,11 +84,13 @@ def flops(
     del settings["board"]
     threads = thread_count(jobs)
     if exact:
-        settings["target"] = checked_number("the target, as a share of the pot,", target, 0, 1)
+        settings["target"] = read_target(target)
         if not cluster:
             threads = min(threads, count) if jobs else 1
             cuts = "use fewer jobs or fewer sizes, or leave out --exact"
-            check_memory(threads * plan_of(read).memory(1), None, what="this survey", cuts=cuts)
+            check_memory(
+                threads * plan_of(read, target).memory(1), None, what="this survey", cuts=cuts
+            )
 
     log = _Log(out, {"spot": settings, "nodes": paths}, resume)
     waiting = [name for name in map(flop_name, chosen) if name not in log.done]

@@ -11,7 +11,7 @@ from typing import Any
 
 from cardhall.net.server.limits import Limits
 from cardhall.net.server.site.solver import DrillRequest, Place, SolveRequest
-from cardhall.net.server.site.work_queue import checkpoint
+from cardhall.net.server.site.work_queue import charge, checkpoint
 from cardhall.poker.solver.cfr import Solver
 from cardhall.poker.solver.first_street import FirstStreet
 from cardhall.poker.solver.locks import lock_text, parse_locks, read_locks
@@ -20,7 +20,7 @@ from cardhall.poker.solver.node import Node
 from cardhall.poker.solver.sizing import SECONDS_A_WORK, likely_seconds, plan_of
 from cardhall.poker.solver.solution import Solution, start_solution
 from cardhall.poker.solver.solving import Means, exploitability, solve_to
-from cardhall.poker.solver.spot import read_spot
+from cardhall.poker.solver.spot import Spot, read_spot
 from cardhall.poker.solver.storage import reading_solution
 from cardhall.support.errors import CardhallError
 
@@ -30,7 +30,7 @@ MAX_FIRST_NODES = 300
 """Of a first street that is estimated, or read from a file."""
 MAX_ITERATIONS = 2000
 
-_SLICE_SECONDS = 0.3
+_SLICE_SECONDS, _ESTIMATE_SECONDS_A_NODE = 0.3, 0.02
 _LEAST_ITERATIONS = 50
 _MOST_KEPT = 32
 _MAX_HEADER_BYTES = 2_000_000
@@ -145,13 +145,13 @@ class Solves:
     def _start(self, place: Place) -> Solution:
         spot = read_spot(**place.spot.model_dump(), max_nodes=MAX_NODES)
         locks, is_flop = read_locks(spot, parse_locks(place.locks)), len(spot.board) == 3
-        if not is_flop or likely_seconds(plan_of(spot), TARGET) <= self._seconds:
+        if not is_flop or likely_seconds(plan_of(spot, TARGET), TARGET) <= self._seconds:
             try:
                 return start_solution(spot, locks, self._means)
             except TooLarge as refusal:
                 if not is_flop:
                     raise CardhallError(f"{refusal.problem}; {_CUTS}") from None
-        _check_first_street(spot)
+        charge(_check_first_street(spot) * _ESTIMATE_SECONDS_A_NODE)
         return start_solution(spot, locks, self._means, estimate=True)
 
     def _most_iterations(self, solver: Solver) -> int:
@@ -169,9 +169,11 @@ def _seconds(solver: Solver) -> float:
     return solver.passes.plan.work() * SECONDS_A_WORK
 
 
-def _check_first_street(spot: Any) -> None:
-    if len(list(spot.tree.root.walk(one_street=True))) > MAX_FIRST_NODES:
+def _check_first_street(spot: Spot) -> int:
+    """Gives the count of its nodes."""
+    if (count := len(list(spot.tree.root.walk(one_street=True)))) > MAX_FIRST_NODES:
         raise CardhallError(f"the first street has more than {MAX_FIRST_NODES} nodes; {_CUTS}")
+    return count
 
 
 def _sizes_text(table: dict[str, str]) -> str:

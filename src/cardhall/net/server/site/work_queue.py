@@ -65,6 +65,12 @@ def checkpoint() -> None:
         budget.check()
 
 
+def charge(seconds: float) -> None:
+    """Count one long step against the client, which would pass for a wait for the compiler."""
+    if budget := _BUDGET.get(None):
+        budget.spent += seconds
+
+
 class WorkQueue:
     """Serves one request at a time, and addresses in turn.
 
