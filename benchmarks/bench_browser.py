@@ -64,7 +64,7 @@ def rows(browser, url):
             sizes.append(page.evaluate(BYTES_SO_FAR))
     calculator = first_visit(browser, url, "/calculator", "#players[aria-busy=false]")
     sizes.append(calculator.evaluate(BYTES_SO_FAR))
-    yield at_most("Browser: first load of the largest page", max(sizes) / 1000, 300, "kB")
+    yield at_most("Browser: first load of the largest page", max(sizes) / 1000, 250, "kB")
 
     rng = random.Random(1)
     deals = [rng.sample(DECK, 4) for _ in range(ANSWERS)]

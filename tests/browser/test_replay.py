@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from support import real_hands
 
+import cardhall
 from browser.driving import (
     PHONE,
     button,
@@ -21,6 +22,7 @@ from browser.driving import (
     sit,
 )
 from browser.records import EXAMPLE, PARTLY_KNOWN, random_log
+from cardhall.records.log import hand_line, header_line
 
 
 def upload(page, content):
@@ -180,3 +182,16 @@ def test_a_misdeal_whose_cards_are_unknown_is_not_reviewed(page):
     expect(page.locator("#review")).to_contain_text("nothing to review")
     button(page, "Next hand").click()
     expect(page.locator(".decisions li").first).to_be_visible()
+
+
+def test_a_bots_note_shows_as_text_after_its_action(page):
+    game = cardhall.game("kuhn")
+    state = game.deal(seed=1)
+    for answer in (("bet", "<b>a bluff</b>"), "fold"):
+        state.play(answer)
+    log = header_line(game) + hand_line(state, ["ada", "bo"])
+    page.goto("/replay")
+    upload(page, log.encode())
+    for words in ("ada: <b>a bluff</b>", ""):
+        button(page, "Next").click()
+        expect(page.locator("#said")).to_have_text(words)

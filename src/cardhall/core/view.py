@@ -3,7 +3,7 @@
 import base64
 import itertools
 import struct
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypeVar
 
 import numpy as np
@@ -32,12 +32,30 @@ def _as_cards(sets: Any) -> tuple[Any, ...]:
 
 
 def field_text(value: object) -> str:
-    """A field's value for a person: `As Kd` for cards, and `-` for none."""
+    """A field's value for a person: `As Kd` for cards, and `-` for none.
+
+    A row of flags gives the numbers, from 1, of those that are set.
+
+    >>> field_text((True, False, True)), field_text(False), field_text(((1, 2), ()))
+    ('1 3', 'no', '1, 2; -')
+    """
     if value is None or value == ():
         return "-"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if not isinstance(value, tuple):
         return str(value)
-    return cards_text(value) if isinstance(value[0], Card) else ", ".join(map(field_text, value))
+    if isinstance(value[0], bool):
+        return " ".join(str(place) for place, flag in enumerate(value, 1) if flag) or "-"
+    if isinstance(value[0], Card):
+        return cards_text(value)
+    return ("; " if isinstance(value[0], tuple) else ", ").join(map(field_text, value))
+
+
+def labelled(rows: Mapping[str, str]) -> str:
+    """A line for each, with the texts aligned after their labels."""
+    width = max(map(len, rows), default=0) + 2
+    return "\n".join(f"{label:{width}}{text}" for label, text in rows.items())
 
 
 class View:
@@ -172,14 +190,24 @@ class View:
 
     def summary(self, names: Sequence[str] | None = None) -> str:
         """The position in a few lines of plain text, without the history or the menu."""
-        sets = self.game.layout.card_sets
-        lines = [
-            f"{name}: {(field_text if name in sets else str)(getattr(self, name))}"
-            for name in self.field_names()
-        ]
-        if self.seat is not None:
-            lines.append(f"{seat_name(self.seat, names)} holds {' '.join(map(str, self.hand))}")
-        return "\n".join(lines)
+        rows = dict(self._row(name, names) for name in self.field_names())
+        return labelled(
+            rows if self.seat is None else rows | {"Hand": " ".join(map(str, self.hand))}
+        )
+
+    def _row(self, name: str, names: Sequence[str] | None) -> tuple[str, str]:
+        value, seated = getattr(self, name), self._is_by_seat(name)
+        label = name.replace("_", " ").capitalize()
+        return label, self.by_seat(value, names) if seated else field_text(value)
+
+    def _is_by_seat(self, name: str) -> bool:
+        field, seats = self.game.layout.declared.get(name), (self.game.rules.max_seats,)
+        return field is not None and field.seen is Seen.PUBLIC and field.shape[:1] == seats
+
+    def by_seat(self, values: Sequence[object], names: Sequence[str] | None) -> str:
+        """One value a seat, each after the seat's name, for `summary`."""
+        seats = range(self.seats)
+        return ", ".join(f"{seat_name(s, names)} {field_text(values[s])}" for s in seats)
 
     def __str__(self) -> str:
         return self.summary() + (f"\nlegal: {', '.join(self.legal)}" if self.legal else "")

@@ -11,6 +11,7 @@ class Guest(Person):
     """Also tells who comes and goes, and where each hand starts."""
 
     instructions = "Type ? for help, quit to leave."
+    may_ask_for_hints = False
 
     def __init__(self, address: str | None = None, token: str | None = None) -> None:
         super().__init__()
@@ -21,6 +22,7 @@ class Guest(Person):
 
     def follow_table(self, table: Mapping[str, Any], seat: int) -> None:
         self.names = [each["name"] if each else "" for each in table["seats"]]
+        self.may_ask_for_hints = table.get("insight", False)
         out = table.get("out", ())
         states = {e["name"]: _state(e, n in out) for n, e in enumerate(table["seats"]) if e}
         if self._states is None:

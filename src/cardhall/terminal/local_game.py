@@ -9,7 +9,6 @@ from cardhall.bots.interface import Bot
 from cardhall.bots.lineup import distinct_names, fill_seats
 from cardhall.bots.loading.entry import Entry
 from cardhall.bots.turns import Fault, bot_turns, close, notify, take_turn
-from cardhall.core.spec import resolve
 from cardhall.core.state import State
 from cardhall.core.table import Table
 from cardhall.records.log import hand_logger
@@ -36,7 +35,7 @@ def play(
         raise CardhallError(f"{game.name} has seats for {game.seats - 1} bots, not {len(rivals)}")
     entries = fill_seats(rivals, game.seats - 1)
     names = distinct_names([name, *(entry.name for entry in entries)])
-    person = Person(names, resolve(game.spec.hints)(game) if hints else None)
+    person = Person(names, hints=hints)
     bots: list[Bot] = [person]
     with contextlib.ExitStack() as stack:
         log = stack.enter_context(hand_logger(out, game)) if out else None

@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 
 from cardhall.core.events import Event, seat_name
 from cardhall.core.game import Game
+from cardhall.core.options import as_typed
+from cardhall.core.spec import resolve
 from cardhall.core.view import View
 from cardhall.support.errors import IllegalAction, printable
 from cardhall.terminal.screen import Screen
 
-_TYPING = "Type a move, the start of one, or its number in the list. Type quit to leave."
+_TYPING = "Type a move, the start of one, or its number in the list. Also: hint, quit."
 
 
 class Quit(KeyboardInterrupt):
@@ -19,13 +21,15 @@ class Quit(KeyboardInterrupt):
 class Person:
     """Tells the hand as it unfolds, and asks until the answer is legal."""
 
-    def __init__(
-        self, names: Sequence[str] | None = None, hint: Callable[[View], str] | None = None
-    ) -> None:
+    may_ask_for_hints = True
+
+    def __init__(self, names: Sequence[str] | None = None, *, hints: bool = False) -> None:
+        """With `hints`, each turn has one unasked."""
         self.names = names
         """The players by seat. Set it again when they change."""
         self.screen = Screen()
-        self._hint = hint
+        self._hints = hints
+        self._adviser: Callable[[View], str] | None = None
         self._told: tuple[Event, ...] = ()
 
     def follow(self, view: View) -> None:
@@ -40,8 +44,8 @@ class Person:
     def act(self, view: View) -> str:
         self.follow(view)
         self.screen.show(f"\n{view.summary(self.names)}")
-        if self._hint:
-            self.screen.show(self._hint(view), "italic")
+        if self._hints:
+            self._show_hint(view)
         self.screen.show(
             "   ".join(f"[{n}] {move}" for n, move in enumerate(view.legal, 1)), "bold"
         )
@@ -63,9 +67,19 @@ class Person:
                 raise Quit from None
             if typed.lower() in ("q", "quit", "exit"):
                 raise Quit
-            if typed.lower() not in ("", "?", "h", "help"):
+            if typed.lower() in ("", "?", "h", "help"):
+                self.screen.show(_help(view.game), "dim")
+            elif typed.lower() == "hint" and "hint" not in view.legal:
+                self._show_hint(view)
+            else:
                 return _expand(typed, view.legal)
-            self.screen.show(_help(view.game), "dim")
+
+    def _show_hint(self, view: View) -> None:
+        if not self.may_ask_for_hints:
+            return self.screen.show("This table does not allow hints.", "yellow")
+        if self._adviser is None:
+            self._adviser = resolve(view.game.spec.hints)(view.game)
+        self.screen.show(self._adviser(view), "italic")
 
     def observe(self, view: View) -> None:
         self.follow(view)
@@ -80,7 +94,12 @@ class Person:
 
 
 def _help(game: Game) -> str:
-    parts = (type(game).__doc__ or "", game.how_to_play, _TYPING)
+    options = [
+        f"Here {name} is {as_typed(value)}. ({game.accepts[name].help})"
+        for name, value in game.options.items()
+        if value != game.accepts[name].default
+    ]
+    parts = (type(game).__doc__ or "", game.how_to_play, *options, _TYPING)
     return "\n".join(inspect.cleandoc(part) for part in parts if part)
 
 

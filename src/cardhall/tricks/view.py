@@ -5,9 +5,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from cardhall.core.card_sets import cards_in
 from cardhall.core.cards import CARDS, SUIT_NAMES, SUITS, Card, cards_text
-from cardhall.core.compiled.layout import Seen
 from cardhall.core.events import seat_name
-from cardhall.core.view import View, field_text
+from cardhall.core.view import View, labelled
 from cardhall.tricks.play import trick_fields
 
 _KEPT_BY_PLAY = frozenset(trick_fields(1))
@@ -89,8 +88,7 @@ class PlaysView(View):
             )
         if self.hand:
             rows["Hand"] = self._hand_text()
-        width = max(map(len, rows), default=0) + 2
-        return "\n".join(f"{label:{width}}{text}" for label, text in rows.items())
+        return labelled(rows)
 
 
 class TrickView(PlaysView):
@@ -107,14 +105,10 @@ class TrickView(PlaysView):
         shown = _KEPT_BY_PLAY.union(TRICK_NAMES)
         return [*TRICK_NAMES, *(name for name in super().field_names() if name not in shown)]
 
-    def _is_by_seat(self, name: str) -> bool:
-        field = self.game.layout.declared.get(name)
-        seats = (self.game.rules.max_seats,)
-        return field is not None and field.seen is Seen.PUBLIC and field.shape == seats
-
     def _decoded(self, field: str) -> Any:
         value = super()._decoded(field)
-        return value[: self.seats] if self._is_by_seat(field) else value
+        flat = self._is_by_seat(field) and len(self.game.layout.declared[field].shape) == 1
+        return value[: self.seats] if flat else value
 
     def _suit(self, field: str) -> str | None:
         cards = cards_in(self.read(field))
@@ -153,18 +147,11 @@ class TrickView(PlaysView):
             for cards in self.read("voids")[: self.seats]
         )
 
-    def by_seat(self, values: Sequence[object], names: Sequence[str] | None) -> str:
-        """One value a seat, each after the seat's name, for `summary`."""
-        seats = range(self.seats)
-        return ", ".join(f"{seat_name(s, names)} {field_text(values[s])}" for s in seats)
-
     def rows(self, names: Sequence[str] | None) -> dict[str, str]:
         rows = {"Trump": SUIT_NAMES[SUITS.index(self.trump)]} if self.trump else {}
         for name in self.field_names():
             if name == "dealer":
                 rows["Dealer"] = seat_name(self.dealer, names)
             elif name == "tricks" or name not in TRICK_NAMES:
-                value, seated = getattr(self, name), self._is_by_seat(name)
-                label = name.replace("_", " ").capitalize()
-                rows[label] = self.by_seat(value, names) if seated else field_text(value)
+                rows.update([self._row(name, names)])
         return rows

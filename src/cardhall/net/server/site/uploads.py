@@ -78,7 +78,16 @@ def read_batch(content: bytes, around: int) -> dict[str, Any]:
         size = {0: "no hands", 1: "only one hand"}.get(count, f"only {count:,} hands")
         raise CardhallError(f"the file has {size}")
     entries = [_entry(hand) for hand in batch[:BATCH]]
-    return {"first": skipped + 1, "more": len(batch) > BATCH, "hands": entries}
+    # Apart from the hands, which must stay small enough to be sent back.
+    notes = [_notes_in(hand) for hand in batch[:BATCH]]
+    return {"first": skipped + 1, "more": len(batch) > BATCH, "hands": entries, "notes": notes}
+
+
+def _notes_in(hand: RecordedHand | BadHand) -> dict[int, str]:
+    """The bots' notes, each by the number of actions before it."""
+    if isinstance(hand, BadHand):
+        return {}
+    return {step: note for step in range(len(hand.actions)) if (note := hand.note_on(step))}
 
 
 def _entry(hand: RecordedHand | BadHand) -> dict[str, Any]:

@@ -241,11 +241,13 @@ interface Replay {
   /** The seats whose cards a file gives. */
   known_seats?: number[];
   events: GameEvent[];
-  steps: { view: View; seen: number; hands?: Face[][]; note?: { seat: number; text: string } }[];
+  steps: { view: View; seen: number; hands?: Face[][]; note?: string }[];
 }
 
 interface Upload {
   first: number;
   more: boolean;
+  /** For each hand, its bots' notes, by the number of actions before each. */
+  notes: Record<string, string>[];
   hands: { number: number; error?: string; players: string[]; hero: string | null }[];
 }

@@ -59,7 +59,9 @@ export async function fileSource(file) {
       if (hand.error) throw new Error(`${name}: ${hand.error}`, { cause: "unplayable" });
       const absent = typeof wanted === "string" && !hand.players.includes(wanted);
       const seat = (absent ? null : wanted) ?? hand.hero;
+      const notes = Object.entries(batch.notes[place - batch.first]);
       const replay = await api("replay", { json: { hand, seat } });
+      for (const [before, note] of notes) replay.steps[Number(before) + 1].note = note;
       const review = () => api("review", { json: { hand, seat: replay.seat } });
       return { name, replay, review, uploaded: true };
     },

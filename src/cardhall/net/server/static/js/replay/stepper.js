@@ -51,7 +51,8 @@ function go(wanted) {
   const ending = step === steps.length - 1 ? (replay.remarks ?? []) : [];
   const notes = [...(replay.note ? [replay.note] : []), ...ending];
   byId("note").textContent = notes.map((note) => `${sentence(note)}.`).join(" ");
-  fill(byId("said"), note && [h("bdi", {}, names[note.seat]), `: ${note.text}`]);
+  const speaker = h("bdi", {}, names[steps[step - 1]?.view.turn ?? -1]);
+  fill(byId("said"), note && [speaker, `: ${note}`]);
   slider.value = String(step);
   slider.ariaValueText = `Step ${step} of ${steps.length - 1}`;
   for (const id of ["first", "back"]) byId(id).ariaDisabled = String(step === 0);
