@@ -14,7 +14,7 @@ function scoreSheet(table, sheet) {
     const cells = table.teams.map(([seat]) => {
       const gain = row || first === 1 ? scores[seat] - (sheet[row - 1]?.[seat] ?? 0) : 0;
       const total = h("strong", {}, `${scores[seat]}`.replace("-", "−"));
-      return h("td", {}, gain !== 0 && h("span", "muted small", `${signed(gain)} `), total);
+      return h("td", {}, gain !== 0 && h("span", "muted small", `(${signed(gain)}) `), total);
     });
     return h("tr", {}, h("th", { scope: "row" }, first + row), cells);
   });
