@@ -37,13 +37,15 @@ class Schedule(NamedTuple):
 
     A score within `reach` of the best counts as the best.
     """
+    spring: float = 0
+    """How hard a very low score is pushed back, so that its move can return when play changes."""
 
 
 PLAIN = Schedule((0.1, 0.02), (0.003, 0.003), 1500)
 # Where bluffing pays, cold self-play goes round in circles, and only small steps settle. A small
 # game has the time for that; a large one still has much to learn when its run ends.
 BLUFFING = Schedule((0.1, 0.015), (0.002, 0.0002), 300)
-SETTLING = Schedule((0.25, 0.035), (0.001, 0.0005), 300, focus=1, reach=2, floor=0)
+SETTLING = Schedule((0.2, 0.06), (0.001, 0.00003), 200, focus=1, reach=2, floor=0.05, spring=0.5)
 
 _LEAST_SCALE = 1e-6
 _WATCHING, _FITTING = 0.3, 0.15  # shares of the time against a bot
@@ -120,6 +122,7 @@ class Learner:
         lesson = new_lesson(game, self._scale or 1)
         lesson["temperature"], lesson["focus"] = self._temperature, schedule.focus
         lesson["reach"], lesson["floor"] = schedule.reach, schedule.floor
+        lesson["spring"] = schedule.spring
         # In self-play, random moves would teach the other seats to expect them.
         lesson["exploring"] = EXPLORING if self._imitation else 0
         rival = self._imitation.model if self._imitation else weights

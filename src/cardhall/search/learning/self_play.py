@@ -20,15 +20,17 @@ from cardhall.search.learning.notes import MAX_MOVES, count_events, inlined, sta
 
 MAX_MOVES_A_HAND = 10_000
 _STUDIED = 0.5  # the share of decisions: those of one hand teach much the same
+_LOW_SCORE = -6
 _LONG_MENU = 4  # one with more moves costs more to study, and is studied less often
 _ALWAYS_TRIED = 0.2  # a move with less weight than this is tried in proportion
 
 LESSON = np.dtype(
     [
         ("temperature", np.float64),  # the payoff that one unit of score stands for
-        ("focus", np.float64),  # these three are a `Schedule`'s
+        ("focus", np.float64),  # these four are a `Schedule`'s
         ("reach", np.float64),
         ("floor", np.float64),
+        ("spring", np.float64),
         ("exploring", np.float64),  # the share of the learners' moves in a hand that are random
         ("scale", np.float64),  # the payoff that one unit of value stands for
         ("even", np.float64),  # the payoff at a value of 0
@@ -107,6 +109,7 @@ def _study(
             action = position.moves[move]
             payoff = play_out(state, action, weights, rival, notes, scratch, lesson, shared)
             gains[move] = payoff - lesson.temperature * notes.scores[move]
+            gains[move] += lesson.spring * lesson.scale * max(_LOW_SCORE - notes.scores[move], 0)
             total, mean = total + slopes[move], mean + slopes[move] * gains[move]
             likely, expected = likely + notes.chances[move], expected + notes.chances[move] * payoff
     if tried > 1:
