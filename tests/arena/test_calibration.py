@@ -134,12 +134,13 @@ def test_adjusted_and_independent_deals_cover_the_truth(how, case, full, deals):
     assert_covers(f"{case}, {deals} deals, {how}", covers, least=100 * full)
 
 
-def test_the_trials_fail_at_a_coverage_of_90_percent_and_pass_at_95():
+def test_the_trials_fail_at_a_coverage_of_90_percent_and_pass_at_95(capsys):
     rng, passed = np.random.default_rng(1), {0.9: 0, 0.95: 0}
     for rate, _ in itertools.product(passed, range(200)):
         with contextlib.suppress(AssertionError):
             assert_covers("", lambda _, rate=rate: rng.random() < rate)
             passed[rate] += 1
+    capsys.readouterr()
     assert passed[0.9] <= 4 and passed[0.95] >= 199
 
 
