@@ -18,7 +18,7 @@ from cardhall.bots.interface import BotLike
 from cardhall.bots.loading.entry import Entry
 from cardhall.bots.process.process_bot import CLOCK_SECONDS
 from cardhall.bots.sandbox.availability import require_confinable, require_sandbox
-from cardhall.core.catalog import as_game
+from cardhall.core.catalog import as_game, game_and_table_options
 from cardhall.core.game import Game
 from cardhall.core.options import Number
 from cardhall.core.spec import resolve
@@ -179,7 +179,7 @@ def check_bot(
 def _plan(
     entry: Entry, game: Game, hands: int, seed: int, limits: Mapping[str, Any], scenario: Scenario
 ) -> Plan:
-    table_game, table = planning.game_and_table(game, scenario.options, None)
+    table_game, table = game_and_table_options(game, scenario.options)
     deals = None if scenario.whole_games else max(1, hands // table_game.seats)
     rival = Entry(scenario.rival, f"{entry.name}'s rival")
     settings = RunSettings(

@@ -12,6 +12,7 @@ from cardhall.arena.settings import MatchSettings, as_keywords
 from cardhall.arena.stats.sequential import SequentialTest
 from cardhall.bots.interface import BotLike
 from cardhall.bots.loading.entry import Entry
+from cardhall.core.catalog import game_and_table_options
 from cardhall.core.game import Game
 from cardhall.core.spec import hands_in
 from cardhall.support.errors import CardhallError
@@ -33,7 +34,7 @@ def match(game: str | Game, bots: Sequence[BotLike], settings: MatchSettings) ->
     entries = [Entry(bot) for bot in planning.listed(bots)]
     if len(entries) < 2:
         raise CardhallError("a match needs at least two bots; try adding random or best")
-    chosen, table = planning.game_and_table(game, settings.options, len(entries))
+    chosen, table = game_and_table_options(game, settings.options or {}, len(entries))
     if len(entries) > chosen.seats:
         raise CardhallError(
             f"this {chosen.name} table has {chosen.seats} seats, too few for {len(entries)} bots; "

@@ -12,7 +12,7 @@ from cardhall.arena.stats.sequential import SequentialTest
 from cardhall.bots.lineup import distinct_names
 from cardhall.bots.loading.entry import Entry
 from cardhall.bots.process.process_bot import CLOCK_SECONDS
-from cardhall.core.catalog import adapted_to_bridges, as_game, game_and_table_options
+from cardhall.core.catalog import adapted_to_bridges
 from cardhall.core.game import Game
 from cardhall.core.table import Table
 from cardhall.support.errors import CardhallError, checked_number, printable, quoted, whole_number
@@ -25,17 +25,6 @@ _STARTS = 25
 _DEALS_UNTIL_DECIDED = 1_000_000
 _MAX_MEGABYTES = 10**7
 _VAGUE_NAMES = {"act", "agent", "bot", "lambda", "main", "player"}
-
-
-def game_and_table(
-    game: str | Game, options: Mapping[str, Any] | None, seats: int | None
-) -> tuple[Game, dict[str, Any]]:
-    """`seats` counts only for a game that is given by name."""
-    options = dict(options or {})
-    if not isinstance(game, Game):
-        return game_and_table_options(game, options, seats)
-    for_table = {key: options.pop(key) for key in game.table_type.accepts if key in options}
-    return as_game(game, **options), for_table
 
 
 def listed(bots: Any) -> list[Any]:

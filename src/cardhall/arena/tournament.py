@@ -15,6 +15,7 @@ from cardhall.arena.settings import TournamentSettings, as_keywords
 from cardhall.bots.catalog import built_in_bots
 from cardhall.bots.interface import BotLike
 from cardhall.bots.loading.entry import Entry
+from cardhall.core.catalog import game_and_table_options
 from cardhall.core.game import Game
 from cardhall.support.errors import CardhallError, printable
 from cardhall.support.files import explaining
@@ -48,7 +49,7 @@ def tournament(
         raise CardhallError(f"a tournament needs 2 to {MAX_ENTRIES} bots, not {count}")
     at_a_table = 1 + len(opponents) if settings.field else 2
     seats = at_a_table if settings.field else None
-    chosen, table = planning.game_and_table(game, settings.options, seats)
+    chosen, table = game_and_table_options(game, settings.options or {}, seats)
     if at_a_table > chosen.seats:
         raise CardhallError(
             f"this {chosen.name} table has {chosen.seats} seats, "

@@ -66,12 +66,17 @@ def as_game(given: str | Game, /, **options: Any) -> Game:
 
 
 def game_and_table_options(
-    name: str, options: Mapping[str, Any], seats: int | None = None
+    given: str | Game, options: Mapping[str, Any], seats: int | None = None
 ) -> tuple[Game, dict[str, Any]]:
-    """Part one set of options into a game and its table's. `seats` is used if none is given."""
-    kind = game_type(name)
+    """Part one set of options into a game and its table's.
+
+    `seats` is used for a game that is given by name, unless the options say.
+    """
+    kind = type(given) if isinstance(given, Game) else game_type(given)
     for_table = {key: value for key, value in options.items() if key in kind.table_type.accepts}
     for_game = {key: value for key, value in options.items() if key not in for_table}
+    if isinstance(given, Game):
+        return as_game(given, **for_game), for_table
     # With too few bots for the game, it keeps its usual seats, and the last bot fills them.
     if seats is not None and seats >= getattr(kind.accepts.get("seats"), "low", math.inf):
         for_game.setdefault("seats", seats)

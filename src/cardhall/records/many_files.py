@@ -6,17 +6,16 @@ import io
 import itertools
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any, BinaryIO, cast
 
 from cardhall.core.game import Game
 from cardhall.records.hand import BadHand, Cause, RecordedHand
 from cardhall.records.reading import NoHistory, read_file
-from cardhall.records.sources import Source, explaining_damage, sources_in, unzipped
+from cardhall.records.sources import Source, explaining_damage, unzipped
 from cardhall.records.tally import Tally
 from cardhall.support.errors import CardhallError, printable
-from cardhall.support.files import as_text, checked_encoding, explaining
+from cardhall.support.files import as_text, checked_encoding
 
 _KEPT_IN_MEMORY = 50_000
 _LEAST_COST = 4096
@@ -26,7 +25,7 @@ _ROUTINE_WARNINGS = 10
 
 
 class HandReader:
-    """Yields the hands, not yet replayed. It counts repeats and unread files in `tally`.
+    """`read` yields the hands, not yet replayed. It counts repeats and unread files in `tally`.
 
     A lone file that cannot be read is a refusal. One among others is a warning.
     """
@@ -39,30 +38,16 @@ class HandReader:
         encoding: str | None = None,
     ) -> None:
         self._encoding = None if encoding is None else checked_encoding(encoding)
-        self._sources, self._warn, self._game = sources, warn, game
+        self._sources, self._warn, self.game = sources, warn, game
         self._warnings = Counter[str]()
         self.tally = Tally()
+        """How many of the hands were read, and why the others were not."""
         self.file = ""
         """The name of the one being read."""
         self.several = False
         """Whether there is more than one file. It is known from the first hand on."""
         self.damaged_files = 0
         """Unread files, but for those in a folder or a zip that are simply no histories."""
-
-    @classmethod
-    def of(
-        cls,
-        paths: Sequence[str | Path],
-        warn: Callable[[str], object],
-        game: Game | None = None,
-        encoding: str | None = None,
-    ) -> "HandReader":
-        """A reader of files, folders and zips. A path that does not exist is refused at once."""
-        found = [Path(path) for path in paths]
-        for path in found:
-            with explaining("read", path):
-                path.stat()
-        return cls(lambda: sources_in(found), warn, game, encoding)
 
     def refuse(
         self, number: int, problem: str, cause: Cause = Cause.WRONG, file: str | None = None
@@ -78,7 +63,7 @@ class HandReader:
         if not routine or self._warnings[routine] <= _ROUTINE_WARNINGS:
             self._warn(printable(line))
 
-    def __iter__(self) -> Iterator[RecordedHand | BadHand]:
+    def read(self) -> Iterator[RecordedHand | BadHand]:
         self.tally, self.damaged_files, self._warnings = Tally(), 0, Counter()
         self.several = len(list(itertools.islice(self._sources(), 2))) > 1
         with contextlib.closing(_Seen()) as seen:
@@ -98,7 +83,7 @@ class HandReader:
 
     def _read(self, source: Source, seen: "_Seen") -> Iterator[RecordedHand | BadHand]:
         is_copy = None
-        for hand in _hands_of(source, self._game, self._encoding):
+        for hand in _hands_of(source, self.game, self._encoding):
             if is_copy is None:  # only now is the file known to be worth reading to its end
                 is_copy = self.several and not seen.add(_digest(source))
             identity = hand.identity if isinstance(hand, RecordedHand) else None
@@ -160,7 +145,7 @@ def read_content(
     def watched(source: Source) -> Source:
         return source._replace(open=lambda: io.BufferedReader(_Watched(source.open(), checkpoint)))
 
-    return iter(HandReader(lambda: map(watched, unzipped(whole)), lambda _: None, None))
+    return HandReader(lambda: map(watched, unzipped(whole)), lambda _: None, None).read()
 
 
 class _Watched(io.RawIOBase):

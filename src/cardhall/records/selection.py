@@ -9,13 +9,14 @@ from cardhall.core.game import Game
 from cardhall.records.hand import BadHand, Cause, RecordedHand
 from cardhall.records.many_files import HandReader
 from cardhall.records.replay import Replay, replay
-from cardhall.records.tally import Tally
+from cardhall.records.sources import sources_in
 from cardhall.support.errors import CardhallError, printable, unknown
+from cardhall.support.files import explaining
 
 _NAMES_OFFERED = 30
 
 
-class Selection:
+class Selection(HandReader):
     """Yields each hand of some files, folders and zips once, with the chosen seats.
 
     A hand that is wrong is skipped with a warning. Payoffs are the real ones, after rake, or None
@@ -35,9 +36,12 @@ class Selection:
         trusting: bool = False,
         encoding: str | None = None,
     ) -> None:
-        self.game = None if game is None else as_game(game)
-        """The user's own, if one was given."""
-        self._reader = HandReader.of(files, warn, self.game, encoding)
+        paths = [Path(file) for file in files]
+        for path in paths:
+            with explaining("read", path):
+                path.stat()  # refuses a wrong name before any work
+        own = None if game is None else as_game(game)
+        super().__init__(lambda: sources_in(paths), warn, own, encoding)
         self._player, self._number, self._deal, self._trusting = player, number, deal, trusting
         self._one_game, self._kept = False, self.game
 
@@ -46,24 +50,9 @@ class Selection:
         self._one_game = True
 
     @property
-    def file(self) -> str:
-        """The name of the one being read."""
-        return self._reader.file
-
-    @property
-    def several(self) -> bool:
-        """Whether there is more than one file. It is known from the first hand on."""
-        return self._reader.several
-
-    @property
-    def tally(self) -> Tally:
-        """How many of the chosen hands were read, and why the others were not."""
-        return self._reader.tally
-
-    @property
     def skipped(self) -> int:
         """The hands and the damaged files that were left out. Any makes the exit status 1."""
-        return self.tally.refused.total() + self._reader.damaged_files
+        return self.tally.refused.total() + self.damaged_files
 
     def skip(self, number: int, problem: str, file: str | None = None) -> None:
         """Leave out, after all, a hand that was yielded from `file` or else the present one."""
@@ -71,7 +60,7 @@ class Selection:
         counts = ("unchecked", "verified", "rake_inferred", "undecided")
         if count := next((name for name in counts if getattr(tally, name)), None):
             setattr(tally, count, getattr(tally, count) - 1)
-        self._reader.refuse(number, problem, file=file)
+        self.refuse(number, problem, file=file)
 
     def __iter__(self) -> Iterator[tuple[RecordedHand, Sequence[int]]]:
         for hand, seats in self._chosen():
@@ -89,7 +78,7 @@ class Selection:
 
     def _chosen(self) -> Iterator[tuple[RecordedHand | BadHand, Sequence[int]]]:
         found, others = False, dict[str, None]()
-        for hand in self._reader:
+        for hand in self.read():
             if self._number not in (None, hand.number) or not self._is_the_deal(hand):
                 continue
             if isinstance(hand, BadHand):
@@ -119,7 +108,7 @@ class Selection:
     def _counts(self, played: Replay | BadHand) -> bool:
         """Tally the hand, and say whether it can be used."""
         if problem := played.problem:
-            self._reader.refuse(played.number, problem, played.cause)
+            self.refuse(played.number, problem, played.cause)
         elif isinstance(played, Replay) and played.decided:
             self.tally.verified += not played.hand.rake_inferred
             self.tally.rake_inferred += played.hand.rake_inferred

@@ -6,10 +6,11 @@ from typing import Any, TypeAlias
 
 import cardhall
 from cardhall.analysis.leaks import wording
-from cardhall.analysis.leaks.result import Leaks, Table
+from cardhall.analysis.leaks.result import Leaks
 from cardhall.analysis.leaks.study import Progress
 from cardhall.core.game import Game
-from cardhall.records.reading import LOG_NAME, read_hands
+from cardhall.records.log import LOG_NAME
+from cardhall.records.reading import read_hands
 from cardhall.records.selection import Selection
 from cardhall.report.stored import Run, read_run
 from cardhall.report.styles import Styles
@@ -76,18 +77,10 @@ def _page(template: str, **values: Any) -> str:
         f"report/templates/{template}",
         version=cardhall.__version__,
         wording=wording,
-        breakdown_cells=_breakdown_cells,
         viewer=Viewer(),
         file_name=lambda file: PurePath(file).name,  # a page may be shared, so it names no folder
         **values,
     )
-
-
-def _breakdown_cells(leaks: Leaks, table: Table) -> list[list[str]]:
-    shown, rest = wording.weightiest(table)
-    cells = [wording.row_cells(row, leaks.unit) for row in shown]
-    cells += [wording.rest_cells(rest, leaks.unit)] if rest else []
-    return [wording.row_heading(leaks, table.title), *cells]
 
 
 def _styles(folder: Path, run: Run, game: Game | None, progress: Progress) -> Styles | str:

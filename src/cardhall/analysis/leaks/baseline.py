@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardhall.analysis.leaks.profile import OTHER_MOVE, LeakProfile, Statistic
-from cardhall.analysis.leaks.tally import Sampled, Tally
+from cardhall.analysis.leaks.tally import KeptDecision, PlayerTally
 from cardhall.arena.stats.intervals import Estimate, Floats, Sample
 from cardhall.bots.interface import Bot, BotLike
 from cardhall.bots.loading.entry import Entry
@@ -20,10 +20,10 @@ from cardhall.search.probabilities import ask
 _STAKES = np.array([[0.2], [0.5], [0.95]])
 
 
-class Answer(NamedTuple):
+class BaselineAnswer(NamedTuple):
     """What the baseline would have done at a decision."""
 
-    decision: Sampled
+    decision: KeptDecision
     state: State
     played: str
     actions: dict[str, float]
@@ -38,7 +38,7 @@ class Baseline:
         self.name = self._entry.name
         self.on_answer: Callable[[int], object] = lambda asked: None
         self._bots: dict[Game, Bot] = {}
-        self._answers: dict[tuple[int, int], Answer] = {}
+        self._answers: dict[tuple[int, int], BaselineAnswer] = {}
         self._seeds = itertools.count()
 
     def begin(self, profile: LeakProfile) -> None:
@@ -56,7 +56,7 @@ class Baseline:
         quick.begin(self._profile)
         return quick
 
-    def answer(self, decision: Sampled) -> Answer:
+    def answer(self, decision: KeptDecision) -> BaselineAnswer:
         hand, step = decision.source.hand, decision.step
         if (id(hand), step) not in self._answers:
             state = hand.game.replay(hand.setup, hand.actions[:step])
@@ -69,7 +69,7 @@ class Baseline:
                 kinds[kind] = kinds.get(kind, 0.0) + chance
             after = state.copy()
             after.play(hand.actions[step])
-            answer = Answer(decision, state, after.actions[-1], actions, kinds)
+            answer = BaselineAnswer(decision, state, after.actions[-1], actions, kinds)
             self._answers[id(hand), step] = answer
             self.on_answer(len(self._answers))
         return self._answers[id(hand), step]
@@ -93,10 +93,10 @@ class Baseline:
                 bot.close()
 
 
-class Comparison:
+class SpotComparison:
     """The player beside the baseline, in one spot or for one statistic."""
 
-    def __init__(self, tally: Tally, group: int | Statistic, baseline: Baseline) -> None:
+    def __init__(self, tally: PlayerTally, group: int | Statistic, baseline: Baseline) -> None:
         self._sample, self._baseline = tally.sample(group), baseline
         self._names = tally.profile.kinds
         self.counts = {self._names[kind]: n for kind, n in tally.own.kinds(group).items()}
@@ -106,13 +106,13 @@ class Comparison:
             self.times * sum(each.swing for each in self._sample) / max(len(self._sample), 1)
         )
         """How much was won and lost in these hands."""
-        self.answers: list[Answer] = []
+        self.answers: list[BaselineAnswer] = []
 
     def ask(self, count: int) -> None:
         """Go on through the sample until the baseline has answered this many."""
         self.answers += map(self._baseline.answer, self._sample[len(self.answers) : count])
 
-    def chose(self, answer: Answer, kinds: Collection[str]) -> float:
+    def chose(self, answer: BaselineAnswer, kinds: Collection[str]) -> float:
         """1 if the player chose one of the kinds, else 0. For OTHER_MOVE, the chance of it."""
         if OTHER_MOVE in kinds:
             return 1 - answer.actions.get(answer.played, 0)

@@ -9,13 +9,13 @@ import numpy as np
 
 from cardhall.analysis.leaks.findings import Habit
 from cardhall.analysis.leaks.profile import Valuer
-from cardhall.analysis.leaks.tally import Sampled, Tally
+from cardhall.analysis.leaks.tally import KeptDecision, PlayerTally
 from cardhall.arena.stats.intervals import Estimate, sample_of
 
 GROUPS = 16
 """The independent units are merged into so many, and a replay starts the bots afresh for each."""
 
-Losses = defaultdict[Sampled, list[float]]
+Losses = defaultdict[KeptDecision, list[float]]
 """By decision, what the baseline's action won less what the player's did, in each trial."""
 
 
@@ -38,7 +38,9 @@ def modelled_losses(habit: Habit, valuer: Valuer) -> Losses:
     return losses
 
 
-def cost(habit: Habit, tally: Tally, modelled: Losses | None, replayed: Losses | None) -> Estimate:
+def cost(
+    habit: Habit, tally: PlayerTally, modelled: Losses | None, replayed: Losses | None
+) -> Estimate:
     """From a model, which is steady but may be wrong, or a replay, which is right but noisy.
 
     Given both, each counts by its precision, so the model fades as the replay grows.
@@ -58,7 +60,7 @@ def cost(habit: Habit, tally: Tally, modelled: Losses | None, replayed: Losses |
     return Estimate(mean, max(mean - radius, -reach), min(mean + radius, reach))
 
 
-def per_hand(habit: Habit, tally: Tally, losses: Losses) -> PerHand:
+def per_hand(habit: Habit, tally: PlayerTally, losses: Losses) -> PerHand:
     totals, size = np.zeros(GROUPS), 0.0
     for compared in habit.compared.values():
         valued = [each.decision for each in compared.answers if each.decision in losses]

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from cardhall.analysis.leaks.baseline import Answer, Baseline, Comparison
+from cardhall.analysis.leaks.baseline import Baseline, BaselineAnswer, SpotComparison
 from cardhall.analysis.leaks.opponents import unlike_others
 from cardhall.analysis.leaks.profile import OTHER_MOVE
-from cardhall.analysis.leaks.tally import Tally
+from cardhall.analysis.leaks.tally import PlayerTally
 
 RISK = 0.05
 """The most that the chance of any finding can be, for a player that plays as the baseline does."""
@@ -25,7 +25,7 @@ class Habit(NamedTuple):
     """One kind of action, of which the player is too fond in some spots of one situation."""
 
     kind: str
-    compared: dict[int, Comparison]
+    compared: dict[int, SpotComparison]
     """By spot."""
 
     @property
@@ -33,7 +33,7 @@ class Habit(NamedTuple):
         return sum(each.times for each in self.compared.values())
 
     @property
-    def answers(self) -> list[Answer]:
+    def answers(self) -> list[BaselineAnswer]:
         return [answer for each in self.compared.values() for answer in each.answers]
 
 
@@ -45,12 +45,17 @@ class _Suspicion(NamedTuple):
 
 
 def find(
-    tally: Tally, baseline: Baseline, *, unshared_only: bool, risk: float, told: Collection[int]
+    tally: PlayerTally,
+    baseline: Baseline,
+    *,
+    unshared_only: bool,
+    risk: float,
+    told: Collection[int],
 ) -> list[Habit]:
     """`unshared_only` leaves out the habits that the other players have too, and `told` spots."""
     suspicions = _suspicions(tally, unshared_only)
     spots = sorted({spot for each in suspicions for spot in each.spots})
-    compared = {spot: Comparison(tally, spot, baseline) for spot in spots}
+    compared = {spot: SpotComparison(tally, spot, baseline) for spot in spots}
     slow = [spot for spot in spots if baseline.is_slow(spot)]
     # Comparing moves takes two answers a decision.
     rounds = _ROUNDS[:-1] if tally.profile.compares_moves else _ROUNDS
@@ -72,8 +77,8 @@ def find(
 
 
 def _clear_spots(
-    kind: str, compared: dict[int, Comparison], baseline: Baseline, most_valued: int
-) -> dict[int, Comparison]:
+    kind: str, compared: dict[int, SpotComparison], baseline: Baseline, most_valued: int
+) -> dict[int, SpotComparison]:
     """Of a habit that is shown. Each spot gets another look, lest a costly one be left out."""
     for spot, each in compared.items():
         if each.counts.get(kind, 0) >= _LEAST_TIMES and not baseline.is_slow(spot):
@@ -83,7 +88,7 @@ def _clear_spots(
     return {spot: each for spot, each in compared.items() if _is_clear(each, kind)}
 
 
-def _suspicions(tally: Tally, unshared_only: bool) -> list[_Suspicion]:
+def _suspicions(tally: PlayerTally, unshared_only: bool) -> list[_Suspicion]:
     situations = defaultdict[str, list[int]](list)
     for spot in tally.own.spots:
         situations[tally.profile.spots[spot].situation].append(spot)
@@ -105,7 +110,7 @@ def _suspicions(tally: Tally, unshared_only: bool) -> list[_Suspicion]:
 
 def _ask(
     suspicions: Sequence[_Suspicion],
-    compared: dict[int, Comparison],
+    compared: dict[int, SpotComparison],
     rounds: Sequence[tuple[int, int]],
     patient: bool,
 ) -> None:
@@ -126,10 +131,10 @@ def _ask(
 
 
 def _most_promising(
-    tally: Tally, suspicions: Sequence[_Suspicion], spots: Sequence[int], quick: Baseline
+    tally: PlayerTally, suspicions: Sequence[_Suspicion], spots: Sequence[int], quick: Baseline
 ) -> list[int]:
     """The few spots to put to a slow baseline. The quick one's answers count for nothing else."""
-    worth, fresh = {}, {spot: Comparison(tally, spot, quick) for spot in spots}
+    worth, fresh = {}, {spot: SpotComparison(tally, spot, quick) for spot in spots}
     for spot in sorted(spots, key=lambda spot: -fresh[spot].stake)[: tally.profile.most_screened]:
         compared = fresh[spot]
         compared.ask(_ASKED_QUICKLY)
@@ -138,7 +143,7 @@ def _most_promising(
 
 
 def _promise(
-    suspicions: Sequence[_Suspicion], spot: int, compared: Comparison, least_evidence: float = 1
+    suspicions: Sequence[_Suspicion], spot: int, compared: SpotComparison, least_evidence: float = 1
 ) -> float:
     """The widest gap in this spot for which there is some evidence."""
     kinds = [kind for kind, spots in suspicions if spot in spots]
@@ -146,16 +151,16 @@ def _promise(
     return max([0.0, *gaps])
 
 
-def _gap(compared: Comparison, kind: str) -> float:
+def _gap(compared: SpotComparison, kind: str) -> float:
     return compared.rate([kind]) - compared.baseline_rate([kind]).mean
 
 
-def _evidence(suspicion: _Suspicion, compared: dict[int, Comparison]) -> float:
+def _evidence(suspicion: _Suspicion, compared: dict[int, SpotComparison]) -> float:
     """The gambler takes the spots in turn, and risks a part of its wealth in each."""
     part = 1 / len(suspicion.spots)
     factors = (1 - part + part * compared[s].evidence(suspicion.kind) for s in suspicion.spots)
     return math.prod(factors)
 
 
-def _is_clear(compared: Comparison, kind: str) -> bool:
+def _is_clear(compared: SpotComparison, kind: str) -> bool:
     return compared.evidence(kind) >= _LEAST_EVIDENCE and _gap(compared, kind) >= _LEAST_GAP

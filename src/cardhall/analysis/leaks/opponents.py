@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import NormalDist
 
-from cardhall.analysis.leaks.tally import Tally
+from cardhall.analysis.leaks.tally import PlayerTally
 
 _FEW_SPOTS = 0.25
 _LEAST_GAP = 0.05
 _MANY, _FAR_FEWER = 20, 0.25
 
 
-def play_alike(tally: Tally) -> bool:
+def play_alike(tally: PlayerTally) -> bool:
     """Whether the others play most spots as the player does, as versions of one bot would.
 
     Spots count equally. By decisions, any two tight players would seem alike for all their folds.
@@ -32,7 +32,7 @@ def _differ(own: Counter[int], others: Counter[int]) -> bool:
     return gap > _LEAST_GAP + 1 / math.sqrt(min(own.total(), others.total()))
 
 
-def unlike_others(tally: Tally, spots: Sequence[int], kind: int, risk: float) -> list[int]:
+def unlike_others(tally: PlayerTally, spots: Sequence[int], kind: int, risk: float) -> list[int]:
     """Of one situation's spots, those where the player chooses this kind more than the others.
 
     Chance alone gives any with a probability of about `risk`. A spot that the others seldom reach

@@ -5,13 +5,13 @@ import math
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from cardhall.analysis.leaks.baseline import Answer
+from cardhall.analysis.leaks.baseline import BaselineAnswer
 from cardhall.analysis.leaks.costs import Losses, cost, modelled_losses, per_hand
 from cardhall.analysis.leaks.findings import Habit
 from cardhall.analysis.leaks.real_bots import NoReplay
 from cardhall.analysis.leaks.replays import Replays
 from cardhall.analysis.leaks.result import Example, Finding
-from cardhall.analysis.leaks.tally import Sampled, Tally
+from cardhall.analysis.leaks.tally import KeptDecision, PlayerTally
 from cardhall.analysis.leaks.wording import LEAST_HANDS
 from cardhall.bots.loading.entry import Entry
 
@@ -24,7 +24,7 @@ _STEADIED = "and from a model of their play as far as that leaves doubt"
 class Pricing:
     """With the real bots where they are at hand, and else with the game's own estimate."""
 
-    def __init__(self, tally: Tally, named: Mapping[str, Entry] | None) -> None:
+    def __init__(self, tally: PlayerTally, named: Mapping[str, Entry] | None) -> None:
         """`named` are bots that the user has given. None allows no replay."""
         self._tally, self._profile = tally, tally.profile
         replay = named is not None and tally.hands >= LEAST_HANDS
@@ -92,7 +92,7 @@ class Pricing:
             ),
         )
 
-    def _example(self, answer: Answer) -> Example:
+    def _example(self, answer: BaselineAnswer) -> Example:
         source, seat = answer.decision.source, answer.state.turn or 0
         view = answer.state.view(seat)
         preferred = max(answer.actions, key=lambda a: (a != answer.played, answer.actions[a]))
@@ -120,10 +120,10 @@ def ranked(findings: Sequence[Finding]) -> tuple[Finding, ...]:
     return tuple(sorted(findings, key=sure_cost, reverse=True))
 
 
-def _telling(habit: Habit, losses: Mapping[Sampled, list[float]]) -> list[Answer]:
+def _telling(habit: Habit, losses: Mapping[KeptDecision, list[float]]) -> list[BaselineAnswer]:
     """First those where the baseline is surest to differ, and of them those that cost most."""
 
-    def worth(answer: Answer) -> tuple[float, float]:
+    def worth(answer: BaselineAnswer) -> tuple[float, float]:
         sureness = round(1 - answer.kinds.get(habit.kind, 0), 1)
         return sureness, fmean(losses.get(answer.decision, [0.0]))
 

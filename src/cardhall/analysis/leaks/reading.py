@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from cardhall.analysis.leaks.profile import Facts, LeakProfile
-from cardhall.analysis.leaks.tally import Tally
-from cardhall.analysis.leaks.units import Source, Sources, remembering
+from cardhall.analysis.leaks.tally import PlayerTally
+from cardhall.analysis.leaks.units import HandPlacer, PlacedHand, remembering
 from cardhall.arena.stats.intervals import Floats
 from cardhall.core.spec import resolve
 from cardhall.records.details import details_of
@@ -20,7 +20,7 @@ from cardhall.records.selection import Selection
 from cardhall.support.errors import CardhallError
 
 _BATCH = 512
-_Chosen = tuple[Source, Sequence[int]]
+_Chosen = tuple[PlacedHand, Sequence[int]]
 
 
 @contextlib.contextmanager
@@ -42,7 +42,7 @@ class Reading:
     ) -> None:
         self._selection, self._names, self._started = selection, names, started
         self._profile: LeakProfile | None = None
-        self.tallies: dict[str, Tally] = {}
+        self.tallies: dict[str, PlayerTally] = {}
         self.left_out = Counter[str]()
         """Hands, by the reason."""
         self.players: set[str] = set()
@@ -50,14 +50,14 @@ class Reading:
 
     @_collecting_seldom()
     def read(self, progress: Callable[[int], object]) -> None:
-        batches, sources, done = defaultdict[int, list[_Chosen]](list), Sources(), 0
+        batches, sources, done = defaultdict[int, list[_Chosen]](list), HandPlacer(), 0
         suspects = functools.lru_cache(1)(remembering)
         for hand, seats in self._selection:
             if self._profile is None:
                 self._profile = resolve(hand.game.spec.leaks)(hand.game)
                 self._started(self._profile)
                 names = self._names or [hand.players[seats[0]]]
-                self.tallies = {name: Tally(self._profile) for name in names}
+                self.tallies = {name: PlayerTally(self._profile) for name in names}
             if hand.game.name != self._profile.game.name:
                 games = f"{self._profile.game.name} and {hand.game.name}"
                 raise CardhallError(f"the records hold both {games}; give one game at a time")
@@ -109,7 +109,7 @@ class Reading:
         hands = [source.hand for source, _ in batch]
         return self._profile.read(hands), np.array([hand.payoffs for hand in hands], float)
 
-    def _is_wrong(self, source: Source) -> bool:
+    def _is_wrong(self, source: PlacedHand) -> bool:
         if source.hand.adjustments:  # its reader has checked it, rake and all
             return False
         if problem := replay(source.hand).problem:

@@ -9,12 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cardhall.analysis.leaks.baseline import Answer
+from cardhall.analysis.leaks.baseline import BaselineAnswer
 from cardhall.analysis.leaks.costs import GROUPS, Losses
 from cardhall.analysis.leaks.findings import Habit
 from cardhall.analysis.leaks.profile import LeakProfile
 from cardhall.analysis.leaks.real_bots import NoReplay, RealBots
-from cardhall.analysis.leaks.units import Source, Sources
+from cardhall.analysis.leaks.units import HandPlacer, PlacedHand
 from cardhall.arena.plan import is_built_in
 from cardhall.bots import turns
 from cardhall.bots.interface import Bot
@@ -40,7 +40,7 @@ _GOLDEN = 0.618034  # steps of this size spread a few draws evenly over the base
 class _Trial(NamedTuple):
     order: float
     habit: int
-    answer: Answer
+    answer: BaselineAnswer
     number: int
     """How many trials of this decision come before."""
 
@@ -76,7 +76,7 @@ class Replays:
                     found[trial.habit][trial.answer.decision].append(loss)
         return found
 
-    def _run(self, source: Source) -> RealBots:
+    def _run(self, source: PlacedHand) -> RealBots:
         if source.file not in self._runs:
             self._runs[source.file] = RealBots(source.file, source.hand.game, self._named)
         run = self._runs[source.file]
@@ -121,14 +121,14 @@ class Replays:
                 decisions += max(len(hand.actions) - answer.decision.step, _LEAST_DECISIONS_LEFT)
         return decisions * sum(paces[name] for name in hand.players) / len(hand.players)
 
-    def _trials_worth_making(self, answer: Answer) -> int:
+    def _trials_worth_making(self, answer: BaselineAnswer) -> int:
         if list(answer.actions) == [answer.played]:
             return 1
         if self._profile.redeal(answer.state.copy(), 0):
             return _MOST_TRIALS
         return min(len(answer.actions), 3)
 
-    def _learns(self, source: Source) -> bool:
+    def _learns(self, source: PlacedHand) -> bool:
         """Whether a bot at this table looks at finished hands."""
         table = source.file, tuple(sorted(set(source.hand.players)))
         if table not in self._learn:
@@ -136,12 +136,12 @@ class Replays:
                 self._learn[table] = any(hasattr(bot, "observe") for bot in bots)
         return self._learn[table]
 
-    def _is_within_reach(self, answer: Answer) -> bool:
+    def _is_within_reach(self, answer: BaselineAnswer) -> bool:
         """A bot that learns must be shown its life again, which is done for the first few."""
         source = answer.decision.source
         return source.unit < _MOST_LIVES or not self._learns(source)
 
-    def _start_of(self, source: Source) -> _Start:
+    def _start_of(self, source: PlacedHand) -> _Start:
         players = tuple(sorted(source.hand.players))
         if self._learns(source):
             return _Start(source.file, source.unit, str(source.hand.notes.get("rotation")), players)
@@ -151,7 +151,7 @@ class Replays:
         """The hands that each start of bots that learn played in the run, in order."""
         hands: dict[_Start, list[RecordedHand]] = {start: [] for start in starts}
         for file in {start.file for start in starts if start.rotation is not None}:
-            sources = Sources()
+            sources = HandPlacer()
             for hand in read_hands(self._runs[file].log, self._profile.game):
                 if isinstance(hand, RecordedHand):
                     start = self._start_of(sources.of(file, hand))

@@ -78,7 +78,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class BreakdownTable:
     """One breakdown of the results."""
 
     title: str
@@ -130,7 +130,7 @@ class Leaks:
     """The player's winnings, in `unit`."""
     findings: tuple[Finding, ...]
     """Those that surely cost most come first."""
-    breakdowns: tuple[Table, ...]
+    breakdowns: tuple[BreakdownTable, ...]
     """Tables of winnings, such as by position. Each adds up to `result`."""
     statistics: tuple[Rate, ...]
     """How often the player makes certain plays, beside the baseline."""

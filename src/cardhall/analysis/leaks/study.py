@@ -6,13 +6,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import TypeAlias
 
-from cardhall.analysis.leaks.baseline import Baseline, Comparison
+from cardhall.analysis.leaks.baseline import Baseline, SpotComparison
 from cardhall.analysis.leaks.findings import MOST_ASKED, RISK, find
 from cardhall.analysis.leaks.opponents import play_alike
 from cardhall.analysis.leaks.pricing import Pricing, ranked
 from cardhall.analysis.leaks.reading import Reading
-from cardhall.analysis.leaks.result import AllIns, Finding, Leaks, Rate, Row, Table
-from cardhall.analysis.leaks.tally import Tally
+from cardhall.analysis.leaks.result import AllIns, BreakdownTable, Finding, Leaks, Rate, Row
+from cardhall.analysis.leaks.tally import PlayerTally
 from cardhall.analysis.leaks.wording import worded
 from cardhall.arena.planning import listed
 from cardhall.bots.interface import BotLike
@@ -98,7 +98,7 @@ def study(
 
 
 def _findings(
-    name: str, tally: Tally, baseline: Baseline, pricing: Pricing, all_spots: bool
+    name: str, tally: PlayerTally, baseline: Baseline, pricing: Pricing, all_spots: bool
 ) -> tuple[list[Finding], list[str]]:
     """With notes on the method. `all_spots` only adds a second search, so it loses nothing."""
     alike = play_alike(tally)
@@ -126,7 +126,9 @@ def _findings(
     return findings, notes
 
 
-def _caveats(name: str, tally: Tally, least_hands: int, left_out: Mapping[str, int]) -> list[str]:
+def _caveats(
+    name: str, tally: PlayerTally, least_hands: int, left_out: Mapping[str, int]
+) -> list[str]:
     notes = []
     if tally.hands < least_hands:
         notes.append("These are few hands to find habits in. The command leaks looks all the same.")
@@ -146,7 +148,7 @@ def _caveats(name: str, tally: Tally, least_hands: int, left_out: Mapping[str, i
 
 def _leaks(
     name: str,
-    tally: Tally,
+    tally: PlayerTally,
     baseline: str,
     findings: Sequence[Finding],
     statistics: tuple[Rate, ...],
@@ -170,7 +172,7 @@ def _leaks(
     return worded(found)
 
 
-def _tables(tally: Tally) -> Iterator[Table]:
+def _tables(tally: PlayerTally) -> Iterator[BreakdownTable]:
     game = tally.profile.game
     grid_unit = f"{game.spec.winnings or game.unit.partition('/')[0]} a hand"
     for index, breakdown in enumerate(tally.profile.breakdowns):
@@ -191,13 +193,13 @@ def _tables(tally: Tally) -> Iterator[Table]:
         )
         side = breakdown.grid
         grid = tuple(tuple(breakdown.rows[side * n : side * (n + 1)]) for n in range(side))
-        yield Table(breakdown.title, rows, grid, grid_unit)
+        yield BreakdownTable(breakdown.title, rows, grid, grid_unit)
 
 
-def _rates(tally: Tally, baseline: Baseline, asked: int) -> Iterator[Rate]:
+def _rates(tally: PlayerTally, baseline: Baseline, asked: int) -> Iterator[Rate]:
     for statistic in tally.profile.statistics:
         name, meaning, kinds = statistic
-        compared, theirs = Comparison(tally, statistic, baseline), tally.others.kinds(statistic)
+        compared, theirs = SpotComparison(tally, statistic, baseline), tally.others.kinds(statistic)
         if not compared.times:
             continue
         compared.ask(asked // 4 if baseline.is_slow(statistic) else asked)
@@ -212,7 +214,7 @@ def _rates(tally: Tally, baseline: Baseline, asked: int) -> Iterator[Rate]:
         )
 
 
-def _all_ins(tally: Tally) -> AllIns | None:
+def _all_ins(tally: PlayerTally) -> AllIns | None:
     count, won, expected = tally.winnings.all_ins.tolist()
     if not count:
         return None

@@ -15,7 +15,7 @@ from cardhall.analysis.leaks.profile import (
     LeakProfile,
     Statistic,
 )
-from cardhall.analysis.leaks.units import Source
+from cardhall.analysis.leaks.units import PlacedHand
 from cardhall.analysis.leaks.winnings import Winnings
 from cardhall.arena.stats.intervals import Floats
 
@@ -23,12 +23,12 @@ _SAMPLE_SIZE = 200
 _MOSTLY = 0.98
 
 
-class Sampled(NamedTuple):
+class KeptDecision(NamedTuple):
     """A decision that is kept to be put to the baseline."""
 
     priority: float
     """Random. The highest are kept, so any first few are a fair sample."""
-    source: Source
+    source: PlacedHand
     step: int
     kind: int
     swing: float
@@ -92,7 +92,7 @@ class Side:
         return np.flatnonzero(known)
 
 
-class Tally:
+class PlayerTally:
     def __init__(self, profile: LeakProfile) -> None:
         self.profile = profile
         self.own, self.others = Side(profile), Side(profile)
@@ -100,18 +100,18 @@ class Tally:
         self.hands = self.sides = self.faults = 0
         """Partners that are both the player are one side, since they share a result."""
         # Each spot's sample, then each statistic's, and the priority that it takes to enter one.
-        self._samples = defaultdict[int, list[Sampled]](list)
+        self._samples = defaultdict[int, list[KeptDecision]](list)
         self._least = np.zeros(MOST_LABELS + len(profile.statistics))
         self._rng = np.random.default_rng(0)
 
-    def sample(self, group: int | Statistic) -> list[Sampled]:
+    def sample(self, group: int | Statistic) -> list[KeptDecision]:
         """In random order."""
         if isinstance(group, Statistic):
             group = MOST_LABELS + self.profile.statistics.index(group)
         return sorted(self._samples[group], reverse=True)
 
     def add(
-        self, sources: list[Source], facts: Facts, payoffs: Floats, mine: NDArray[np.bool_]
+        self, sources: list[PlacedHand], facts: Facts, payoffs: Floats, mine: NDArray[np.bool_]
     ) -> None:
         """`payoffs` are the records' own, and `mine` marks the player's seats."""
         results, seated = payoffs * facts.scale, facts.scale > 0
@@ -133,7 +133,7 @@ class Tally:
         self,
         decisions: NDArray[Any],
         own: NDArray[np.intp],
-        sources: list[Source],
+        sources: list[PlacedHand],
         results: Floats,
     ) -> None:
         priorities, spots = self._rng.random(len(own)), decisions["spot"][own]
@@ -145,7 +145,7 @@ class Tally:
             hand, step, seat, spot, kind, _, _ = decisions[own[index]].item()
             group = MOST_LABELS + which - 1 if which else spot
             swing, kept = abs(float(results[hand, seat])), self._samples[group]
-            new = Sampled(float(priorities[index]), sources[hand], step, kind, swing)
+            new = KeptDecision(float(priorities[index]), sources[hand], step, kind, swing)
             if len(kept) < _SAMPLE_SIZE:
                 heapq.heappush(kept, new)
             else:

@@ -22,7 +22,7 @@ _EARLIER_BLOCK = 100
 """The deals for which earlier releases started a user's bot, which their logs do not say."""
 
 
-class Source(NamedTuple):
+class PlacedHand(NamedTuple):
     """A hand, where it was read, and what it is not independent of."""
 
     file: str
@@ -35,7 +35,7 @@ class Source(NamedTuple):
     """How often its deal was played. 0 unless a run of single deals says so."""
 
 
-class Sources:
+class HandPlacer:
     """Places each hand by its log's header. A hand from anywhere else is a unit by itself."""
 
     def __init__(self) -> None:
@@ -43,11 +43,11 @@ class Sources:
         self._header: Mapping[str, Any] | None = None
         self._deals_per_unit, self._rotations = 1, 0
 
-    def of(self, file: str, hand: RecordedHand) -> Source:
+    def of(self, file: str, hand: RecordedHand) -> PlacedHand:
         deal, header = hand.notes.get("deal"), hand.header
         if header is None or type(deal) is not int or not 0 < deal < 2**62:
             lone = next(self._lone)
-            return Source(file, hand, lone, lone, 0)
+            return PlacedHand(file, hand, lone, lone, 0)
         if header is not self._header:
             self._header = header
             usual = 1 if _all_built_in(header, hand) else _EARLIER_BLOCK
@@ -55,8 +55,8 @@ class Sources:
             self._rotations = _count(header, "rotations", 0)
         unit = (deal - 1) // self._deals_per_unit
         if "hand" in hand.notes:  # `deal` numbers a whole game
-            return Source(file, hand, next(self._lone), unit, 0)
-        return Source(file, hand, deal, unit, self._rotations)
+            return PlacedHand(file, hand, next(self._lone), unit, 0)
+        return PlacedHand(file, hand, deal, unit, self._rotations)
 
 
 def remembering(file: str) -> set[str]:

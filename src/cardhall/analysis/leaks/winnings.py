@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.analysis.leaks.profile import MOST_LABELS, Facts, Ints, LeakProfile
-from cardhall.analysis.leaks.units import Source, sequential_test, sum_by
+from cardhall.analysis.leaks.units import PlacedHand, sequential_test, sum_by
 from cardhall.arena.plan import WIN_RATE
 from cardhall.arena.results.score_bounds import deal_bounds, usable_bounds
 from cardhall.arena.stats.intervals import Bounds, Estimate, Floats, sample_of
@@ -32,7 +32,7 @@ class Winnings:
         """How many there were, what they won, and what their equity was worth."""
 
     def add(
-        self, sources: list[Source], facts: Facts, results: Floats, mine: NDArray[np.bool_]
+        self, sources: list[PlacedHand], facts: Facts, results: Floats, mine: NDArray[np.bool_]
     ) -> None:
         """`results` are in the game's unit, and `mine` marks the player's seats."""
         hands = np.nonzero(mine)[0]

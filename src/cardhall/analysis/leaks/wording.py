@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cardhall.analysis.leaks.profile import OTHER_MOVE
-from cardhall.analysis.leaks.result import Example, Finding, Leaks, Row, Table
+from cardhall.analysis.leaks.result import BreakdownTable, Example, Finding, Leaks, Row
 from cardhall.arena.plan import WIN_RATE
 from cardhall.arena.results.wording import interval, number
 from cardhall.arena.stats.intervals import Estimate
@@ -118,7 +118,7 @@ def row_cells(row: Row, unit: str) -> list[str]:
     return [row.label, f"{row.count:,}", adds, mean, interval(row.result, unit), others]
 
 
-def weightiest(table: Table) -> tuple[list[Row], list[Row]]:
+def weightiest(table: BreakdownTable) -> tuple[list[Row], list[Row]]:
     """The rows to show, and the rest. A long table keeps those that add or take most."""
     if len(table.rows) <= _ROWS_SHOWN + 1:
         return list(table.rows), []
@@ -154,7 +154,7 @@ def grid_interval(row: Row, unit: str) -> str:
     return interval(Estimate(found.mean / hands, found.low / hands, found.high / hands), unit)
 
 
-def _grid(table: Table, unit: str) -> str:
+def _grid(table: BreakdownTable, unit: str) -> str:
     rows, cells = {row.label: row for row in table.rows}, []
 
     def cell(label: str) -> str:
@@ -171,12 +171,12 @@ def _grid(table: Table, unit: str) -> str:
     return "\n".join(lines)
 
 
-def _table(leaks: Leaks, table: Table) -> str:
+def breakdown_cells(leaks: Leaks, table: BreakdownTable) -> list[list[str]]:
     shown, rest = weightiest(table)
     cells = [row_cells(row, leaks.unit) for row in shown]
     if rest:
         cells.append(rest_cells(rest, leaks.unit))
-    return text_table([row_heading(leaks, table.title), *cells])
+    return [row_heading(leaks, table.title), *cells]
 
 
 def _wrapped(paragraph: str, first: str = "") -> str:
@@ -204,4 +204,4 @@ def _paragraphs(leaks: Leaks) -> Iterator[str]:
         yield _wrapped(all_ins_text(leaks))
     yield _wrapped(COLUMNS_NOTE)
     for table in leaks.breakdowns:
-        yield _grid(table, leaks.unit) if table.grid else _table(leaks, table)
+        yield _grid(table, leaks.unit) if table.grid else text_table(breakdown_cells(leaks, table))

@@ -52,12 +52,15 @@ def holdem_view(
     actions = [f"raise {paid}", "call"] if paid > big_blind else ["call", "check"]
     if shared:
         actions += ["check", "check"] * (_STREETS_BEFORE[len(shared)] - 1)
-        actions += ["check"] * (seat == (not bet)) + [f"raise {bet}"] * bool(bet)
+        if seat == (0 if bet else 1):  # the first seat has checked, to a bet or to the player
+            actions.append("check")
+        if bet:
+            actions.append(f"raise {bet}")
     elif bet:  # the button can only face a raise after one of its own, or a limp
         actions = [f"raise {2 * big_blind}" if bet >= 3 * big_blind else "call"] * seat
         actions.append(f"raise {bet}")
     else:
-        actions = ["call"] * (seat == 0)
+        actions = ["call"] if seat == 0 else []
     try:
         for action in actions:
             state.play(action)

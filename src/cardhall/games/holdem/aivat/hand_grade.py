@@ -1,4 +1,8 @@
-"""A quick grade for a hold'em hand, from 0 to 13, by how few holdings beat it right now."""
+"""A quick grade for a hold'em hand, from 0 to 13, by how few holdings beat it right now.
+
+`board_strength` scores all 1,326 hands of a board, once. A play-out meets a new board every few
+actions and needs one hand on it, so this counts by ranks, and remembers the patterns.
+"""
 
 from typing import Any
 

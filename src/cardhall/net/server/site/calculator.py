@@ -23,7 +23,7 @@ _BOARD_SIZE = 5
 _MOST_SIFTED = 21_000_000  # hands that ranges are picked from: one range of six cards
 
 
-class Spot(BaseModel):
+class EquityRequest(BaseModel):
     players: list[str] = Field(
         max_length=_MOST_PLAYERS, description="Cards or a range; empty text is a random hand."
     )
@@ -43,24 +43,24 @@ def routes() -> APIRouter:
     charting = WorkQueue("counting each hand's equity", queue=16)
 
     @router.post("/equity")
-    async def equity(spot: Spot) -> dict[str, Any]:
+    async def equity(spot: EquityRequest) -> dict[str, Any]:
         """Each player's share of the pot: exact where that is quick, and otherwise sampled."""
         return await counting.run(_equity, spot)
 
     @router.post("/equity/hands")
-    async def equity_by_hand(spot: Spot) -> dict[str, Any]:
+    async def equity_by_hand(spot: EquityRequest) -> dict[str, Any]:
         """The equity of each starting hand that the first player may hold."""
         return await charting.run(_equity_grid, spot)
 
     @router.post("/spot")
-    async def read_spot(spot: Spot) -> dict[str, Any]:
+    async def read_spot(spot: EquityRequest) -> dict[str, Any]:
         """What each text of a spot means, or what is wrong with it. For a form that is typed in."""
         return await reading.run(_readings, spot)
 
     return router
 
 
-def _equity(spot: Spot) -> dict[str, Any]:
+def _equity(spot: EquityRequest) -> dict[str, Any]:
     _check(spot)
     return poker.equity(
         spot.holdings,
@@ -73,7 +73,7 @@ def _equity(spot: Spot) -> dict[str, Any]:
     ).to_dict()
 
 
-def _equity_grid(spot: Spot) -> dict[str, Any]:
+def _equity_grid(spot: EquityRequest) -> dict[str, Any]:
     if (ranking := _ranking(spot)).name != "holdem":
         raise CardhallError(f"each hand's equity is for hold'em, not {ranking.title}")
     return poker.equity_grid(
@@ -87,7 +87,7 @@ def _equity_grid(spot: Spot) -> dict[str, Any]:
     ).to_dict()
 
 
-def _readings(spot: Spot) -> dict[str, Any]:
+def _readings(spot: EquityRequest) -> dict[str, Any]:
     taken: list[Card] = []
     holding = functools.partial(_holding, _ranking(spot))
     players = [_reading(holding, text, taken) for text in spot.players]
@@ -121,7 +121,7 @@ def _reading(
     return found
 
 
-def _ranking(spot: Spot) -> "Ranking":
+def _ranking(spot: EquityRequest) -> "Ranking":
     from cardhall.poker.variants.rankings import ranking_named
 
     return ranking_named(spot.game)
@@ -148,14 +148,14 @@ def _board(text: str) -> tuple[Card, ...]:
     return cards
 
 
-def _check(spot: Spot) -> None:
+def _check(spot: EquityRequest) -> None:
     from cardhall.poker.equities.calculator import checked_spot
 
     if checked_spot(spot.holdings, spot.game, spot.board, spot.dead).sifted > _MOST_SIFTED:
         raise CardhallError("these ranges are too much work for this page; use cardhall equity")
 
 
-def _conflict(spot: Spot) -> str | None:
+def _conflict(spot: EquityRequest) -> str | None:
     """What is wrong with texts that are each sound alone."""
     try:
         _check(spot)
