@@ -16,6 +16,10 @@ SPEC = replace(
         **POKER_SPEC.bots,
         "tight": BuiltInBot(f"{_HERE}.bots.tight:make_tight", "Plays good hands, by fixed rules."),
         "equity": BuiltInBot(f"{_HERE}.bots.equity:EquityBot", "Plays by the odds against ranges."),
+        "adaptive": BuiltInBot(
+            f"{_HERE}.bots.adaptive.bot:AdaptiveBot",
+            "Starts as best, then learns each opponent's habits and plays against them.",
+        ),
         "blueprint": BuiltInBot(
             f"{_HERE}.bots.blueprint.bot:BlueprintBot",
             "A trained policy for heads-up no-limit, at any depth.",
