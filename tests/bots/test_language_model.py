@@ -27,6 +27,10 @@ def says(text):
     return 200, json.dumps({"choices": [{"message": {"content": text}}], "usage": usage})
 
 
+def fails(status, code=None):
+    return status, json.dumps({"error": {"message": f"not for {KEY}", "code": code}})
+
+
 def calls(request):
     return says("The price is right.\nAction: call")
 
@@ -115,10 +119,10 @@ def test_a_budget_and_an_outage_stop_it_and_resuming_pays_for_no_finished_hand(t
         short = play(f"{spec},budget=1400", **run)
         assert short.stopped == "budget" and 14 <= len(paid) <= 15 and "budget=" in str(short)
         assert play(f"{spec},budget=1400", **run).bots[0].usage["requests"] == len(paid) <= 15
-    with server(then=lambda _: (503, json.dumps({"error": f"{KEY} is resting"}))) as (spec, _):
+    with server(then=lambda _: fails(503)) as (spec, _):
         stopped = play(f"{spec},retries=0", **run)
         assert stopped.stopped == "outage" and not any(stopped.bots[0].faults.values())
-        assert "503" in str(stopped)
+        assert "not for [key]" in str(stopped)
         assert not any(KEY in file.read_text() for file in tmp_path.rglob("*.json*"))
     with server() as (spec, more):
         whole = play(spec, **run)
@@ -140,14 +144,14 @@ def test_the_command_says_how_to_go_on_and_a_report_asks_no_model(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "answer", [(401, f"bad key {KEY}"), (429, '{"error": {"code": "insufficient_quota"}}')]
+    "answer", [fails(401, "invalid_api_key"), fails(429, "insufficient_quota")]
 )
 def test_a_refusal_ends_the_run_at_once(answer):
     with server(then=lambda _: answer) as (spec, requests):
         with pytest.raises(cardhall.CardhallError, match="cannot go on") as refusal:
             play(f"{spec},retries=0")
         assert len(requests) == 1 and KEY not in str(refusal.value)
-        assert "bad key [key]" in str(refusal.value) or "insufficient_quota" in str(refusal.value)
+        assert "not for [key]" in str(refusal.value)
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,8 @@ _LOOPS: dict[int, _Loop] = {}
 
 def is_coroutine(method: object) -> bool:
     """Whether it is an `async def`, or an object whose `__call__` is one."""
+    if code := getattr(method, "__code__", None):  # as is usual, and this is asked at every start
+        return bool(code.co_flags & inspect.CO_COROUTINE)
     return callable(method) and any(map(inspect.iscoroutinefunction, (method, method.__call__)))
 
 

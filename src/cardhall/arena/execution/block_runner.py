@@ -204,6 +204,7 @@ class BlockRunner:
         isolate = isolate or plan.isolate
         with self._roster.players(block, rotation, owners, stats, isolate, hand_runner) as players:
             deals = () if self._is_futile(start, stats) else plan.deals_in(block)
+            hand_runner.has_observers = any(player.observe for player in players)
             introduce(players, seating[0].tolist())
             for deal, order in zip(deals, seating.tolist(), strict=False):
                 hand_runner.deal = deal + 1

@@ -59,6 +59,8 @@ class HandRunner:
         self.deadline = [math.inf] if deadline is None else deadline
         """Its first number is the time by which the bot must answer. A supervisor may watch it."""
         self.deal = self.rotation = 0
+        self.has_observers = True
+        """False spares each hand the looking."""
         self.hand_id = 0
         """That of the last hand. Each start of the bots counts on from a number of its own."""
         self.faults: list[dict[str, Any]] = []
@@ -93,9 +95,10 @@ class HandRunner:
                 state.add_note(split_note(answer)[1])
         else:
             finish_safely(state)
-        for seat, player in enumerate(players):
-            if player.observe:
-                self._show_result(state, players, seat)
+        if self.has_observers:
+            for seat, player in enumerate(players):
+                if player.observe:
+                    self._show_result(state, players, seat)
         deadline[0] = math.inf
 
     def _show_result(self, state: State, players: Sequence[Player], seat: int) -> None:

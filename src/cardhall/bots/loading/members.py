@@ -118,7 +118,7 @@ _signature = functools.lru_cache(256)(inspect.signature)
 def awaited(bot: Bot) -> Bot:
     """The bot, with plain methods in place of any coroutines."""
     methods = (getattr(bot, name, None) for name in ("act", "observe", "probabilities", "close"))
-    return WrappedBot(bot, blocking) if any(map(is_coroutine, methods)) else bot
+    return WrappedBot(bot, blocking) if any(map(is_coroutine, filter(None, methods))) else bot
 
 
 def instantiate(
