@@ -16,7 +16,7 @@ _BRACKETED_MOVES: Lines = {
     r" calls" + _BRACKETED: T.calls,
     r" (?:bets|raises|is all-In)" + _BRACKETED: T.bets,
     r" posts small blind" + _BRACKETED: T.small_blind,
-    r" posts big blind" + _BRACKETED: T.big_blind,
+    r" posts (?:big|button) blind" + _BRACKETED: T.big_blind,
     r" posts ante(?: of)?" + _BRACKETED: T.ante,
     r" (?:posts )?straddles?" + _BRACKETED: T.straddle,
     r" shows *{cards}.*": T.shows,
