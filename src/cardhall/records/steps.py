@@ -25,7 +25,8 @@ def stepped(played: Replay, seat: int | None, *, face_up: bool = False) -> dict[
     [0, 1, None]
     """
     hand, details = played.hand, details_of(played.hand.game)
-    seats, state, steps = range(hand.game.seats), hand.start(), []
+    seats, state = range(hand.game.seats), hand.start()
+    steps: list[dict[str, Any]] = []
     for action in (None, *hand.actions):
         if action is not None:
             state.play(action)
