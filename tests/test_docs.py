@@ -72,6 +72,7 @@ STAND_INS = {
     "drill btn.solution": f"drill {(SAMPLES / 'estimate-2.solution').as_posix()}",
     "Ks7h2d --bets 66%": "Ks7h2d9c --bets 66%",
     "train euchre": "train leduc",
+    "euchre policy:mine.policy basic": "leduc policy:mine.policy random --deals 20",
     "euchre basic --minutes": "leduc random --deals 20 --minutes",
     "--against basic": "--against random",
     "dask scheduler": "dask scheduler --port 8786",

@@ -24,7 +24,7 @@ RETURNED = re.findall(r"autoclass:: ([\w.]+)", REFERENCE)
 # A public class's members are all public but for these, which only Cardhall's own packages use.
 INTERNAL = {
     "Game": "deal_from events_in menu new_menu payoffs_in read_action unpack",
-    "View": "buffer field_names pack position read spot_bytes",
+    "View": "buffer field_names pack read spot_bytes",
     "State": "read record",
     "Table": "whole_game_options",
     "Flag": "read",

@@ -254,5 +254,5 @@ class View:
         return record
 
     def position(self) -> Record:
-        """The same record, to pass to compiled functions."""
+        """The game's NumPy record, with zeros for what is hidden, to pass to compiled functions."""
         return np.frombuffer(self.buffer(), self.game.layout.dtype)[0]
