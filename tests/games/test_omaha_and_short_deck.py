@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from phh_writer import phh_text
 from stars_writer import stars_text
-from support import needs, real_hands
+from support import cli, needs, real_hands
 
 import cardhall
 from cardhall import CardhallError, poker
@@ -232,3 +232,48 @@ def test_leaks_keep_to_one_game_of_a_mixed_history(tmp_path):
     first = cardhall.leaks(tmp_path / "mixed.txt", **study)
     chosen = cardhall.leaks(tmp_path / "mixed.txt", **study, game="omaha")
     assert (first.game, first.hands, chosen.game, chosen.hands) == ("holdem", 3, "omaha", 2)
+
+
+@pytest.mark.parametrize("name", ["omaha", "short-deck"])
+def test_best_plays_any_table_and_beats_one_that_always_calls(name):
+    assert cardhall.match(name, ["best", "call"], deals=3000, seed=1).bots[0].low > 0
+    for betting in ("limit", "spread"):
+        game = cardhall.game(name, seats=9, betting=betting, stack=77)
+        assert not any(cardhall.match(game, ["best", "random"], deals=5).bots[0].faults.values())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seats", [2, 6])
+@pytest.mark.parametrize("name", ["omaha", "short-deck"])
+def test_best_beats_equity(name, seats):
+    game = cardhall.game(name, seats=seats)
+    assert cardhall.match(game, ["best", "equity"], deals=10_000, seed=5).bots[0].low > 0
+
+
+def test_a_review_marks_only_what_no_reading_excuses(tmp_path):
+    game, board = cardhall.game("omaha", blinds=(50, 100), stack=900), "Qs Js Ts 7d 2c"
+    betting = ["raise 300", "call", "check", "check", "check", "check", "allin"]
+
+    def last_move(hand, action):
+        state = game.replay({"hands": ["9h9d8h8d", hand], "board": board}, [*betting, action])
+        (tmp_path / "hand.phh").write_text(phh_text(state, NAMES[:2]))
+        return cardhall.review(tmp_path / "hand.phh", player="Bo").decisions[-1]
+
+    folded = last_move("AsKs3h4h", "fold")
+    assert folded.grade == "mistake" and folded.loss == pytest.approx(12)  # the pot, in bb
+    assert last_move("3h3d4h5c", "call").grade == "mistake"
+    # Three queens beat most hands, and lose to the strong ones.
+    assert {last_move("QhQd4h5c", action).grade for action in ("call", "fold")} <= {"good", "close"}
+
+
+def test_leaks_find_a_player_who_never_plays(tmp_path):
+    cardhall.match("short-deck", ["fold", "tight"], deals=150, seed=1, out=tmp_path)
+    found = cardhall.leaks(tmp_path, player="fold")
+    assert found.findings[0].habit == "folds more often" and found.findings[0].cost.mean > 0
+
+
+def test_holdems_own_tools_refuse_by_name():
+    with pytest.raises(CardhallError, match="blueprint does not play omaha"):
+        cardhall.match("omaha", ["blueprint", "call"], deals=1)
+    refused = cli("equity", "AA**", "random", "--game", "omaha", "--by-hand", status=2)
+    assert "for hold'em, not Omaha" in refused.stderr

@@ -5,4 +5,8 @@ from pathlib import Path
 
 from cardhall.poker_parts.variants.spec import VARIANT_SPEC
 
-SPEC = replace(VARIANT_SPEC, browser_table=Path(__file__).parent / "web")
+SPEC = replace(
+    VARIANT_SPEC,
+    trained_options=({"seats": 6},),
+    browser_table=Path(__file__).parent / "web",
+)

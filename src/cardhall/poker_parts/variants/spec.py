@@ -14,4 +14,9 @@ VARIANT_SPEC = replace(
         "tight": BuiltInBot(f"{_HERE}.bots:make_tight", "Plays good hands, by fixed rules."),
         "equity": BuiltInBot(f"{_HERE}.bots:make_equity", "Plays by the odds against ranges."),
     },
+    best=f"{_HERE}.advice:make_best",
+    features=f"{_HERE}.features:describe",
+    declared_features=False,
+    leaks=f"{_HERE}.advice:VariantLeaks",
+    reviewer=f"{_HERE}.advice:VariantReviewer",
 )
