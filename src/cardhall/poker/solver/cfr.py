@@ -33,7 +33,6 @@ Floats: TypeAlias = NDArray[np.float64]
 _LEAST_WEIGHT = 1e-12
 _ROUNDING = 1e-5  # of the opponent's reach: less than this is lost in 32-bit sums
 _UNDERFLOW = 1e-30
-_RARE = 0.06  # of a range
 _REGRETS_A_THREAD = 100_000
 
 
@@ -172,11 +171,10 @@ class Solver(Strategies):
         reach, choices = list(self._root_reach), self._choices
         for player, choice in choices.items():
             reach[player] = choice.reach
-        rare = (_RARE * self.ranges.sum(axis=1)).tolist()
         for _ in range(iterations):
             factors = discounts(self.iterations + 1)
+            update = (self.iterations + 1, self._optimism, *factors)
             for player in (0, 1):
-                update = (self.iterations + 1, rare[1 - player], self._optimism, *factors)
                 self.passes.run(reach[1 - player], player, UPDATE, update)
                 if player in choices:
                     choices[player].update(self.passes.rows, factors)

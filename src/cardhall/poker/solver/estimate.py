@@ -14,7 +14,7 @@ from cardhall.poker.solver.tree import DEAL, FLOP, SHOWDOWN, TreeNode
 from cardhall.support.errors import CardhallError
 
 NOTE = (
-    "This is an estimate: a model stands for the turn and the river. On test flops its "
+    "This is an estimate: a model stands for the turn and the river. On ten test flops its "
     "strategy gave up up to 1% of the pot, and a range's value was off by up to 4%."
 )
 RAKE_NOTE = "The estimate leaves out the rake. A turn that is opened counts it."

@@ -96,10 +96,8 @@ class TreeLayout:
             if node.kind == DECISION:
                 self._add_decision(node, first_row + len(nodes), reach_rows)
                 nodes += node.children
-        # Depth first, so that a river's part holds lines that are about as common as each other.
-        walks = [root.walk(one_street=True) for root in roots if root.street != RIVER]
-        deals = [node for walk in walks for node in walk if node.kind == DEAL]
-        self._deals += [(self.row[node], reach_rows[node]) for node in deals]
+            elif node.kind == DEAL:
+                self._deals.append((row, reach_rows[node]))
         endings = [node for kind in (SHOWDOWN, FOLD) for node in nodes if node.kind == kind]
         for at in range(0, len(endings), TILE):
             self._add_batch(endings[at : at + TILE], reach_rows)
@@ -108,7 +106,7 @@ class TreeLayout:
         actions = [self.actions_at[-1][player] - before[player] for player in (0, 1)]
         self._parts.append((first_row, *spans, first_row + len(nodes), before, actions))
         self.row_count = max(self.row_count, first_row + len(nodes))
-        return [node.children[0] for node in deals]
+        return [node.children[0] for node in nodes if node.kind == DEAL]
 
     def _add_decision(self, node: TreeNode, first_child: int, reach_rows: Any) -> None:
         count, reach = len(node.children), reach_rows[node]

@@ -15,7 +15,7 @@ from cardhall.poker.solver.plan import MemoryPlan
 from cardhall.poker.solver.traversal import run_steps
 from cardhall.poker.vectors import aligned_zeros
 
-_NO_UPDATE = (1, 0.0, 0.0, 1.0, 1.0)
+_NO_UPDATE = (1, 0.0, 1.0, 1.0)
 _entries: dict[int, Any] = {}
 
 
@@ -49,12 +49,12 @@ class Passes:
         reach: NDArray[np.float32],
         player: int,
         mode: int,
-        update: tuple[int, float, float, float, float] = _NO_UPDATE,
+        update: tuple[int, float, float, float] = _NO_UPDATE,
         steps: Any = None,
     ) -> None:
         """Take all steps or some, from the opponent's reach. The root's values end in row 0.
 
-        An `update` is the last five arguments of `run_steps`.
+        An `update` is the last four arguments of `run_steps`.
         """
         self.rows[: len(reach)] = reach
         settings, own = (player, mode, *update), self._arguments[0]

@@ -61,7 +61,7 @@ def likely_seconds(plan: MemoryPlan, target: float) -> float:
     """Deep stacks and many sizes take more iterations, as does a lower target."""
     root = plan.layout.tree.root
     depth, actions = max(root.stack / root.pot, 1), max(plan.layout.actions_at[0][0], 7)
-    iterations = 28 * depth**0.4 * (actions / 7) ** 0.35 * (0.005 / max(target, 1e-6)) ** 0.62
+    iterations = 36 * depth**0.4 * (actions / 7) ** 0.35 * (0.005 / max(target, 1e-6)) ** 0.62
     return float(min(iterations, solving.MAX_ITERATIONS) * plan.work() * SECONDS_A_WORK)
 
 

@@ -10,7 +10,7 @@ from cardhall.support.errors import checked_number
 
 TARGET = 0.001
 MAX_ITERATIONS = 10_000
-PACKED_ABOVE = 150_000_000
+PACKED_ABOVE = 300_000_000
 """Bytes. A smaller spot keeps to floats, which are a little quicker."""
 
 Progress: TypeAlias = Callable[[int, float], object]
@@ -44,7 +44,7 @@ class Means(NamedTuple):
             threads=self.threads,
             max_memory=self.max_memory,
             packed_above=packing_limit(self.target) if packed_above is None else packed_above,
-            optimism=_OPTIMISM,
+            optimism=_OPTIMISM if len(board) < 5 else 0,  # on a river it saves nothing
         )
 
 

@@ -39,7 +39,6 @@ BOARDS = np.dtype(
 STEPS = np.dtype([("board", "i4"), ("part", "i4"), ("closes", "i4")])
 
 _LEAST_REACH, _LEAST_PACKED_REACH = 1e-6, 3e-5
-_PERIOD, _LONGEST_PERIOD = 3, 27
 
 
 @compiled(_nrt=False, error_model="numpy")
@@ -61,40 +60,25 @@ def run_steps(
     player: int,
     mode: int,
     iteration: int,
-    rare: float,
     optimism: float,
     regrets_kept: float,
     average_kept: float,
 ) -> None:
     """Take some steps. Below the root's street, this thread's rows are `own_rows` further on.
 
-    Their boards are all packed, or all not. The last five arguments are for an `UPDATE`.
-
-    Where under an nth of `rare` reach comes to a part of a packed river, n rivers take turns at it,
-    and each stands for them all.
+    Their boards are all packed, or all not. The last four arguments are for an `UPDATE`.
     """
     learn, other = mode == UPDATE, 1 - player
-    plain = Update(iteration, regrets_kept, average_kept, 1.0, _LEAST_REACH, optimism)
-    period = 1
+    update = Update(iteration, regrets_kept, average_kept, 1.0, _LEAST_REACH, optimism)
+    if is_packed(regrets):  # whose averages are means, and not sums
+        kept = ((iteration - 1) / (iteration + 1)) ** 2  # as the sum of the first n cubes grows
+        update = Update(iteration, regrets_kept, kept, 1 - kept, _LEAST_PACKED_REACH, optimism)
     for index in range(len(steps)):
         board, part = boards[steps[index].board], parts[steps[index].part]
         here, above = own_rows if board.depth else 0, own_rows if board.depth > 1 else 0
         closes = steps[index].closes
         subject = player if closes else other
         size = board.size[subject]
-        update, wide, clock = plain, boards[board.parent].size, iteration + steps[index].board
-        if learn and is_packed(regrets):
-            if board.sum_count:
-                period = 1
-            elif not closes:
-                period = _period(part, other, wide[other], deals, rows, above, stride, rare)
-            update = _packed_update(plain, period)
-        if closes and board.adds_first:
-            for deal in range(part.roots[0], part.roots[1]):
-                for slot in range(0, wide[player], WIDTH):
-                    store(rows, above + (board.adds_to + deal) * stride + slot, fill(0))
-        if clock % period:
-            continue
         if closes:
             coming = parts[steps[min(index + 1, len(steps) - 1)].part]
             wanted = _wanted_next(board, part, coming, player, learn, regrets, averages)
@@ -125,38 +109,8 @@ def run_steps(
                 best_values(count, mode == LOCKED_BEST_RESPONSE, place)
 
         if closes and board.depth:
-            _return_values(board, part, player, period, hands, rows, here, above, stride)
-
-
-@compiled(_nrt=False, fastmath=True)
-def _period(
-    part: Record,
-    player: int,
-    size: int,
-    deals: Any,
-    rows: Any,
-    above: int,
-    stride: int,
-    rare: float,
-) -> int:
-    period = _LONGEST_PERIOD
-    for deal in range(part.roots[0], part.roots[1]):
-        reach, total = rows[above + deals[deal].reach_rows[player] * stride :], np.float32(0)
-        for slot in range(size):
-            total += reach[slot]
-        while total * period >= rare:
-            period //= _PERIOD
-            if period == 1:
-                return 1
-    return period
-
-
-@compiled(_nrt=False, error_model="numpy")
-def _packed_update(plain: Update, period: int) -> Update:
-    """A packed average is a mean, and not a sum, and is added to once in a period."""
-    now, last = plain.iteration, max(plain.iteration - period, 0)
-    kept = (last / now * (last + 1) / (now + 1)) ** 2  # as the sum of the first n cubes grows
-    return Update(now, plain.regrets_kept, kept, 1 - kept, _LEAST_PACKED_REACH, plain.optimism)
+            wide = boards[board.parent].size[player]
+            _return_values(board, part, player, wide, hands, rows, here, above, stride)
 
 
 @compiled(_nrt=False)
@@ -206,7 +160,7 @@ def _return_values(
     board: Record,
     part: Record,
     player: int,
-    times: int,
+    parent_size: int,
     hands: Any,
     rows: Any,
     here: int,
@@ -215,10 +169,13 @@ def _return_values(
 ) -> None:
     """Add the values at the part's roots to those of the deals that led there."""
     own = hands[board.first[player] : board.first[player] + board.count[player]]
-    weight = np.float32(board.weight * times)
+    weight = np.float32(board.weight)
     for root in range(part.roots[1] - part.roots[0]):
         source = rows[here + (part.first_row + root) * stride :]
         target = rows[above + (board.adds_to + part.roots[0] + root) * stride :]
+        if board.adds_first:
+            for slot in range(0, parent_size, WIDTH):
+                store(target, slot, fill(0))
         for slot in range(len(own)):
             target[own[slot].parent] += weight * source[slot]
 
