@@ -77,7 +77,8 @@ def run(
             accumulator.halt(halt)
         may_go_on = accumulator.stopped not in (None, "fault", "decided")
         if folder and may_go_on and (hands := folder.unfinished_hands):
-            accumulator.stop_notes.append(f"{plural(hands, 'more hand')} saved in {UNFINISHED}/.")
+            saved = f"The run's folder {UNFINISHED}/ has {plural(hands, 'more hand')}"
+            accumulator.stop_notes.append(f"{saved}; `replay` reads it, and --resume counts it.")
         result = accumulator.result(time.monotonic() - start)
         if folder:
             folder.finish(accumulator.files(result), for_good=not may_go_on)

@@ -61,8 +61,10 @@ class ResultAccumulator(Generic[Result]):
         if self.stopped not in (None, "fault", "decided"):
             verb = "Interrupted" if self.stopped == "interrupted" else "Stopped"
             notes.insert(0, f"{verb} {played}.")
-        models = filter(is_model, self.plan.entries)
-        return notes + [wording.usage(entry.name, entry.model.usage()) for entry in models]
+        usages = {each.name: each.model.usage() for each in filter(is_model, self.plan.entries)}
+        return notes + [
+            wording.usage(name, used) for name, used in usages.items() if used["requests"]
+        ]
 
     def _about(self, entry: int) -> dict[str, Any]:
         """The fields of a bot's result that do not depend on its scores."""

@@ -69,7 +69,7 @@ class AdaptiveBot(MixedBot):
 
     def probabilities(self, view: View) -> dict[str, float]:
         if not self._responds(view):
-            return _best(view.game, self._effort).probabilities(view)
+            return dict(_best(view.game, self._effort).probabilities(view))
         scratch, stories = self._scratch, 0
         for earlier, later in itertools.pairwise(spot_of(view).path()):
             code = view.game.read_action(later.action)

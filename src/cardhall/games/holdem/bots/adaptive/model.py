@@ -34,7 +34,7 @@ _ODDITY = 2.5  # the most that one hand counts towards a change
 _CHANGE = 9.0  # in nats: so much better than the model must a stranger's fit the latest hands
 
 
-def _effects() -> Iterator[tuple[int, float, Vector]]:
+def _effects() -> Iterator[tuple[int, float, Any]]:
     """Each feature's term, the spread of its prior, and its value by situation."""
     yield from [(0, 3.0, np.ones(s.SITUATIONS)), (1, 1.5, np.ones(s.SITUATIONS))]
     for part in (~_LATE, _LATE):
