@@ -31,6 +31,7 @@ from cardhall.support.errors import CardhallError, printable
 SLOW_SECONDS = 0.01
 """A bot that takes this long for a move is not asked for it twice."""
 _SLOW_FOR_A_BUILT_IN = 0.25  # which costs only time
+_SLOW_HAND = 0.1  # seconds for which one hand among quick ones is saved
 _QUICK_HANDS = 1000  # so many in a row, and the start is saved no more
 _KEY = ',"resume":'
 _log = logging.getLogger("cardhall.runs")
@@ -48,16 +49,19 @@ class SavedHands:
         self._unsaved: list[tuple[Callable[[], str], Floats | None]] = []
         self._is_paid = any(map(is_model, self._entries))
         self._earlier = self._read() if self._path.exists() else deque()
-        self._was_slow, self._began = bool(self._earlier), time.perf_counter()
+        self._last_hand = time.perf_counter()
+        self._last_saved = self._last_hand + SLOW_SECONDS * (not self._earlier)  # to warm up
 
     def add(self, line: Callable[[], str], luck: Floats | None) -> None:
         """A finished hand. Quick ones wait, since playing them again costs less than saving."""
         if len(self._unsaved) < _QUICK_HANDS:
             self._unsaved.append((line, luck))
-            slow_by = self._began + SLOW_SECONDS * (len(self._unsaved) + 3) / 2
-            if self._was_slow or self._is_paid or time.perf_counter() > slow_by:
-                self._was_slow = True
+            now = time.perf_counter()
+            usual = (now - self._last_saved) / len(self._unsaved)
+            if self._is_paid or usual > SLOW_SECONDS / 2 or now - self._last_hand > _SLOW_HAND:
                 self._save()
+                self._last_saved = now = time.perf_counter()
+            self._last_hand = now
 
     def _save(self) -> None:
         tails = [{"luck": luck is not None and luck.tolist()} for _, luck in self._unsaved]

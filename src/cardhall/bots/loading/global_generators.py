@@ -96,18 +96,20 @@ def seed_globals(seed: int) -> None:
 
 
 def plain_states() -> dict[str, Any]:
-    """Where this thread's `random` and `numpy.random` stand, as JSON."""
+    """Where this thread's `random` and `numpy.random` stand, as JSON. Their words seldom change."""
     standard, numpy = PRIVATE.get() or _SHARED
-    version, words, spare = standard.getstate()
+    version, (*words, place), spare = standard.getstate()
     kind, keys, *rest = numpy.get_state()
-    return {"random": [version, [*words], spare], "numpy": [kind, keys.tolist(), *rest]}
+    places = {"random": [version, place, spare], "numpy": [kind, *rest]}
+    return places | {"random words": words, "numpy words": keys.tolist()}
 
 
 def restore_plain_states(states: dict[str, Any]) -> None:
     if states:
-        (standard, numpy), (version, words, spare) = PRIVATE.get() or _SHARED, states["random"]
-        standard.setstate((version, tuple(words), spare))
-        numpy.set_state(tuple(states["numpy"]))
+        standard, numpy = PRIVATE.get() or _SHARED
+        (version, place, spare), (kind, *rest) = states["random"], states["numpy"]
+        standard.setstate((version, (*states["random words"], place), spare))
+        numpy.set_state((kind, states["numpy words"], *rest))
 
 
 def import_torch() -> None:
