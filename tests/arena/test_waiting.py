@@ -286,7 +286,7 @@ def observe(view):
     command = [*CARDHALL, *words, "--out", "run", "--concurrency", str(concurrency)]
     with subprocess.Popen(command, cwd=tmp_path) as run:
         try:
-            wait_for(lambda: len(billed()) > 11)
+            wait_for(lambda: len(billed()) > 9 + 3 * concurrency)
         finally:
             run.kill()
     before = billed()

@@ -62,10 +62,8 @@ class BotStats:
 
     @property
     def pace(self) -> float:
-        """Seconds for a decision. The slowest of several is left out, as it may have compiled."""
-        if self.decisions < 2:
-            return self.seconds
-        return max(self.seconds - self.slowest, 0.0) / (self.decisions - 1)
+        """Seconds for a decision. The slowest is left out, as it may have compiled."""
+        return max(self.seconds - self.slowest, 0.0) / max(self.decisions - 1, 1)
 
     def wants(self, deal: int, reason: str) -> bool:
         """Whether such an incident would be kept."""

@@ -161,7 +161,11 @@ class SavedHands:
             self._moves_saved[place] = len(stats.moves)
             if not self._earlier:
                 stats.add(saved)
-        if not self._earlier:
+        # A bot that was asked again has drawn its numbers again, in whichever process it is now.
+        skipped = (
+            each for each, asked in zip(self._entries, self._asked, strict=True) if not asked
+        )
+        if not self._earlier and any(map(is_python, skipped)):
             restore_plain_states(self._generators)
 
 
