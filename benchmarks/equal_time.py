@@ -45,11 +45,12 @@ def play(state, sides, rivals, seconds, slowest):
     return [won for won, theirs in zip(state.payoffs, rivals, strict=True) if not theirs]
 
 
-def duel(title, game, rival, deals, seed, *, own_pace=False):
+def duel(title, game, rival, deals, seed, *, worlds=None, own_pace=False):
     """Print the mean payoff of a seat of `best`'s. A rival at its `own_pace` takes no budget."""
-    sides, cards = [Ours(game, "best"), rival], stream_bytes(seed, "deals")
+    spec = f"best:worlds={worlds}" if worlds else "best"
+    sides, cards = [Ours(game, spec), rival], stream_bytes(seed, "deals")
     seconds, slowest, results, budgets = [0.0, 0.0], [0.0, 0.0], [], []
-    budget = 1000
+    budget = worlds or 1000
     for number in range(-1, deals):
         won = []
         for rivals in lineups(game.seats):
@@ -64,7 +65,7 @@ def duel(title, game, rival, deals, seed, *, own_pace=False):
         budgets.append(budget)
         # Keep the rival's time level with ours, erring in its favour.
         catching_up = min((1.02 * seconds[0] / seconds[1]) ** 2, 4)
-        budget = max(round(statistics.mean(budgets) * catching_up), 10)
+        budget = min(max(round(statistics.mean(budgets) * catching_up), 10), 1_000_000)
     mean, reach = statistics.mean(results), 1.96 * statistics.stdev(results) / deals**0.5
     pace = "" if own_pace else f", at {statistics.mean(budgets):,.0f} simulations a move"
     print(

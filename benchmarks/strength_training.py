@@ -21,7 +21,7 @@ ALONE = {
     "holdem-2": ("holdem", {}, "tight", 20_000),
     "holdem-6": ("holdem", {"seats": 6}, "tight", 10_000),
 }
-SEARCHING = {"oh_hell": 150, "crazy_eights": 400}
+SEARCHING = {"oh_hell": 600, "crazy_eights": 500}
 FAULTY = {
     "always calls": lambda view: "call" if "call" in view.legal else "check",
     "always raises": lambda view: view.legal[-1],
@@ -73,7 +73,7 @@ def run(case, minutes, folder):
         for name, bot in FAULTY.items():
             exact = cardhall.exploit("leduc", bot).to_dict()["exploitability"]
             won = cardhall.exploit(
-                "leduc", bot, minutes=minutes, deals=20_000, jobs=1, seed=SEED
+                "leduc", bot, minutes=minutes, deals=6000, jobs=1, seed=SEED
             ).won
             print(f"{name}: {won.mean:.3f} ({won.low:.3f} to {won.high:.3f}) of {exact:.3f}")
 

@@ -1,14 +1,16 @@
 """`best` against other players of euchre, Hearts and Kariba, at equal CPU time.
 
-Usage: strength_tricks.py MATCH [DEALS [SEED]], where MATCH is one of
+Usage: strength_tricks.py MATCH [DEALS [SEED [WORLDS]]], where MATCH is one of
   euchre, hearts, kariba2, kariba3, kariba4    against Cardhall's `ismcts`
   euchre-openspiel, hearts-openspiel           against OpenSpiel's IS-MCTS
   hearts-program                               against the command in HEARTS_PROGRAM, at its pace
+  euchre-release, kariba3-release and so on    against the `best` that OLD_PYTHON has
 
 Such a program reads lines: `deal PASS` and the 52 cards seat by seat, `play CARD` for each card
 that is passed or played, and `go`, which it answers with `card SEAT CARD`.
 """
 
+import json
 import os
 import shlex
 import subprocess
@@ -89,7 +91,34 @@ class Program:
         return sum(self._process.cpu_times()[:2])
 
 
-def main(match, deals=200, seed=1):
+class Release:
+    """Its worlds are set to even the time. Kariba's `best` may have no such setting."""
+
+    def __init__(self, python, game):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        command = [python, Path(__file__).with_name("release_bot.py")]
+        self._process, self._game, self._spent = subprocess.Popen(command, **pipes), game, 0.0
+
+    def _tell(self, *message):
+        print(json.dumps(message), file=self._process.stdin, flush=True)
+
+    def start(self, state, sims, seed):
+        spec = "best" if self._game.name == "kariba" else f"best:worlds={sims}"
+        self._tell("deal", self._game.name, dict(self._game.options), state.setup, spec, seed)
+
+    def act(self, view):
+        self._tell("go")
+        action, self._spent = json.loads(self._process.stdout.readline())
+        return action
+
+    def follow(self, action):
+        self._tell("play", action)
+
+    def clock(self):
+        return self._spent
+
+
+def main(match, deals=200, seed=1, worlds=None):
     name, _, rival = match.partition("-")
     options = {"seats": int(name[-1])} if name[-1].isdigit() else {}
     if match == "euchre-openspiel":
@@ -97,9 +126,12 @@ def main(match, deals=200, seed=1):
     game = cardhall.game(name.rstrip("234"), **options)
     if rival == "program":
         other = Program(os.environ["HEARTS_PROGRAM"])
+    elif rival == "release":
+        other = Release(os.environ["OLD_PYTHON"], game)
     else:
         other = OpenSpiel(name) if rival else Ours(game, "ismcts:sims={sims}")
-    duel(match, game, other, deals, seed, own_pace=rival == "program")
+    own_pace = rival == "program" or (rival == "release" and game.name == "kariba")
+    duel(match, game, other, deals, seed, worlds=worlds, own_pace=own_pace)
 
 
 if __name__ == "__main__":

@@ -5,8 +5,7 @@ from support import cli
 
 import cardhall
 from cardhall.games.kariba.animals import ANIMALS
-from cardhall.games.kariba.bots.beliefs import weigh_worlds
-from cardhall.jit.streams import stream
+from cardhall.games.kariba.bots.best import KaribaSearch
 
 
 def after(top, *actions):
@@ -54,9 +53,7 @@ def test_a_person_plays_with_hints_and_replays_the_game(tmp_path):
 def test_a_seat_that_passed_up_a_chase_probably_lacked_the_card():
     deck = "mouse mouse mouse meerkat rhino " + "meerkat rhino leopard leopard ostrich"
     view = after(deck + " zebra" * 5, "3 mouse", "1 meerkat", "1 meerkat", "1 ostrich")
-    history = np.frombuffer(view.history(), np.int64).reshape(-1, 2)
-    worlds = np.empty(4000, view.game.layout.dtype)
-    weights = np.diff(weigh_worlds(view.position(), history, worlds, stream(1)), prepend=0)
+    worlds, weights = KaribaSearch(view, 1).worlds(4000)
     holds_meerkat = worlds["hands"][:, 1, ANIMALS.index("meerkat")] > 0
     assert holds_meerkat.mean() > 0.4
     assert np.average(holds_meerkat, weights=weights) < 0.25

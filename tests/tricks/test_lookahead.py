@@ -5,6 +5,7 @@ import json
 import random
 import statistics
 
+import numpy as np
 import pytest
 from support import ROOT
 
@@ -12,8 +13,10 @@ import cardhall
 from cardhall import CardhallError
 from cardhall.games.euchre import record
 from cardhall.rules import open_card_values
-from cardhall.tricks import network
-from cardhall.tricks.lookahead import Lookahead
+from cardhall.search.learning.declared import new_notes
+from cardhall.search.learning.lookahead import Lookahead
+from cardhall.search.learning.network import score_moves
+from cardhall.search.learning.trained import shipped_network
 
 ENDGAME = json.loads((ROOT / "tests" / "tricks" / "euchre-last-two-tricks.json").read_text())
 
@@ -83,18 +86,18 @@ def player_of(name):
     [("euchre", {"lone_defender": True}), ("hearts", {"jack_of_diamonds": True})],
 )
 def test_a_network_scores_a_true_hand_as_it_does_the_view_of_it(name, options):
-    game, player, rng = cardhall.game(name, **options), player_of(name), random.Random(1)
-    weights = network.load_network(player.network)
+    game, rng = cardhall.game(name, **options), random.Random(1)
+    network, notes = shipped_network(player_of(name).policy, type(game)), new_notes(game)
+    blank, spreads = np.zeros(1, game.layout.dtype)[0], []
     for seed in range(30):
         state = game.deal(seed=seed)
         while not state.over:
-            view, scratchs = state.view(state.turn), []
-            for position in (state.copy().record, view.position()):
-                scratchs.append(network.new_scratch(player.describe, game.rules))
-                network.score_moves(position, weights, scratchs[-1])
-            assert scratchs[0].tobytes() == scratchs[1].tobytes()
-            assert all(scratchs[0]["scores"][: len(view.legal)]) or len(view.legal) == 1
+            view = state.view(state.turn)
+            count = score_moves(state.copy().record, blank, network.weights, notes)
+            assert notes["scores"][:count].tolist() == network.scores(view).tolist()
+            spreads += [notes["scores"][:count].min()] * (count > 1)
             state.play(rng.choice(view.legal))
+    assert statistics.median(spreads) < -1
 
 
 def test_a_bid_changes_which_worlds_are_believed():

@@ -9,7 +9,7 @@ from cardhall.analysis.review.comparison import Line, Sampler
 from cardhall.analysis.review.reviewer import Glance
 from cardhall.analysis.review.sampling import SamplingReviewer, race_sampler
 from cardhall.core.view import View
-from cardhall.tricks.lookahead import Lookahead
+from cardhall.search.learning.lookahead import Lookahead
 
 
 def runs(suit: Iterable[str], held: Collection[str], gone: Collection[str]) -> list[list[str]]:

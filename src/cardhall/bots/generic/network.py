@@ -59,7 +59,7 @@ class SearchingBot:
     ) -> None:
         self.search, self.seed = search, None if seed is None else checked_seed(seed)
         self.worlds = whole_number("worlds", worlds, 1, 1_000_000)
-        self.resolved = f"{name}worlds={self.worlds}"
+        self.resolved = f"{name}, worlds={self.worlds}"
 
     def move_values(self, view: View) -> list[MoveValue]:
         """Each move with the payoff that it is expected to bring, the best first."""

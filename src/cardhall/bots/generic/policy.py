@@ -59,7 +59,7 @@ def make_policy(
     if not search:
         return NetworkBot(policy, name, seed)
     guided, worlds = functools.partial(GuidedSearch, policy), _WORLDS if worlds is None else worlds
-    return SearchingBot(guided, f"{name}, search=true, ", seed, worlds)
+    return SearchingBot(guided, f"{name}, search=true", seed, worlds)
 
 
 @functools.lru_cache(16)

@@ -4,7 +4,7 @@ from cardhall.analysis.review.tricks import TrickReviewer, runs
 from cardhall.core.view import View
 from cardhall.games.euchre.bots.best import lookahead
 from cardhall.games.euchre.deck import DECK, SUIT_CARDS, cards_in
-from cardhall.tricks.lookahead import Lookahead
+from cardhall.search.learning.lookahead import Lookahead
 
 
 class EuchreReviewer(TrickReviewer):

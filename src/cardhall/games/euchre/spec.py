@@ -23,7 +23,7 @@ def act(view):
                 return f"trump {suit}"
     return view.legal[0]  # "pass" or "together", where that is allowed
 '''
-
+_STUCK = {"stick_the_dealer": True, "keep_upcard": True}
 
 SPEC = GameSpec(
     bots={"basic": BuiltInBot(f"{_HERE}.bots.basic:make_basic", "Plays by fixed rules.")},
@@ -32,6 +32,8 @@ SPEC = GameSpec(
     starter_rival="random",
     features=f"{_HERE}.bots.features:describe",
     declared_features=False,
+    trained_options=({}, _STUCK, {}, {"lone_defender": True}, _STUCK),
+    horizon=64,
     encoder=f"{_HERE}.encoder:encoder",
     style=f"{_HERE}.style:EuchreStyle",
     leaks=f"{_HERE}.leaks:EuchreLeaks",

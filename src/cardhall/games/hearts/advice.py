@@ -12,7 +12,7 @@ from cardhall.core.state import State
 from cardhall.core.view import View
 from cardhall.games.hearts import record as r
 from cardhall.games.hearts.bots.best import lookahead
-from cardhall.tricks.lookahead import Lookahead
+from cardhall.search.learning.lookahead import Lookahead
 
 _SUITS = [[card for card in reversed(CARD_NAMES) if card[1] == suit] for suit in SUITS]
 _PASSES = 4  # compared, besides the one that was made
@@ -24,7 +24,7 @@ class HeartsReviewer(TrickReviewer):
         "others' play count for more. Points are yours over the whole hand, so fewer are better. "
         "A moon counts as it moves the standings: -13 for the shooter, and 13 for the others."
     )
-    worlds, doubt, suspect, overlooked = (48, 384), 0.5, 1.0, 1.5
+    worlds, doubt, suspect, overlooked = (48, 384), 0.5, 0.7, 0.8
 
     def lookahead(self, view: View) -> Lookahead:
         return lookahead(view, 0)

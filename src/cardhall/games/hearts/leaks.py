@@ -9,7 +9,7 @@ from cardhall.core.game import Game
 from cardhall.core.state import State
 from cardhall.core.view import View
 from cardhall.games.hearts import record as r
-from cardhall.games.hearts.bots.best import move_values
+from cardhall.games.hearts.bots.best import lookahead
 
 _QUEEN = Card("Qs")
 _HIGH_RANK, _WORLDS = 10, 100
@@ -99,7 +99,8 @@ class HeartsLeaks(LeakProfile):
     def valuer(self, own: Ints, others: Ints | None) -> Valuer:
         def values(state: State, actions: Sequence[str]) -> list[float]:
             # Another seed than the baseline's, or a move would gain by the luck that chose it.
-            found = {m.action: m.value for m in move_values(state.view(state.turn), _WORLDS, 1)}
-            return [found[action] for action in actions]
+            found = lookahead(state.view(state.turn), 1).values(_WORLDS)
+            worth = {m.action: m.value for m in found}
+            return [worth[action] for action in actions]
 
         return values

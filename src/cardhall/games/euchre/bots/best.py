@@ -2,19 +2,17 @@
 
 from pathlib import Path
 
+from cardhall.bots.generic.network import SearchingBot
 from cardhall.core.cards import Card
 from cardhall.core.view import View
 from cardhall.games.euchre import record as r
 from cardhall.games.euchre.bidding import start_bidding
-from cardhall.games.euchre.bots.features import describe
 from cardhall.games.euchre.bots.score_values import MOST_POINTS, worth_of_points
 from cardhall.games.euchre.deck import BEATERS, DECK, POWER, number_of, set_of
 from cardhall.games.euchre.words import ACTIONS, action_of
 from cardhall.jit.bits import lowest_bit
 from cardhall.jit.compiler import Record, compiled, widen
-from cardhall.support.errors import whole_number
-from cardhall.support.seeds import checked_seed
-from cardhall.tricks.lookahead import Lookahead, Player
+from cardhall.search.learning.lookahead import Lookahead, Player
 from cardhall.tricks.race import MoveValue
 
 WORLDS = 1536
@@ -25,25 +23,23 @@ _ANY_DISCARD = ACTIONS[r.DISCARD]
 
 
 @compiled
-def _rewind(state: Record, scratch: Record) -> int:
+def _rewind(state: Record, past: Record) -> int:
     """Back to the first bid, after any farmer's swap."""
-    for step in range(scratch.action_count):
-        if scratch.actions[step] >= r.DISCARD:
-            scratch.actions[step] = r.DISCARD + lowest_bit(widen(state.discarded[state.dealer]))
+    for step in range(past.action_count):
+        if past.actions[step] >= r.DISCARD:
+            past.actions[step] = r.DISCARD + lowest_bit(widen(state.discarded[state.dealer]))
     for seat in range(r.SEATS):
         held = state.hands[seat] | state.played[seat] | state.discarded[seat]
         state.hands[seat] = held & ~(1 << state.upcard)
         state.played[seat] = state.discarded[seat] = state.voids[seat] = state.tricks[seat] = 0
     state.led = state.play_count = state.trick_size = state.picked_up = state.loners = 0
     start_bidding(state)
-    return widen(scratch.action_count)
+    return widen(past.action_count)
 
 
 PLAYER = Player(
-    network=Path(__file__).with_name("network.npz"),
-    describe=describe,
+    policy=Path(__file__).with_name("best.policy"),
     rewind=_rewind,
-    score_worth=0.03,
     sharpness=0.6,
     random_share=0.04,
 )
@@ -89,29 +85,16 @@ def lookahead(view: View, seed: int | None) -> Lookahead:
     )
 
 
-def move_values(view: View, worlds: int, seed: int | None) -> list[MoveValue]:
-    """Each sensible move with about the points that it is worth at this score, the best first."""
-    assert view.seat is not None
-    if view.read("farmer") not in (r.NO_SEAT, view.seat):
-        worlds = max(worlds // 4, 1)  # worlds that fit another's swap are slow to draw
-    barred = _unforgivable(view, view.target - view.score[view.seat % 2])
-    return lookahead(view, seed).values(worlds, barred)
-
-
-class BestBot:
-    """It keeps nothing between moves. With a seed, equal views give equal actions."""
-
-    def __init__(self, worlds: int, seed: int | None) -> None:
-        self._worlds = whole_number("worlds", worlds, 1, 1_000_000)
-        self._seed = None if seed is None else checked_seed(seed)
-        self.resolved = f"best:worlds={self._worlds}"
-
-    def act(self, view: View) -> str:
-        menu = view.following or view.legal
-        if len(menu) == 1:
-            return str(menu[0])
-        return move_values(view, self._worlds, self._seed)[0].action
+class BestBot(SearchingBot):
+    def move_values(self, view: View) -> list[MoveValue]:
+        """Each sensible move with about the points that it is worth at this score."""
+        assert view.seat is not None
+        worlds = self.worlds
+        if view.read("farmer") not in (r.NO_SEAT, view.seat):
+            worlds = max(worlds // 4, 1)  # worlds that fit another's swap are slow to draw
+        barred = _unforgivable(view, view.target - view.score[view.seat % 2])
+        return self.search(view, self.seed).values(worlds, barred)
 
 
 def make_best(*, worlds: int = WORLDS, seed: int | None = None) -> BestBot:
-    return BestBot(worlds, seed)
+    return BestBot(lookahead, "best, revision 2", seed, worlds)

@@ -1,6 +1,6 @@
 """What the network is told of a euchre position: only what the seat to act can see.
 
-A change here needs new weights, from benchmarks/train_networks.py.
+A change here needs a new `best.policy`, from `cardhall train euchre`.
 """
 
 from cardhall.games.euchre import record as r
@@ -17,7 +17,8 @@ from cardhall.games.euchre.deck import (
 from cardhall.games.euchre.tricks import sits_out, still_out
 from cardhall.jit.bits import count_bits, has_bit, lowest_bit
 from cardhall.jit.compiler import Record, compiled, widen
-from cardhall.tricks.network import POSITION, note
+from cardhall.search.learning.features import few
+from cardhall.search.learning.notes import POSITION, note
 
 # Groups: those of a position, of a bid and of a card.
 _BIDDING, _LEADING, _FOLLOWING = range(3)
@@ -27,17 +28,10 @@ _ACES, _JACKS = (sum(1 << RANK_COUNT * suit + rank for suit in range(4)) for ran
 
 
 @compiled(forceinline=True)
-def _few(cards: int) -> int:
-    """How many, up to three: two of these make one feature."""
-    few: int = min(count_bits(cards), 3)
-    return few
-
-
-@compiled(forceinline=True)
 def _side_suit(hand: int, trump: int, suit: int) -> int:
     """Its length, and whether it has the ace and the king."""
     cards: int = hand & SUIT_CARDS[trump, suit]
-    return 4 * _few(cards) + (cards >> RANK_COUNT * suit + KING & 3)
+    return 4 * few(cards) + (cards >> RANK_COUNT * suit + KING & 3)
 
 
 @compiled
@@ -52,11 +46,11 @@ def _second_suit(hand: int, turned: int) -> int:
 
 
 @compiled
-def _describe_bids(state: Record, scratch: Record, seat: int) -> None:
+def _describe_bids(state: Record, notes: Record, seat: int) -> None:
     """Each bid is described by the hand that it would play with, under its trump."""
     turned, rank = divmod(widen(state.upcard), RANK_COUNT)
     place = seat - state.dealer & 3
-    note(scratch, POSITION, _BIDDING, (place + 4 * state.stick_the_dealer,))
+    note(notes, POSITION, _BIDDING, (place + 4 * state.stick_the_dealer,))
     for index in range(state.move_count):
         action, hand, trump = state.moves[index], widen(state.hands[seat]), widen(state.trump)
         if action == r.ORDER:
@@ -71,7 +65,7 @@ def _describe_bids(state: Record, scratch: Record, seat: int) -> None:
         elif state.phase == r.DISCARDING:
             group, hand = _DISCARD, hand ^ 1 << action - r.DISCARD
         else:
-            note(scratch, index, _DECLINE, (widen(state.phase),))
+            note(notes, index, _DECLINE, (widen(state.phase),))
             continue
         trumps, bowers = hand >> RANK_COUNT * trump & 63, hand & _JACKS & SUIT_CARDS[trump, trump]
         # In "cdhs", suits of one colour add up to 3.
@@ -91,7 +85,7 @@ def _describe_bids(state: Record, scratch: Record, seat: int) -> None:
             (seat - state.maker & 3) + 4 * (state.loners != 0) if state.maker >= 0 else 8,
             (one == 0) + (other == 0) + (hand & SUIT_CARDS[trump, 3 - trump] == 0),
         )
-        note(scratch, index, group, features)
+        note(notes, index, group, features)
 
 
 @compiled(forceinline=True)
@@ -105,7 +99,7 @@ def _lacking(state: Record, seat: int, cards: int) -> int:
 
 
 @compiled
-def _describe_cards(state: Record, scratch: Record, seat: int) -> None:
+def _describe_cards(state: Record, notes: Record, seat: int) -> None:
     trump, hand, led = widen(state.trump), widen(state.hands[seat]), widen(state.led)
     out, trumps = still_out(state, seat, hand), SUIT_CARDS[trump, trump]
     winners = suits = 0
@@ -124,20 +118,20 @@ def _describe_cards(state: Record, scratch: Record, seat: int) -> None:
         (seat - state.maker & 3) + 4 * (state.loners != 0) + 8 * has_bit(state.loners, seat),
         min(ours, 3) + 4 * min(theirs, 3),
         count_bits(hand),
-        _few(hand & trumps) + 4 * _few(winners & trumps),
+        few(hand & trumps) + 4 * few(winners & trumps),
         count_bits(out & trumps),
-        _few(winners & ~trumps) + 4 * count_bits(suits),
+        few(winners & ~trumps) + 4 * count_bits(suits),
         _lacking(state, seat, out & trumps),
         dealer + 4 * ((upcard != 0) + (upcard & _JACKS != 0) + state.picked_up),
-        _few(state.played[seat ^ 2] & trumps) + 4 * _few(state.played[state.maker] & trumps),
+        few(state.played[seat ^ 2] & trumps) + 4 * few(state.played[state.maker] & trumps),
         (state.to_play & 3) + 4 * partner_wins + 8 * (hand & led != 0),
-        _few(threats & out & FOLLOWERS[trump, state.top_card])
+        few(threats & out & FOLLOWERS[trump, state.top_card])
         + 4 * (led == trumps)
         + 8 * (threats & ~trumps == 0 and has_bit(trumps, state.top_card)),
         _lacking(state, seat, out & led),
         count_bits(out & led),
     )
-    note(scratch, POSITION, _FOLLOWING if led else _LEADING, features)
+    note(notes, POSITION, _FOLLOWING if led else _LEADING, features)
     for index in range(state.move_count):
         card = state.moves[index]
         suit, is_trump = FOLLOWERS[trump, card], has_bit(trumps, card)
@@ -147,7 +141,7 @@ def _describe_cards(state: Record, scratch: Record, seat: int) -> None:
             POWER[trump, card],
             count_bits(out & over) + 8 * is_trump,
             count_bits(out & under) + 8 * is_trump,
-            _few(hand & over) + 4 * _few(hand & under),
+            few(hand & over) + 4 * few(hand & under),
             count_bits(hand & suit) + 8 * is_trump,
             has_bit(threats, card) + 2 * partner_wins + 4 * (state.to_play == 1) + 8 * is_trump,
             _lacking(state, seat, out & suit) + 8 * is_trump,
@@ -157,13 +151,12 @@ def _describe_cards(state: Record, scratch: Record, seat: int) -> None:
             + 8 * is_trump,
             count_bits(out & suit) + 8 * (state.played[seat ^ 2] & suit != 0),
         )
-        note(scratch, index, _FOLLOW if led else _LEAD, about_card)
+        note(notes, index, _FOLLOW if led else _LEAD, about_card)
 
 
 @compiled
-def describe(state: Record, scratch: Record) -> int:
+def describe(state: Record, notes: Record) -> None:
     if state.phase == r.PLAYING:
-        _describe_cards(state, scratch, widen(state.turn))
+        _describe_cards(state, notes, widen(state.turn))
     else:
-        _describe_bids(state, scratch, widen(state.turn))
-    return widen(state.move_count)
+        _describe_bids(state, notes, widen(state.turn))

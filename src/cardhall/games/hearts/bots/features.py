@@ -1,6 +1,6 @@
 """What the network is told of a Hearts position: only what the seat to act can see.
 
-A change here needs new weights, from benchmarks/train_networks.py.
+A change here needs a new `best.policy`, from `cardhall train hearts`.
 """
 
 from cardhall.core.card_sets import card_set
@@ -8,7 +8,8 @@ from cardhall.games.hearts import record as r
 from cardhall.games.hearts.turns import still_out
 from cardhall.jit.bits import count_bits
 from cardhall.jit.compiler import Record, compiled, widen
-from cardhall.tricks.network import POSITION, note
+from cardhall.search.learning.features import few
+from cardhall.search.learning.notes import POSITION, note
 from cardhall.tricks.sets import CLUBS, DIAMONDS, HEARTS, SPADES, highest_card, suit_cards
 
 # The group of a position. That of its moves is _MOVES more.
@@ -16,13 +17,6 @@ _PASSING, _LEADING, _FOLLOWING, _DISCARDING, _MOVES = range(5)
 _LOW_SPADES = SPADES & ~r.QUEEN & ~r.HIGH_SPADES
 _JACK_CATCHERS = card_set("Qd Kd Ad")
 _FROM_QUEEN_UP, _UP_TO_FIVE = -card_set("Qc"), card_set("6c") - 1
-
-
-@compiled(forceinline=True)
-def _few(cards: int) -> int:
-    """How many, up to three: two of these make one feature."""
-    few: int = min(count_bits(cards), 3)
-    return few
 
 
 @compiled(forceinline=True)
@@ -44,7 +38,7 @@ def _where(state: Record, card: int, hand: int, out: int) -> int:
 
 
 @compiled
-def _describe_pass(state: Record, scratch: Record, hand: int, out: int) -> None:
+def _describe_pass(state: Record, notes: Record, hand: int, out: int) -> None:
     clubs, diamonds = count_bits(hand & CLUBS), count_bits(hand & DIAMONDS)
     passed, hearts = state.passed[state.turn], hand & HEARTS
     features = (
@@ -52,19 +46,19 @@ def _describe_pass(state: Record, scratch: Record, hand: int, out: int) -> None:
         count_bits(hand & _LOW_SPADES),
         count_bits(hand & r.HIGH_SPADES) + 4 * (hand & r.QUEEN != 0) + 8 * (passed & r.QUEEN != 0),
         count_bits(hearts),
-        _few(hearts & _FROM_QUEEN_UP) + 4 * _few(hearts & _UP_TO_FIVE),
+        few(hearts & _FROM_QUEEN_UP) + 4 * few(hearts & _UP_TO_FIVE),
         min(clubs, diamonds),
         max(clubs, diamonds),
         count_bits(hand & _FROM_QUEEN_UP),
         count_bits(hand & _UP_TO_FIVE),
         (passed & HEARTS != 0) + 2 * _where(state, r.JACK, hand, out) * state.jack_of_diamonds,
     )
-    note(scratch, POSITION, _PASSING, features)
+    note(notes, POSITION, _PASSING, features)
 
 
 @compiled
 def _describe_play(
-    state: Record, scratch: Record, group: int, hand: int, out: int, later: int
+    state: Record, notes: Record, group: int, hand: int, out: int, later: int
 ) -> None:
     seat, trick = widen(state.turn), state.trick
     takers = taker = taken = 0  # of points: while one seat has them all, it may shoot the moon
@@ -89,18 +83,18 @@ def _describe_play(
         moon,
         (1 + count_bits(taken & HEARTS) // 2 + 8 * (taken & r.QUEEN != 0)) * (takers == 1),
         3 * min(count_bits(hand & _LOW_SPADES), 4) + count_bits(hand & r.HIGH_SPADES),
-        _few(out & _LOW_SPADES) + 4 * count_bits(out & r.HIGH_SPADES),
+        few(out & _LOW_SPADES) + 4 * count_bits(out & r.HIGH_SPADES),
         count_bits(hearts),
         count_bits(their_hearts),
         exits,
         winners,
-        _few(their_hearts & _below(hearts)) + 4 * _few(their_hearts & _above(hearts)),
+        few(their_hearts & _below(hearts)) + 4 * few(their_hearts & _above(hearts)),
         state.broken + 2 * _where(state, r.JACK, hand, out) * state.jack_of_diamonds,
         count_bits(hand & _FROM_QUEEN_UP),
         voids + 4 * (later & state.led & _above(1 << state.top_card) != 0),
         count_bits(hand) - exits - winners,
     )
-    note(scratch, POSITION, group, features)
+    note(notes, POSITION, group, features)
 
 
 @compiled(forceinline=True)
@@ -116,7 +110,7 @@ def _kind(state: Record, bit: int, live: int) -> int:
 
 
 @compiled
-def describe(state: Record, scratch: Record) -> int:
+def describe(state: Record, notes: Record) -> None:
     seat, out = widen(state.turn), still_out(state)
     hand, given = state.hand[seat], state.passed[seat] & out
     # What the seats yet to play to this trick may hold; by suit, how many of them have none, and
@@ -130,10 +124,10 @@ def describe(state: Record, scratch: Record) -> int:
                 lacking = lacking + (1 << 4 * suit) | (cards & r.QUEEN != 0) << 4 * suit + 2
     if state.to_pass:
         group = _PASSING
-        _describe_pass(state, scratch, hand, out)
+        _describe_pass(state, notes, hand, out)
     else:
         group = _FOLLOWING if hand & state.led else _DISCARDING if state.led else _LEADING
-        _describe_play(state, scratch, group, hand, out, later)
+        _describe_play(state, notes, group, hand, out, later)
     for index in range(state.move_count):
         card = state.moves[index] - r.PASS * (group == _PASSING)
         bit, suit = 1 << card, suit_cards(card)
@@ -144,14 +138,11 @@ def describe(state: Record, scratch: Record) -> int:
             count_bits(theirs & under),
             count_bits(theirs & over),
             count_bits(mine),
-            _few(mine & under) + 4 * _few(mine & over),
+            few(mine & under) + 4 * few(mine & over),
             count_bits(theirs),
-            _few(theirs & _below(rest)) + 4 * _few(theirs & _below(rest & rest - 1)),
+            few(theirs & _below(rest)) + 4 * few(theirs & _below(rest & rest - 1)),
             (lacking >> 4 * (card & 3) & 7) + 8 * (later & suit & over != 0),
-            _few(theirs & under) + 4 * _few(theirs & over),
-            _few(theirs & _above(rest))
-            + 4 * (given & suit & under != 0)
-            + 8 * (given & suit > bit),
+            few(theirs & under) + 4 * few(theirs & over),
+            few(theirs & _above(rest)) + 4 * (given & suit & under != 0) + 8 * (given & suit > bit),
         )
-        note(scratch, index, group + _MOVES, features)
-    return widen(state.move_count)
+        note(notes, index, group + _MOVES, features)

@@ -1,4 +1,4 @@
-"""Reading the other seats' hands, and their style, from their last few moves.
+"""Reading the other seats' hands from their last few moves.
 
 A seat that passed up a chase probably lacked the cards for it. Each sampled world is wound back
 through those moves, and weighed by how likely they were with the cards that it gives the seats.
@@ -8,36 +8,17 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cardhall.core.compiled import engine
 from cardhall.core.compiled.history import event_at
-from cardhall.games.kariba.bots.heuristics import worth_of
 from cardhall.games.kariba.rules import DRAWS, HAND_SIZE, PLAYS, TAKES, ungroup
 from cardhall.jit.compiler import Record, compiled
 from cardhall.jit.streams import below
+from cardhall.search.learning import network as net
 
-_MOVES_READ = 5
-_LOOSENESS = np.array([0.2, 1.5])  # by style: a move worse by this much is e times less likely
-_WHIM = 0.05  # the share of moves that are taken to be random
+_MOVES_READ = 4
+_SHARPNESS, _RANDOM_SHARE = 0.6, 0.05  # of the other seats, as `chance_of` takes them
 _WAYS = np.array([[math.comb(n, k) for k in range(HAND_SIZE + 1)] for n in range(HAND_SIZE + 1)])
-
-
-@compiled(forceinline=True)
-def style_in(world: int) -> int:
-    """How the other seats play in the world with this index."""
-    return world % len(_LOOSENESS)
-
-
-@compiled
-def _chance_of(state: Record, action: int, style: int) -> float:
-    total = chosen = 0.0
-    for index in range(engine.list_moves(state)):
-        odds = math.exp(worth_of(state, state.moves[index], style) / _LOOSENESS[style])
-        total += odds
-        chosen += odds * (state.moves[index] == action)
-    chance: float = (1 - _WHIM) * chosen / total + _WHIM / state.move_count
-    return chance
 
 
 @compiled(forceinline=True)
@@ -61,9 +42,9 @@ def _undo_play(state: Record, seat: int, animal: int, count: int) -> None:
     state.hand_sizes[seat] += count
 
 
-@compiled
-def _weight(world: Record, history: NDArray[np.int64], style: int, rng: Record) -> float:
-    state, weight, moves_read = engine.blank_like(world), 1.0, 0
+@compiled(_nrt=False)
+def _weight(world: Record, history: Any, weights: Any, notes: Record, rng: Record) -> float:
+    state, position, weight, moves_read = engine.blank_like(world), engine.blank_like(world), 1.0, 0
     engine.copy_position(world, state)
     for index in range(len(history) - 1, -1, -1):
         kind, seat, value = event_at(history, index)
@@ -75,8 +56,10 @@ def _weight(world: Record, history: NDArray[np.int64], style: int, rng: Record) 
         elif kind == PLAYS:
             _undo_play(state, seat, animal, count)
             if seat != world.turn:
+                net.score_moves(state, position, weights, notes)
+                weight *= net.chance_of(value, position, notes, _SHARPNESS, _RANDOM_SHARE)
                 # The more copies it held, the less likely that it played these very cards.
-                weight *= _chance_of(state, value, style) / _WAYS[state.hands[seat, animal], count]
+                weight /= _WAYS[state.hands[seat, animal], count]
                 moves_read += 1
         if moves_read == _MOVES_READ:
             break
@@ -85,13 +68,10 @@ def _weight(world: Record, history: NDArray[np.int64], style: int, rng: Record) 
 
 @compiled
 def weigh_worlds(
-    position: Record, history: NDArray[np.int64], worlds: NDArray[Any], rng: Record
-) -> NDArray[np.float64]:
-    """Fill `worlds` with samples, and give the running total of their weights."""
-    totals, total = np.empty(len(worlds)), 0.0
+    seen: Record, history: Any, worlds: Any, shares: Any, weights: Any, notes: Record, rng: Record
+) -> None:
+    """Fill `worlds` with samples, and `shares` with how much each counts."""
     for index in range(len(worlds)):
-        engine.copy_position(position, worlds[index])
-        engine.resample(worlds[index], position.turn, rng)
-        total += _weight(worlds[index], history, style_in(index), rng)
-        totals[index] = total
-    return totals
+        engine.copy_position(seen, worlds[index])
+        engine.resample(worlds[index], seen.turn, rng)
+        shares[index] = _weight(worlds[index], history, weights, notes, rng)
