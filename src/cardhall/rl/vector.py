@@ -143,7 +143,7 @@ class VectorEnv:
         if self._codes is None:
             raise CardhallError("call reset() before teacher_actions()")
         indexes = np.zeros(self.n, np.int64)
-        for table in np.flatnonzero(self._tables.states["turn"] != OVER):
+        for table in np.flatnonzero(self._tables.states["turn"] != OVER).tolist():
             legal = np.flatnonzero(self._codes[table] != MASKED)
             gaps = np.abs(self._codes[table, legal] - self._ask(_TEACHER, self._state(table)))
             indexes[table] = legal[gaps.argmin()]
@@ -188,7 +188,7 @@ class VectorEnv:
                 logs = self._tables.logs
                 self._tables = self._tables._replace(logs=np.concatenate([logs, logs], axis=1))
                 continue
-            for table in np.flatnonzero(pending):
+            for table in np.flatnonzero(pending).tolist():
                 chosen[table] = self._serve(table)
         states, _, _, logs, used = self._tables
         observations, masks, self._codes = self.encoding.encode_tables(states, seats, logs, used)

@@ -20,7 +20,7 @@ class KaribaReviewer(SamplingReviewer):
     def glance(self, view: View, line: Line) -> Glance:
         if view.pile <= ENDGAME_PILE:
             return super().glance(view, line)
-        gap = -KaribaSearch(view, 0).priors[view.legal.index(*line)]
+        gap = -KaribaSearch(view, 0).priors[view.legal.index(line[0])]
         return Glance(bool(gap >= _SUSPECT), bool(gap < _SUSPECT / 4), _OVERLOOKED)
 
     def samplers(self, view: View, worlds: int) -> list[Sampler]:

@@ -1,6 +1,5 @@
 """A learned network, as a policy file holds it."""
 
-import functools
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +25,7 @@ SELF_PLAY = "self-play"
 """The method in a policy's header."""
 _SAMPLED_HANDS, _SAMPLED_MOVES = 4, 60
 _LONG_HORIZON, _ROUNDS = 64, 3
+_SHIPPED: dict[Path, "Network"] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +67,11 @@ class Network:
         return cls(game, weights, temperature, scale, bool(archive.array("mixed", bool, 1)[0]))
 
 
-@functools.cache
 def shipped_network(path: Path, kind: type[Game]) -> Network:
     """The network of a built-in `best`, which plays the game under any options."""
-    return Network.read(read_archive(path, "policy"), kind())
+    if path not in _SHIPPED:
+        _SHIPPED[path] = Network.read(read_archive(path, "policy"), kind())
+    return _SHIPPED[path]
 
 
 def new_lesson(game: Game, scale: float) -> Record:
