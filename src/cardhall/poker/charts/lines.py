@@ -81,7 +81,7 @@ def charted(setup: Setup, line: Line) -> Decision | None:
     if fewer := _without_first_seat(setup, line):
         return charted(fewer, line[1:])
     solver = _from_box(setup, line)
-    return solver and _decision(solver)
+    return _decision(solver) if solver else None
 
 
 def solved(
@@ -148,9 +148,9 @@ def _solved(
         return Decision(pot, price, (price,), np.ones((1, HANDS)), np.zeros((1, HANDS)))
     opening = _opening(rules, node, tuple(_legal(rules, node, total) for total in also), alone)
     nodes = _small_tree(rules, root, opening, whole=bool(setup.prizes))
-    ranges, grouped = np.frombuffer(frozen, np.float32).reshape(-1, HANDS), False
-    if len(nodes) > _UNGROUPED_NODES:
-        ranges, grouped = ranges @ groups.averaging().T, True
+    ranges: Any = np.frombuffer(frozen, np.float32).reshape(-1, HANDS)
+    if grouped := len(nodes) > _UNGROUPED_NODES:
+        ranges = ranges @ groups.averaging().T
     ranges = np.maximum(ranges / np.maximum(ranges.max(axis=1, keepdims=True), 1e-30), 1e-9)
     solver = ChartSolver(
         rules, nodes, setup.prizes, ranges=ranges, tremble=_TREMBLE, grouped=grouped

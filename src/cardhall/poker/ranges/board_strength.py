@@ -83,4 +83,5 @@ def places_in_range(weights: NDArray[Any], board: int) -> NDArray[np.float64]:
 def places_of_levels(weights: NDArray[Any], levels: NDArray[np.intp]) -> NDArray[np.float64]:
     """The same for each level."""
     at_level = np.bincount(levels, weights, LEVELS)
-    return at_level.cumsum() - at_level / 2
+    places: NDArray[np.float64] = at_level.cumsum() - at_level / 2
+    return places

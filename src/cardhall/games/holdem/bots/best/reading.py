@@ -92,9 +92,7 @@ def with_loose_players(
     """
     loose = share * _among_all_hands(spot, action, board, (len(spot.in_hand) - 1) ** LOOSE_CROWD)
     likely = (1 - share) * likely + loose
-    return likely, min(
-        max(weights @ loose / (weights @ likely), _LOOSE_SHARES[0]), _LOOSE_SHARES[1]
-    )
+    return likely, float(np.clip(weights @ loose / (weights @ likely), *_LOOSE_SHARES))
 
 
 def _among_all_hands(
