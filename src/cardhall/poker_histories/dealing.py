@@ -35,7 +35,7 @@ class PokerKind:
 
     def siblings(self) -> "PokerGames":
         """Every variant of its game."""
-        return _kinds_of(self.game_type)
+        return _kinds_of(self.game_type)  # type: ignore[arg-type]
 
 
 PokerGames: TypeAlias = tuple[PokerKind, ...]
@@ -49,7 +49,8 @@ def poker_games(own: Game | None) -> PokerGames:
     formats = set(POKER_SPEC.formats)
     names = [name for name, spec in built_in_specs().items() if formats & set(spec.formats)]
     kinds = dict.fromkeys([type(own), *map(game_type, names)])
-    return tuple(each for kind in kinds if issubclass(kind, PokerGame) for each in _kinds_of(kind))
+    poker = [kind for kind in kinds if issubclass(kind, PokerGame)]
+    return sum(map(_kinds_of, poker), ())
 
 
 @functools.cache

@@ -160,7 +160,7 @@ class Sweeps:
         self._row_seconds = _SWEPT_BOARD + _SWEPT_HAND * (2 * narrow + wide)
         self.size = float(math.comb(spot.deck.bit_count(), spot.to_come))
         per_deal = self._row_seconds / relabellings(self._twins) + _LISTED_DEAL
-        self.seconds = _SWEEP_START + self.size * per_deal
+        self.seconds = float(_SWEEP_START + self.size * per_deal)
 
     def jobs(self) -> Iterator[Job]:
         spot, sweep, cards = self._spot, Sweep(*self._ranges), self._spot.deck

@@ -160,7 +160,7 @@ def _listed_term(term: Term, ranking: Ranking, deck: int) -> Masks:
         return hands.copy()
     found, (above, least) = strengths(ranking, hands), term.span
     chosen = (found >= least_strength(ranking, least)) & (found < least_strength(ranking, above))
-    return hands[chosen]  # type: ignore[no-any-return]
+    return hands[chosen]
 
 
 @compiled

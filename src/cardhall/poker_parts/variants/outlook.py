@@ -90,9 +90,8 @@ def _add_lead(table: Any, column: Lanes) -> None:
     ours = table.scores.load(LANES, 0)
     for rival in range(1, RIVALS + 1):
         theirs = table.scores.load(LANES, rival)
-        add_weights(
-            table, 0, column, ours >= theirs, where(ours > theirs, 2, ours.like(1)).floats()
-        )
+        points = where(ours > theirs, 2, ours.like(1)).floats()
+        add_weights(table, column.like(0), column, ours >= theirs, points)
 
 
 @lanewise
