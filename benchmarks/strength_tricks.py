@@ -96,7 +96,7 @@ class Release:
 
     def __init__(self, python, game):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        command = [python, Path(__file__).with_name("release_bot.py")]
+        command = [python, "-E", Path(__file__).with_name("release_bot.py")]
         self._process, self._game, self._spent = subprocess.Popen(command, **pipes), game, 0.0
 
     def _tell(self, *message):
