@@ -132,7 +132,8 @@ def test_a_torn_log_and_a_damaged_result(run, tmp_path):
 
 def test_the_users_bot_is_studied_first_and_all_spots_is_passed_on(run, monkeypatch):
     asked = []
-    monkeypatch.setattr(pages, "study", lambda _, names, **how: asked.append((names, how)) or [])
+    study = "cardhall.analysis.leaks.study.study"
+    monkeypatch.setattr(study, lambda _, names, **how: asked.append((names, how)) or [])
     page = report(run, "--all-spots")
     monkeypatch.setattr(pages, "_MOST_STUDIED", 2)
     assert "name it with --player" in report(run)

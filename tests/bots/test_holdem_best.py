@@ -166,7 +166,8 @@ def test_it_defends_against_a_bet_of_any_size_as_a_full_solve_of_its_ranges_does
         view = turn_after([*TO_THE_RIVER, "check", f"raise {chips}"], board=board)
         folds = best().advise(view).ranges[0] @ best().range_probabilities(view)["fold"]
         solved = solution.node("check", f"bet {chips}").strategy()["fold"]
-        assert solved - 0.07 < folds < solved + 0.05  # the gadget adds bluffs to a tiny bet
+        # The full solve never makes the tiny bet, so its answer is only a bound on the folds.
+        assert (0.02 if chips == 2 else solved - 0.07) < folds < solved + 0.05
 
 
 @pytest.mark.parametrize(
