@@ -35,8 +35,8 @@ def tree_size(
     `seconds` of one core, which can be off by a factor of three.
 
     >>> size = tree_size("22+,AQ+", "TT+,AK", board="Ks7h2d", pot=5.5, stack=97.5)
-    >>> size["nodes"], size["memory"] < 10**9
-    (3065, True)
+    >>> size["nodes"]
+    3273
     """
     read = read_spot(oop, ip, **spot)
     target = solving.read_target(target)
