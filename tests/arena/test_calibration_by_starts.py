@@ -185,20 +185,31 @@ def holds(command, way, deals, number):
     return [*(each.holds(even(command)) for each in estimates), *verdicts]
 
 
+def judged(command, way, rounds):
+    """The command's intervals, were these its outcomes. A false alarm would change the truth."""
+
+    def given(self, block, *arguments, **options):
+        outcome = rounds[block.number][block.entries]
+        return dataclasses.replace(outcome, block=block, by_rotation=None)
+
+    with mock.patch.object(BlockRunner, "play", given):
+        return command(way, deals=LONG, seed=1)[0]
+
+
+@functools.cache
+def population(command, way):
+    """The outcomes of the long runs, by block, and their mean results."""
+    runs = [played(command, way, LONG, run)[2] for run in range(LONG_RUNS[command])]
+    means = [[each.mean for each in judged(command, way, rounds)] for rounds in runs]
+    return [*itertools.chain(*runs)], np.mean(means, axis=0)
+
+
 @functools.cache
 def holds_when_drawn(command, way, number):
     """The command's blocks are drawn from those of its long runs, whose mean is thus the truth."""
-    runs = [played(command, way, LONG, run) for run in range(LONG_RUNS[command])]
-    truths = np.mean([[each.mean for each in estimates] for estimates, _, _ in runs], axis=0)
-    rounds = [meetings for _, _, outcomes in runs for meetings in outcomes]
+    rounds, truths = population(command, way)
     picks = random.Random(seed_of(command.__name__, way, number)).choices(rounds, k=400)
-
-    def drawn(self, block, *arguments, **options):
-        outcome = picks[block.number][block.entries]
-        return dataclasses.replace(outcome, block=block, by_rotation=None)
-
-    with mock.patch.object(BlockRunner, "play", drawn):
-        estimates, _ = command(way, deals=LONG, seed=1)
+    estimates = judged(command, way, picks)
     return [each.holds(truth) for each, truth in zip(estimates, truths, strict=True)]
 
 
