@@ -49,7 +49,7 @@ def poker_games(own: Game | None) -> PokerGames:
     formats = set(POKER_SPEC.formats)
     names = [name for name, spec in built_in_specs().items() if formats & set(spec.formats)]
     kinds = dict.fromkeys([type(own), *map(game_type, names)])
-    poker = [kind for kind in kinds if issubclass(kind, PokerGame)]
+    poker: list[Any] = [kind for kind in kinds if issubclass(kind, PokerGame)]
     return sum(map(_kinds_of, poker), ())
 
 

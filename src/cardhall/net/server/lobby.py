@@ -20,7 +20,7 @@ from cardhall.net.server.tables.house_bot import HouseBot
 from cardhall.net.server.tables.room import Room
 from cardhall.net.server.tables.seats import OwnResult, Seat, digest_of, seat_held
 from cardhall.net.server.tables.settings import TableSettings
-from cardhall.net.server.tables.together import Plan
+from cardhall.net.server.tables.together import SeatPlan
 from cardhall.support.errors import CardhallError, quoted
 
 _TIDY_SECONDS = 0.5
@@ -83,7 +83,7 @@ class Lobby:
                 seat.bot = bot and self._same_bot(game, bot)
                 seat.user_bot = shown.get("user_bot", False)
                 seat.sends = holder.get("sends", ())
-                seat.plan = Plan(**plan) if (plan := holder.get("plan")) else None
+                seat.plan = SeatPlan(**plan) if (plan := holder.get("plan")) else None
                 if seat.left:  # an older store knows only the totals as they stood at its last save
                     saved = {"hands": summary["hands"], "total": summary["totals"][number]}
                     seat.own_result = OwnResult(**holder.get("own_result", saved))

@@ -22,7 +22,7 @@ from cardhall.net.server.tables.house_bot import Hook, HouseBot
 from cardhall.net.server.tables.messages import with_view
 from cardhall.net.server.tables.seats import Seat, Seating
 from cardhall.net.server.tables.settings import TableSettings
-from cardhall.net.server.tables.together import Plan, check_plan
+from cardhall.net.server.tables.together import SeatPlan, check_plan
 from cardhall.net.server.transport.connection import Connection
 from cardhall.support.errors import IllegalAction
 
@@ -146,7 +146,7 @@ class Referee:
         except Exception:
             self._end_with_error()
 
-    def plan(self, number: int, plan: Plan) -> None:
+    def plan(self, number: int, plan: SeatPlan) -> None:
         """A player's picks for the turns that all choose together."""
         left, seat = self.table.choosing_together, self._seating[number]
         if not (left and left[number]) or plan.hand != self._number or self._plan_of(seat).ready:
@@ -160,9 +160,9 @@ class Referee:
             others = (each for each in self._seating.connections if each.seat != self.turn)
             self._show([each for each in others if each.updates])
 
-    def _plan_of(self, seat: Seat) -> Plan:
+    def _plan_of(self, seat: Seat) -> SeatPlan:
         if seat.plan is None or seat.plan.hand != self._number:
-            seat.plan = Plan(self._number, [], ready=False)
+            seat.plan = SeatPlan(self._number, [], ready=False)
         return seat.plan
 
     def hurry(self) -> None:

@@ -22,7 +22,7 @@ from cardhall.net.server.tables.referee import Referee
 from cardhall.net.server.tables.seats import OwnResult, Seat, Seating, digest_of
 from cardhall.net.server.tables.settings import TableSettings
 from cardhall.net.server.tables.standings import standings
-from cardhall.net.server.tables.together import Plan
+from cardhall.net.server.tables.together import SeatPlan
 from cardhall.net.server.transport.connection import Connection
 
 
@@ -207,7 +207,7 @@ class Room:
         self.seating[number].skipping = True
         self.referee.hurry()
 
-    def plan(self, number: int, plan: Plan) -> None:
+    def plan(self, number: int, plan: SeatPlan) -> None:
         self.referee.plan(number, plan)
         self._save()
 

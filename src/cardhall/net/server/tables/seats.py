@@ -11,7 +11,7 @@ from cardhall.bots.lineup import free_name
 from cardhall.net.entrants import MAX_NAME_LENGTH
 from cardhall.net.server.refusal import Refusal
 from cardhall.net.server.tables.house_bot import HouseBot
-from cardhall.net.server.tables.together import Plan
+from cardhall.net.server.tables.together import SeatPlan
 from cardhall.net.server.transport.connection import Connection
 from cardhall.support.errors import quoted
 
@@ -49,7 +49,7 @@ class Seat:
     """Whether the player is out of the game, and has asked to skip to its end."""
     sends: Sequence[str] = ()
     """The optional messages that the player's client can send."""
-    plan: Plan | None = None
+    plan: SeatPlan | None = None
 
     @property
     def left(self) -> bool:

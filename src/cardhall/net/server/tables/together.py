@@ -10,7 +10,7 @@ from cardhall.support.errors import IllegalAction
 
 
 @dataclass
-class Plan:
+class SeatPlan:
     """What a seat has picked for those turns."""
 
     hand: int
@@ -25,7 +25,7 @@ class Plan:
         turns.play_safe_action(state)
 
 
-def check_plan(state: State, seat: int, plan: Plan, left: Sequence[int]) -> None:
+def check_plan(state: State, seat: int, plan: SeatPlan, left: Sequence[int]) -> None:
     """Try it on a copy of the hand, in which the earlier seats choose anything."""
     if len(plan.actions) > left[seat] or (plan.ready and len(plan.actions) < left[seat]):
         raise Refusal("illegal", f"the plan has {len(plan.actions)} of {left[seat]} actions")

@@ -17,7 +17,7 @@ from cardhall.net.server.schemas import Join, Move, Planned, Start, Watch
 from cardhall.net.server.tables.messages import hello
 from cardhall.net.server.tables.room import Room
 from cardhall.net.server.tables.seats import checked_name, seat_held
-from cardhall.net.server.tables.together import Plan
+from cardhall.net.server.tables.together import SeatPlan
 from cardhall.net.server.transport.connection import Connection
 from cardhall.net.server.transport.guard import address_of
 from cardhall.net.server.transport.uvicorn_protocols import DIRECT, DirectWebSocket
@@ -159,7 +159,7 @@ class Session:
         elif kind == "move":
             room.move(self._connection, self._token, _read(Move, message).seat)
         elif kind == "plan":
-            room.plan(seat, Plan(**_read(Planned, message).model_dump()))
+            room.plan(seat, SeatPlan(**_read(Planned, message).model_dump()))
         elif kind == "rebuy":
             room.rebuy(seat)
         elif kind == "skip":
