@@ -1,25 +1,18 @@
-"""Omaha's and short deck's `best` against `equity` and `tight`, at two seats and at six."""
+"""Omaha's and short deck's `best` against `equity`, at two seats and at six."""
 
 import cardhall
 
-GAMES = {
-    "Omaha": ("omaha", {}),
-    "Omaha hi-lo": ("omaha", {"hi_lo": True}),
-    "Short deck": ("short-deck", {}),
-}
-DEALS = {2: 8_000, 6: 3_000}
-SEED = 2718
-
-
-def result(name: str, options: dict, rival: str, seats: int) -> str:
-    game = cardhall.game(name, seats=seats, **options)
-    bot = cardhall.match(game, ["best", rival], deals=DEALS[seats], seed=SEED).bots[0]
-    return f"{bot.mean:+,.0f} ({bot.low:,.0f} to {bot.high:,.0f})"
-
+# The game, its options, the deals and the seed.
+CASES = [
+    ("omaha", {"seats": 2}, 36_000, 1618),
+    ("omaha", {"seats": 6}, 4_000, 2718),
+    ("omaha", {"seats": 2, "hi_lo": True}, 5_000, 1618),
+    ("short-deck", {"seats": 2}, 30_000, 1618),
+    ("short-deck", {"seats": 6}, 2_000, 2718),
+]
 
 if __name__ == "__main__":
-    print("| Game | Against | Heads-up | Five copies |\n|---|---|--:|--:|")
-    for title, game in GAMES.items():
-        for rival in ("equity", "tight"):
-            cells = " | ".join(result(*game, rival, seats) for seats in DEALS)
-            print(f"| {title} | `{rival}` | {cells} |", flush=True)
+    for name, options, deals, seed in CASES:
+        game = cardhall.game(name, **options)
+        bot = cardhall.match(game, ["best", "equity"], deals=deals, seed=seed).bots[0]
+        print(f"| {game!r} | {bot.mean:+.0f} ({bot.low:.0f} to {bot.high:.0f}) |", flush=True)

@@ -247,7 +247,7 @@ def test_best_plays_any_table_and_beats_one_that_always_calls(name):
 @pytest.mark.parametrize("name", ["omaha", "short-deck"])
 def test_best_beats_equity(name, seats):
     game = cardhall.game(name, seats=seats)
-    assert cardhall.match(game, ["best", "equity"], deals=10_000, seed=5).bots[0].low > 0
+    assert cardhall.match(game, ["best", "equity"], deals=20_000, seed=5).bots[0].low > 0
 
 
 def test_a_review_marks_only_what_no_reading_excuses(tmp_path):

@@ -36,8 +36,11 @@ _VALUED_WORLDS = 200
 
 
 def _network(game: Game) -> Network:
-    folder = resources.files(f"cardhall.games.{game.name.replace('-', '_')}")
-    return shipped_network(Path(str(folder / "best.policy")), type(game))
+    """A game's folder holds its policy, and may hold another for two seats."""
+    folder = Path(str(resources.files(f"cardhall.games.{game.name.replace('-', '_')}")))
+    heads_up = folder / "heads-up.policy"
+    has_own = game.seats == 2 and heads_up.exists()
+    return shipped_network(heads_up if has_own else folder / "best.policy", type(game))
 
 
 def make_best(*, game: Game, seed: int | None = None) -> NetworkBot:
