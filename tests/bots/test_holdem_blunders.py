@@ -10,7 +10,7 @@ import cardhall
 from cardhall.games.holdem.bots.best.tracking import follow
 from cardhall.games.holdem.bots.spots import board_of, spot_of
 from cardhall.poker.ranges.board_strength import beaten_by
-from cardhall.poker.ranges.combos import COMBO_MASKS
+from cardhall.poker.ranges.combos import COMBO_CARDS, COMBO_MASKS
 from cardhall.poker.vectors import CARD_MASKS, board_mask, live_hands, scores_on
 
 APART = COMBO_MASKS[:, None] & COMBO_MASKS == 0
@@ -69,6 +69,8 @@ def blunders(view, effort):
     before = max(view.pot - sum(view.bets), 3 * view.big_blind)
     if view.to_call == view.stacks[view.seat] > 15 * before and view.pot_odds > 0.2:
         weak = beaten_by(board_mask(board)) > 0.6
+        if not board:  # the least pair is ahead of ace-king
+            weak &= COMBO_CARDS[:, 0] // 4 != COMBO_CARDS[:, 1] // 4
         yield "calls off many pots with a weak hand", live & weak, calls
     weighed = follow(spot, board, effort).weighed
     chances, values = (np.array(list(each.values())) for each in weighed)
