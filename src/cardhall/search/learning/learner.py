@@ -44,7 +44,7 @@ class Schedule(NamedTuple):
 PLAIN = Schedule((0.1, 0.02), (0.003, 0.003), 1500)
 # Where bluffing pays, cold self-play goes round in circles, and only small steps settle. A small
 # game has the time for that; a large one still has much to learn when its run ends.
-BLUFFING = Schedule((0.1, 0.015), (0.002, 0.0002), 300)
+BLUFFING = Schedule((0.1, 0.015), (0.002, 0.0002), 300, floor=0.03, spring=2)
 SETTLING = Schedule((0.2, 0.06), (0.001, 0.00003), 200, focus=1, reach=2, floor=0.05, spring=0.5)
 
 _LEAST_SCALE = 1e-6
