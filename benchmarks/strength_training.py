@@ -72,9 +72,7 @@ def run(case, minutes, folder):
     else:
         for name, bot in FAULTY.items():
             exact = cardhall.exploit("leduc", bot).to_dict()["exploitability"]
-            won = cardhall.exploit(
-                "leduc", bot, minutes=minutes, deals=6000, jobs=1, seed=SEED
-            ).won
+            won = cardhall.exploit("leduc", bot, minutes=minutes, deals=6000, jobs=1, seed=SEED).won
             print(f"{name}: {won.mean:.3f} ({won.low:.3f} to {won.high:.3f}) of {exact:.3f}")
 
 
