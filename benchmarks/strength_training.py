@@ -21,7 +21,7 @@ ALONE = {
     "holdem-2": ("holdem", {}, "tight", 20_000),
     "holdem-6": ("holdem", {"seats": 6}, "tight", 10_000),
 }
-SEARCHING = {"oh_hell": 600, "crazy_eights": 500}
+SEARCHING = {"oh_hell": 600, "crazy_eights": 1000}
 FAULTY = {
     "always calls": lambda view: "call" if "call" in view.legal else "check",
     "always raises": lambda view: view.legal[-1],

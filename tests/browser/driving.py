@@ -161,4 +161,6 @@ def swipe(page, target, *, across=0, down=0, at=0.5, steps=8):
         share = step / max(steps, 1)
         point = {"x": x + across * share, "y": y + down * share}
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    if steps:  # a finger that lifts while moving flings, and the next tap only stops the fling
+        page.wait_for_timeout(250)
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
