@@ -195,7 +195,7 @@ def student_t(freedom: int, level: float = LEVEL) -> float:
         from scipy.special import stdtrit
 
         return float(stdtrit(freedom, (1 + level) / 2))
-    # Importing SciPy would add a sixth to a short match. Fisher's series has four decimals here.
+    # Importing SciPy would slow a short match. Fisher's series has four decimals here.
     z = NormalDist().inv_cdf((1 + level) / 2)
     terms = (
         z,
