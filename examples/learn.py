@@ -1,4 +1,4 @@
-"""Learn to beat `basic` by PPO (Schulman et al., 2017), with nothing but NumPy.
+"""Learn to play against `basic` by PPO (Schulman et al., 2017), with nothing but NumPy.
 
 python examples/learn.py [GAME]
 
