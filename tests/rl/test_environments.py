@@ -266,3 +266,17 @@ def test_an_opponents_fault_costs_it_the_turn():
     with pytest.warns(UserWarning, match="ZeroDivisionError"):
         seen, _ = table.reset(seed=1)
     assert seen["action_mask"].tolist() == [1, 1, 0, 0]  # it checked
+
+
+@pytest.mark.parametrize(
+    ("name", "bets", "count"),
+    [("holdem", (0.33, 0.75, 1.5), 7), ("holdem", None, 6), ("kuhn", None, 4)],
+)
+def test_every_entry_point_takes_bets(name, bets, count):
+    code = rl.encoding(name, bets=bets)
+    envs = rl.env(name, bets=bets), rl.gym_env(name, bets=bets), rl.vector_env(name, 1, bets=bets)
+    assert [len(env.encoding.actions) for env in envs] == [len(code.actions)] * 3 == [count] * 3
+    masks, state = [], code.game.deal(seed=1)
+    bot = rl.bot(lambda observation, mask: masks.append(mask) or mask.argmax(), bets=bets)
+    state.play(bot.act(state.view(state.turn)))
+    assert len(masks[0]) == count

@@ -34,6 +34,8 @@ def encoding(game: str | Game, /, *, version: int = 1, **options: Any) -> "Encod
     ('fold', 'call', 'min raise', 'raise 100% pot', 'max raise')
     """
     kind = type(game) if isinstance(game, Game) else game_type(game)
+    if options.get("bets") is None:  # the default, so that one script can serve every game
+        options.pop("bets", None)
     own = {name: options.pop(name) for name in _option_names(kind, version) if name in options}
     return Encoding(as_game(game, **options), own, version)
 
