@@ -57,12 +57,12 @@ def row_count(game: Game) -> int:
 
 
 def _declared(game: Game) -> dict[str, Any]:
-    return _read(game, game.spec.features, game.spec.declared_features)
+    return _read(game, id(game.spec))
 
 
 @functools.lru_cache(16)
-def _read(game: Game, *spec: object) -> dict[str, Any]:
-    """Games with the same rules are equal whatever their specs, so those are part of the key."""
+def _read(game: Game, spec: int) -> dict[str, Any]:
+    """Games with the same rules are equal whatever their specs, so that is part of the key."""
     if game.rules.max_moves > n.MAX_MOVES:
         raise CardhallError(
             f"a network chooses among at most {n.MAX_MOVES} moves, and {game.name} has "
