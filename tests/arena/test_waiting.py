@@ -211,10 +211,13 @@ def act(view):
 
     whole = run()
     flaky.touch()
+    assert run().to_dict() == whole.to_dict() and not flaky.exists()
     down.write_text("23")
     stopped = run(out=tmp_path / "run", patience=0.3)
-    assert stopped.stopped == "outage" and 0 < stopped.deals < 20 and not faults(stopped)
-    assert "nobody home" in str(stopped) and not flaky.exists()
+    assert stopped.stopped == "outage" and stopped.deals < 20 and not faults(stopped)
+    # With hands at once, a later block's outage may stop the run before the first block ends.
+    assert stopped.deals > 0 or "concurrency" in settings
+    assert "nobody home" in str(stopped)
     assert run(patience=0).bots[0].faults["crash"]
     down.unlink()
     assert run(out=tmp_path / "run", resume=True).to_dict() == whole.to_dict()
