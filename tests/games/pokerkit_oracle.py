@@ -4,10 +4,12 @@ python tests/games/pokerkit_oracle.py 100000 [GAME, as poker.equity names it]
 """
 
 import functools
+import itertools
 import random
 import sys
 import warnings
 from collections import Counter
+from typing import NamedTuple
 
 import pokerkit as pk
 import pytest
@@ -24,6 +26,21 @@ _BETTING = {
     "pot-limit": (pk.PotLimitPokerMixin, pk.UnfixedLimitHoldem),
     "limit": (pk.FixedLimitPokerMixin, pk.Holdem),
 }
+
+
+_CODES = {
+    card: 8 ** "23456789TJQKA".index(card.rank) << 20 | 8 ** "cdhs".index(card.suit)
+    for card in pk.Deck.STANDARD
+}
+_FLUSHES = {5 * 8**suit for suit in range(4)}
+
+
+class Ranked(NamedTuple):
+    """One of PokerKit's hands, behind its place in PokerKit's order."""
+
+    place: int
+    tie_break: int
+    hand: pk.Hand
 
 
 class TripsHigh(pk.ShortDeckHoldemHand):
@@ -45,16 +62,43 @@ class TripsHigh(pk.ShortDeckHoldemHand):
 
 
 def remembering(kind):
-    """PokerKit ranks each shown hand many times over."""
-    rank = functools.lru_cache(64)(kind.from_game_or_none)
-    ranked = staticmethod(lambda hole, board=(): rank(tuple(hole), tuple(board)))
+    """PokerKit ranks the same five cards many times over, so its answers are kept.
 
-    def strictly(hole, board=()):
-        if (hand := ranked(hole, board)) is None:
+    Its own search for a player's best five still checks one hand in 100.
+    """
+    fives, asked = {}, itertools.count()
+    from_hole = getattr(kind, "hole_card_count", None)
+
+    def five(cards, code):
+        """Cards with the same ranks make the same hand, unless they are of one suit."""
+        key = code >> 20, code & 0xFFFFF in _FLUSHES
+        if key not in fives:
+            hand = kind(cards) if kind.lookup.has_entry(cards) else None
+            order = hand and (hand._key() if kind is TripsHigh else (hand.entry.index, 0))
+            fives[key] = hand and Ranked(-order[0] if kind.low else order[0], order[1], hand)
+        return fives[key]
+
+    def parts(cards, count):
+        codes = itertools.combinations([_CODES[card] for card in cards], count)
+        return list(zip(itertools.combinations(cards, count), map(sum, codes), strict=True))
+
+    @functools.lru_cache(64)
+    def best(hole, board):
+        held, shared = (
+            (parts(hole, 2), parts(board, 3)) if from_hole else (parts(hole + board, 5), [((), 0)])
+        )
+        hands = [five(own + more, code + rest) for own, code in held for more, rest in shared]
+        found = max(filter(None, hands), default=None)
+        if next(asked) % 100 == 0:
+            assert (found and found.hand) == kind.from_game_or_none(hole, board)
+        return found
+
+    def from_game(hole, board=()):
+        if (hand := best(tuple(hole), tuple(board))) is None:
             raise ValueError("no hand")
         return hand
 
-    return type("Ranked", (kind,), {"from_game": staticmethod(strictly)})
+    return type("Remembered", (kind,), {"from_game": staticmethod(from_game)})
 
 
 @functools.cache
