@@ -18,8 +18,8 @@ ALONE = {
     "euchre": ("euchre", {}, "basic", 3000),
     "hearts": ("hearts", {}, "basic", 1500),
     "kariba": ("kariba", {}, "basic", 2000),
-    "holdem-2": ("holdem", {}, "tight", 20_000),
-    "holdem-6": ("holdem", {"seats": 6}, "tight", 10_000),
+    "holdem-2": ("holdem", {}, "tight", 200_000),
+    "holdem-6": ("holdem", {"seats": 6}, "tight", 50_000),
 }
 SEARCHING = {"oh_hell": 600, "crazy_eights": 1000}
 FAULTY = {

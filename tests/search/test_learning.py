@@ -99,6 +99,16 @@ def test_a_short_self_play_makes_leduc_far_less_exploitable(tmp_path):
     assert cardhall.exploit(LEDUC, spec).to_dict()["exploitability"] < 0.8  # `random` gives 2.37
 
 
+def test_self_play_meets_bets_of_every_size():
+    game = cardhall.game("holdem", stack=10**6)  # so that no short all-in has an odd size
+    network, notes = learned(game, 20, 3000), own_notes(game)[0]
+    for total in range(4, 12):  # into a pot of 8, where the menu has only 4, 8 and all-in
+        state = game.replay({}, ["raise 4", "call", f"raise {total}"])
+        network.scores(state.view(state.turn))
+        rows = notes["rows"][rules.POSITION, : notes["sizes"][rules.POSITION]]
+        assert network.weights[net.ADDED, rows].any(axis=1).all(), total
+
+
 def test_a_users_game_is_learned_searched_and_made_its_best(tmp_path):
     game = cardhall.game(str(EIGHTS))
     spec = saved(learned(game, 300, 10_000), tmp_path / "best.policy")

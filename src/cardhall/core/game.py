@@ -45,6 +45,8 @@ class Game:
     """Goes up when the same setup and actions would give another hand."""
     actions: ClassVar[Sequence[str]] = ()
     """Each action's text. Its index is the number that the rules use."""
+    first_amount: ClassVar[int | None] = None
+    """In a game with bets of any size, the action for an amount is this number plus the amount."""
     events: ClassVar[Sequence[EventKind]] = ()
     """The kinds of event. A kind's index is the number that the rules use."""
     accepts: ClassVar[Mapping[str, Option]] = {}

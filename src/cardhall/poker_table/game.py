@@ -61,6 +61,7 @@ class PokerGame(Game):
     table_type = PokerTable
     unit = "bb/100"
     branch_on_hands = True
+    first_amount = r.RAISE
     accepts: ClassVar[Mapping[str, Option]] = {
         "seats": Number(2, "How many play.", 2, MAX_SEATS),
         "stack": stakes.STACK,

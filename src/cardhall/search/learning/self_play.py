@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from cardhall.core.compiled import engine
-from cardhall.core.compiled.rules import OVER
+from cardhall.core.compiled.rules import OVER, REFUSED
 from cardhall.jit.compiler import Record, compiled, widen
 from cardhall.jit.streams import below, branch, uniform
 from cardhall.search.learning import network as net
@@ -22,6 +22,7 @@ MAX_MOVES_A_HAND = 10_000
 _STUDIED = 0.5  # the share of decisions: those of one hand teach much the same
 _LOW_SCORE = -6
 _LONG_MENU = 4  # one with more moves costs more to study, and is studied less often
+_RESIZED = 0.5  # the share of a hand's bets
 _ALWAYS_TRIED = 0.2  # a move with less weight than this is tried in proportion
 
 LESSON = np.dtype(
@@ -37,6 +38,7 @@ LESSON = np.dtype(
         ("learners", np.int64),  # a bit for each seat that plays by the weights, not the rival's
         ("mixers", np.int64),  # a bit for each seat that draws its moves by their chances
         ("horizon", np.int64),  # the moves of a play-out
+        ("first_amount", np.int64),  # the game's
         # Totals.
         ("moves", np.int64),
         ("hands", np.int64),
@@ -149,6 +151,15 @@ def _study_fit(state: Record, position: Record, tables: Any, notes: Record, rng:
                 net.push_judgement(notes, FIT, sign * slope, gradient, used)
 
 
+@kernel
+def _resized(state: Record, action: int, lesson: Record, rng: Record) -> int:
+    """A bet of a size near this one. Other players do not keep to the menu's sizes."""
+    share = 0.001 + 0.998 * uniform(rng)
+    amount = widen((action - lesson.first_amount) * (share / (1 - share)) ** 0.25 + 0.5)
+    accepted: int = engine.accept(state, lesson.first_amount + amount)
+    return action if accepted == REFUSED else accepted
+
+
 @compiled
 def learn(
     template: Record,
@@ -188,6 +199,8 @@ def learn(
                 _study(state, position, tables, sheets, lesson, rng)
                 if below(rng, 4) == 0:
                     _study_fit(state, position, tables, notes, rng)
+            if action >= lesson.first_amount and uniform(rng) < _RESIZED:
+                action = _resized(state, action, lesson, rng)
             _apply(state, action, notes)
             lesson.moves += 1
         if state.turn != OVER:

@@ -81,6 +81,7 @@ def new_lesson(game: Game, scale: float) -> Record:
     usual = _LONG_HORIZON if to_the_end else _ROUNDS * game.seats - 1
     lesson["horizon"] = game.spec.horizon or usual
     lesson["scale"], lesson["even"] = scale, game.even_payoff
+    lesson["first_amount"] = game.first_amount or np.iinfo(np.int64).max
     return lesson
 
 
