@@ -128,7 +128,7 @@ def bots(count: int) -> None:
         with tempfile.TemporaryDirectory() as run:
             game = cardhall.game("holdem", seats=len(names))
             names = [name if "=" in name else f"{name}{at}={name}" for at, name in enumerate(names)]
-            cardhall.match(game, names, deals=count // len(names), seed=2, out=run)
+            cardhall.match(game, names, deals=count // len(names), seed=21, out=run)
             hands = {hand.number: hand for hand in cardhall.load_hands(run)}
             found = cardhall.review(run, player="hero")
         print(f"\nAgainst {label}", *found.notes, sep="\n")
@@ -176,5 +176,5 @@ def equal(count: int) -> None:
 
 if __name__ == "__main__":
     work = {"pluribus": pluribus, "planted": planted, "bots": bots, "equal": equal}[sys.argv[1]]
-    usual = 1000 if work in (bots, equal) else 5000
+    usual = {bots: 6000, equal: 1000}.get(work, 5000)
     work(next((int(word) for word in sys.argv[2:] if word.isdecimal()), usual))

@@ -241,3 +241,13 @@ def test_a_tight_player_is_read_as_one(tmp_path):
     claimed = np.mean([weights @ weights_of(strong) for weights, _ in raises])
     assert claimed == pytest.approx(np.mean([cards in strong for _, cards in raises]), abs=0.12)
     assert "tight plays unlike best" in str(cardhall.review(tmp_path / "again", hand=1))
+
+
+def test_a_player_who_never_bluffs_is_not_taken_to_bluff_where_it_was_never_seen(tmp_path):
+    hands = played_by("tight", tmp_path, 200)
+    line = ["raise 6", "call", "check", "raise 12", "raise 40", "raise 120", "fold"]
+    hand = recorded(line, ["Kh8h", "2c3d"], "Kd9s5c")
+    seat = hand.start().turn
+    weights = Habits(hands).ranges(hand, seat)[5]
+    air = float(weights @ weights_of(poker.Range("AQ, AJ, AT, QJ, QT, JT")))
+    assert air < 0.004

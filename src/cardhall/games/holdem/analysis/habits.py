@@ -26,11 +26,13 @@ _FOLD, _PASSIVE, _RAISE, _LARGE_RAISE = range(4)
 _BANDS = (0.15, 0.3, 0.4, 0.5, 0.6, 0.68, 0.76, 0.82, 0.87, 0.91, 0.94, 0.97, 0.99)  # of strength
 _SITUATIONS = (4, 4, 2)  # by street, what is faced, and whether more than two are in
 _LARGE_PRICE, _LARGE_RAISE_FROM = 0.28, 0.9  # pot odds; a share of the pot
-_BY_STRENGTH, _BLUR = 0.8, 0.2  # how a player is read until their cards say otherwise
+_AT_RANDOM, _BLUR = 0.2, 0.2  # how a player is read until their cards say otherwise
+_WEAK_BANDS = 4
 _PRIOR = 1.5  # that reading counts as so many decisions in each band
 _TRIAL_HANDS, _HELD_OUT = 400, 4  # one hand in so many tests what the others taught
-# In nats: what habits must gain over `best` on each decision, and the sum that settles it.
-_HANDICAP, _EVIDENCE = 0.1, 14.0
+# In nats: what habits must gain over `best` on each decision, and the sum that settles it. With
+# every card given they may trail, as they will then learn from far more hands than in the trial.
+_HANDICAP, _HANDICAP_WITH_CARDS, _EVIDENCE = 0.1, -0.05, 14.0
 # By street, the share of a sound player's actions that `best` is not expected to foretell.
 _UNFORESEEN = (0.1, 0.4, 0.4, 0.4)
 
@@ -84,9 +86,10 @@ class Habits:
             above(place, share, max(min(_BLUR, 2 * share, 2 - 2 * share), 1e-6))
             for share in usual.cumsum()[:2]
         )
+        at_random = _share_at_random(by_band)
         sizes = usual[_RAISE:] / usual[_RAISE:].sum()
         plain = np.column_stack([1 - stays, np.maximum(stays - raises, 0), np.outer(raises, sizes)])
-        chances = _BY_STRENGTH * plain + (1 - _BY_STRENGTH) * usual
+        chances = plain + at_random * (usual - plain)
         own = by_band[turn.situation]
         for counts in by_band[alike].sum(axis=(0, 1)) - own, own:
             seen = counts[_bands(board)]
@@ -114,7 +117,7 @@ class Habits:
             )
             if _gives_every_card(hand):
                 held = slice(_combo(turn.view), _combo(turn.view) + 1)
-            gain -= _HANDICAP
+            gain -= _HANDICAP_WITH_CARDS if _gives_every_card(hand) else _HANDICAP
         return gain + math.log(by_habit[held].sum() / by_best[held].sum())
 
 
@@ -128,7 +131,17 @@ def habits_of(hands: Sequence[tuple[RecordedHand, int]]) -> Habits | None:
         evidence += habits.gain_over_best(hand, seat)
         if abs(evidence) > _EVIDENCE:
             break
-    return Habits(hands) if evidence > _EVIDENCE else None
+    needed = 0 if all(_gives_every_card(hand) for hand, _ in trial) else _EVIDENCE
+    return Habits(hands) if evidence > needed else None
+
+
+def _share_at_random(by_band: Vector) -> float:
+    """How often weak hands raise after the flop, beside all hands. It carries to rare spots."""
+    counts = by_band[1:].sum(axis=(0, 2))
+    raises, decisions = counts[..., _RAISE:].sum(axis=-1), counts.sum(axis=-1)
+    usual = raises.sum(axis=1) / np.maximum(decisions.sum(axis=1), 1)
+    expected = usual @ decisions[:, :_WEAK_BANDS].sum(axis=1)
+    return float(min((raises[:, :_WEAK_BANDS].sum() + _AT_RANDOM) / (expected + 1), 1))
 
 
 def _key(hand: RecordedHand, seat: int) -> int:
@@ -152,6 +165,8 @@ def _turns(hand: RecordedHand, seat: int) -> Iterator[_Turn]:
             if not hand.unknown_cards.isdisjoint(map(str, view.board)):
                 return
             yield _Turn(step, view, _situation(view), _kind(view, action))
+            if action == "fold":
+                return
         state.play(action)
 
 

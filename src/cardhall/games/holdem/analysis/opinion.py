@@ -128,8 +128,11 @@ class Opinion:
         # Solving is slow, so only a likely mistake gets it. A fold after the flop does not, as a
         # solver would make the timid player of the stronger reading bluff perfectly from here on.
         open_ended = self.view.max_raise or not self.odds.closes
-        if low() and open_ended and not (action == "fold" and self.view.board):
-            readings += self._solved()
+        if open_ended and not (action == "fold" and self.view.board):
+            for ranges, equity in self._readings:
+                if low():
+                    own = {self.view.seat or 0: self._suspected()}
+                    readings.append(self._values(self._advise(ranges | own), equity))
         highs = [self._gains(r, action, o)[1] for r in readings for o in others if o in r]
         return Loss(self.values[self.best] - self.values[action], low(), max([0.0, *highs]))
 
@@ -207,10 +210,6 @@ class Opinion:
             return weights
         changed: Vector = (1 - share) * (weights - air) / (1 - bluffs) + share * air / bluffs
         return changed
-
-    def _solved(self) -> list[dict[str, float]]:
-        own = {self.view.seat or 0: self._suspected()}
-        return [self._values(self._advise(each | own), equity) for each, equity in self._readings]
 
     def _suspected(self) -> Vector:
         """The seat's range for opponents who allow for a hand as strong, or as weak, as it has.
