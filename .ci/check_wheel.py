@@ -73,6 +73,9 @@ def use(program, home):
         assert result["deals"] == 2 and not any(result["bots"][0]["faults"].values()), result
     assert cardhall("match", "holdem", "best", "call", "-o", "seats=6", "--deals", "1", "--json")
 
+    assert cardhall("train", "kuhn", "--minutes", "0.02", "--out", "net.policy", "--json")
+    assert cardhall("exploit", "kuhn", "policy:net.policy", "--json")["exploitability"] < 0.4
+
     spot = ["QQ", "AA,43s", "--board", "AhKd9c7s2d", "--pot", "100", "--stack", "100"]
     assert cardhall("solve", *spot, "--json")["exploitability"] <= 0.001
     shutil.copy(ROOT / "tests/samples/sites/pokerstars.txt", home)

@@ -40,7 +40,7 @@ _TURN_WORDS = ("first", "second", "third to fifth", "sixth to tenth", "later")
 _T = TypeVar("_T")
 
 
-class Spot(NamedTuple):
+class SpotKind(NamedTuple):
     """Decisions that are alike. A finding joins the spots of one situation."""
 
     situation: str
@@ -116,7 +116,7 @@ class LeakProfile:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.breakdowns = [Breakdown(title) for title in self.titles]
-        self.spots: list[Spot] = []
+        self.spots: list[SpotKind] = []
         self.kinds: list[str] = []
         self.compares_moves = not 0 < len(game.actions) <= _FEW_ACTIONS
         """Whether `kind` is so coarse that the moves themselves must be compared too."""
@@ -126,24 +126,24 @@ class LeakProfile:
         first, last = (kinds[0], kinds[-1]) if kinds else ("had no choice",) * 2
         return f"seat {seat}", first, last
 
-    def spot(self, view: View, turn: int) -> Spot | None:
+    def spot(self, view: View, turn: int) -> SpotKind | None:
         """`turn` counts the seat's choices in this hand, from 1. None leaves the decision out."""
         holding = str(view.hand[0]) if len(view.hand) == 1 else ""
         if not self.compares_moves:
-            return Spot(f"when it may play {' or '.join(view.legal)}", holding)
+            return SpotKind(f"when it may play {' or '.join(view.legal)}", holding)
         if turn < 1:
             raise CardhallError(
                 f"give turn: in {self.game.name} a spot goes by the choice's number"
             )
         which = _TURN_WORDS[bisect.bisect(_FIRST_TURNS, turn) - 1]
-        return Spot(f"in its {which} choices of a hand")
+        return SpotKind(f"in its {which} choices of a hand")
 
     def kind(self, state: State, action: str) -> str:
         """What the seat to act does by this action, such as "folds"."""
         word, *rest = action.split()
         return f'plays "{word} ..."' if rest else f'plays "{word}"'
 
-    def habit(self, spots: Sequence[Spot], kind: str) -> str:
+    def habit(self, spots: Sequence[SpotKind], kind: str) -> str:
         """Words for choosing this kind of action too readily in these spots."""
         return f"{kind} more often"
 
@@ -197,7 +197,9 @@ class LeakProfile:
                 if seat is not None and len((view := before.view(seat)).legal) > 1:
                     kinds[seat].append(self.kind(before, state.actions[-1]))
                     spot = self.spot(view, len(kinds[seat]))
-                    where = NO_SPOT if spot is None else _index(self.spots, spot, Spot("elsewhere"))
+                    where = (
+                        NO_SPOT if spot is None else _index(self.spots, spot, SpotKind("elsewhere"))
+                    )
                     kind = _index(self.kinds, kinds[seat][-1], "plays a rare move")
                     decisions.append((index, step, seat, where, kind, 0, 0))
             payoffs[index], scale[index] = state.payoffs, hand.game.unit_scale

@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass, field
 from typing import Any
 
-from cardhall.analysis.leaks.profile import Spot
+from cardhall.analysis.leaks.profile import SpotKind
 from cardhall.arena.stats.intervals import Estimate
 from cardhall.records.hand import RecordedHand
 
@@ -41,7 +41,7 @@ class Finding:
     """The kinds of hand with which it happens."""
     places: tuple[str, ...]
     """Empty if the habit is not particular to any."""
-    spots: tuple[Spot, ...]
+    spots: tuple[SpotKind, ...]
     """Those that it covers, as `cardhall.spot_of` gives them."""
     action: str
     """The kind of action that the player is too fond of, such as "folds"."""
@@ -152,7 +152,7 @@ class Leaks:
 def _plain(value: Any) -> Any:
     if isinstance(value, Estimate):
         return value.to_dict()
-    if isinstance(value, Spot):
+    if isinstance(value, SpotKind):
         return value._asdict()
     if dataclasses.is_dataclass(value):
         shown = [each.name for each in dataclasses.fields(value) if each.repr]

@@ -2,14 +2,14 @@
 
 import functools
 
-from cardhall.analysis.leaks.profile import LeakProfile, Spot
+from cardhall.analysis.leaks.profile import LeakProfile, SpotKind
 from cardhall.core.game import Game
 from cardhall.core.spec import resolve
 from cardhall.core.view import View
 from cardhall.support.errors import CardhallError, quoted
 
 
-def spot_of(view: View, *, turn: int = 0) -> Spot | None:
+def spot_of(view: View, *, turn: int = 0) -> SpotKind | None:
     """The `situation`, `holding` and `place` under which `leaks` counts this decision.
 
     It is None where `leaks` counts none. Only a game whose spots go by the choice's number in the

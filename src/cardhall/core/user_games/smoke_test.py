@@ -1,7 +1,6 @@
 """Compiling a user's rules and playing a few hands, so that a slip is reported by its line."""
 
 import math
-import re
 import threading
 import time
 import warnings
@@ -15,7 +14,7 @@ from numba import types
 
 from cardhall.core.compiled.rules import OVER
 from cardhall.core.game import Game
-from cardhall.core.user_games.wrong_calls import wrong_call
+from cardhall.core.user_games.compile_failures import compile_failure
 from cardhall.jit.compiler import RecordBytes, entry_point
 from cardhall.jit.streams import STREAM, STREAM_TYPE, stream_bytes
 from cardhall.support.errors import printable
@@ -34,25 +33,10 @@ _ARGUMENTS = {
 _HANDS, _MAX_STEPS = 10, 10_000
 _ENDLESS_SECONDS = 5  # of CPU time, in one call of a rule
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
-_LONG_TYPE = re.compile(r"Record\(.*;\d+;True\)")
-_NOISE = ("Failed in", "During:", "- Resolution failure", "Internal error", "Pass ")
-_HINTS = {
-    r"Untyped global name '(\w+)'.*'function'": r"\1 is plain Python; put @compiled above it",
-    r"Untyped global name '(\w+)'.*'(list|dict|set)'": r"\1 is a \2; make it a tuple or an array",
-    r"Untyped global name '(\w+)'": r"compiled code cannot use \1",
-    r"reflected list.* variable '(\w+)'": r"\1 is a list; make it a tuple or an array",
-    r"^'(\w+)'$": r"the state has no field \1",
-    r"name '(\w+)' is not defined": r"\1 is not defined",
-    r"No implementation of function Function\(<(?:built-in function|function|class) '?(\w+).*": (
-        r"\1 does not work on these values"
-    ),
-}
-
 
 class SmokeTest:
     def __init__(self, game: Game, path: Path, source: str) -> None:
-        self._game, self._path, self._lines = game, path, source.splitlines()
+        self._game, self._path, self._source = game, path, source
         self._rules = {role: self._compile(role) for role in game.rules.functions}
         self._rng = stream_bytes(0, "trial")
         self._running: tuple[str, float] | None = None
@@ -101,33 +85,11 @@ class SmokeTest:
         try:
             entry = entry_point(rule, *takes)
         except Exception as error:  # Numba's failures share no base class
-            raise self._refusal(self._compile_failure(role, code.co_firstlineno, error)) from error
+            raise self._refusal(compile_failure(rule, role, self._source, error)) from error
         returned = rule.overloads[takes].signature.return_type
         if role in ("accept", "rollout") and not isinstance(returned, types.Integer):
             raise self._refusal(f"line {code.co_firstlineno}: {role} must always return an action")
         return entry
-
-    def _compile_failure(self, role: str, first_line: int, error: Exception) -> str:
-        report = _LONG_TYPE.sub("a record", _COLOUR.sub("", str(error)))
-        lines = (line.strip() for line in report.splitlines())
-        cause = next((line for line in lines if line and not line.startswith(_NOISE)), repr(error))
-        number = first_line
-        for pattern, hint in _HINTS.items():
-            if found := re.search(pattern, cause):
-                cause, number = found.expand(hint), self._line_with(found[1], first_line)
-                break
-        if place := re.search(rf'{re.escape(self._path.name)}", line (\d+)', report):
-            number = int(place[1])
-        rule: Any = self._game.rules.functions[role]
-        cause = wrong_call("\n".join(self._lines), number, rule.py_func.__globals__) or cause
-        code = "".join(self._lines[number - 1 : number]).strip()
-        return f"line {number}: cannot compile {role}: {cause[:200]} (in `{code[:100]}`)"
-
-    def _line_with(self, name: str, start: int) -> int:
-        """For the failures that Numba gives no place: the name's next use, going round the file."""
-        used = re.compile(rf"[^#]*\b{name}\b").match
-        numbers = [number for number, line in enumerate(self._lines, 1) if used(line)]
-        return min(numbers, key=lambda number: number < start, default=start)
 
     def _record(self, data: RecordBytes) -> Any:
         return np.frombuffer(data, self._game.layout.dtype).view(np.recarray)[0]

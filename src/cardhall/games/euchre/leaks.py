@@ -16,7 +16,7 @@ from cardhall.analysis.leaks.profile import (
     Facts,
     Ints,
     LeakProfile,
-    Spot,
+    SpotKind,
     Statistic,
     Valuer,
     action_codes,
@@ -53,13 +53,13 @@ _STRENGTHS = ("weak", "borderline", "strong")
 _BORDERLINE = 40  # either side of the strength at which the rules of thumb bid
 _SPOTS = [
     *(
-        Spot(f"in the {which} round of bidding", f"{strength} hands", seat)
+        SpotKind(f"in the {which} round of bidding", f"{strength} hands", seat)
         for which, seat, strength in itertools.product(("first", "second"), _SEATS, _STRENGTHS)
     ),
-    *(Spot("after making trump", f"{strength} hands for a loner") for strength in _STRENGTHS),
-    Spot("as a defender asked to go alone"),
+    *(SpotKind("after making trump", f"{strength} hands for a loner") for strength in _STRENGTHS),
+    SpotKind("as a defender asked to go alone"),
     *(
-        Spot(f"when {doing} {side}")
+        SpotKind(f"when {doing} {side}")
         for side in ("for the makers", "on defence")
         for doing in (
             "leading",
@@ -186,7 +186,7 @@ class EuchreLeaks(LeakProfile):
         if game.options["lone_defender"]:
             self.breakdowns = [replace(each, limits={}) for each in _BREAKDOWNS]
 
-    def spot(self, view: View, turn: int) -> Spot | None:
+    def spot(self, view: View, turn: int) -> SpotKind | None:
         spot = _spot_and_statistics(view.position())[0]
         return None if spot == NO_SPOT else _SPOTS[spot]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cardhall.analysis.leaks.profile import Ints, LeakProfile, Spot, Valuer
+from cardhall.analysis.leaks.profile import Ints, LeakProfile, SpotKind, Valuer
 from cardhall.core.cards import CARDS, Card, cards_text
 from cardhall.core.game import Game
 from cardhall.core.state import State
@@ -62,21 +62,21 @@ class HeartsLeaks(LeakProfile):
             took = "took hearts, but not the queen" if hearts else "took no points"
         return _DIRECTIONS[view.passing], queen, took
 
-    def spot(self, view: View, turn: int) -> Spot | None:
+    def spot(self, view: View, turn: int) -> SpotKind | None:
         if _QUEEN in view.hand:
             holding = "the queen of spades in hand"
         else:
             holding = "the queen still out" if _queen_is_live(view) else "the queen gone"
         if view.phase == "pass":
-            return Spot("when passing", holding)
+            return SpotKind("when passing", holding)
         if view.led is None:
-            return Spot("when leading", holding)
+            return SpotKind("when leading", holding)
         if Card(view.legal[0]).suit != view.led:
-            return Spot("when it cannot follow suit", holding)
+            return SpotKind("when it cannot follow suit", holding)
         if len(view.trick) < r.SEATS - 1:
-            return Spot("when following suit before the last seat", holding)
+            return SpotKind("when following suit before the last seat", holding)
         points = "with" if view.read("trick") & r.POINT_CARDS else "without"
-        return Spot(f"when last to play to a trick {points} points", holding)
+        return SpotKind(f"when last to play to a trick {points} points", holding)
 
     def kind(self, state: State, action: str) -> str:
         view = state.view(state.turn)

@@ -3,7 +3,7 @@
 import itertools
 import math
 
-from cardhall.analysis.leaks.profile import Breakdown, Spot, Statistic
+from cardhall.analysis.leaks.profile import Breakdown, SpotKind, Statistic
 from cardhall.poker_table.record import STREETS
 
 KINDS = ("folds", "checks", "calls", "bets", "raises")
@@ -33,7 +33,7 @@ UNOPENED_FLOP, FACING_FLOP_BET, FACING_RAISE, FACING_ALL_IN = 8, 11, 14, 15
 DEPTHS = ("under 10 bb", "10 to 20 bb", "20 to 40 bb", "40 bb or more")
 DEPTH_BOUNDS = (10, 20, 40)
 SPOTS = [
-    Spot(situation, holding, f"a stack of {depth}")
+    SpotKind(situation, holding, f"a stack of {depth}")
     for situation, holding, depth in itertools.product(SITUATIONS, HOLDINGS, DEPTHS)
 ]
 

@@ -12,7 +12,7 @@ from cardhall.analysis.leaks.profile import (
     Facts,
     Ints,
     LeakProfile,
-    Spot,
+    SpotKind,
     action_codes,
     known_seats,
     record_without_cards,
@@ -56,13 +56,13 @@ class PokerLeaks(LeakProfile):
         self.memo: Any = 0
         """Handed to the game's `model_move`."""
 
-    def spot(self, view: View, turn: int) -> Spot:
+    def spot(self, view: View, turn: int) -> SpotKind:
         return self.spots[type(self).spot_number(view.position())]
 
     def kind(self, state: State, action: str) -> str:
         return self.kinds[kind_of(state.record, state.game.read_action(action))]
 
-    def habit(self, spots: Sequence[Spot], kind: str) -> str:
+    def habit(self, spots: Sequence[SpotKind], kind: str) -> str:
         holdings = {labels.HOLDINGS.index(spot.holding) for spot in spots}
         weak = min(holdings) < labels.MEDIUM and labels.STRONG not in holdings
         if weak and "nobody has bet" in spots[0].situation:

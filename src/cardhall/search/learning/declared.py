@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import linecache
 import math
 import re
 import threading
@@ -14,6 +15,7 @@ from cardhall.core.cards import CARD_NAMES
 from cardhall.core.compiled.layout import Seen
 from cardhall.core.game import Game
 from cardhall.core.spec import resolve
+from cardhall.core.user_games.compile_failures import compile_failure
 from cardhall.jit.compiler import Record, compiled, entry_point, widen
 from cardhall.jit.intrinsics import address_of
 from cardhall.search.learning import features, trick_features
@@ -110,17 +112,13 @@ def _read(game: Game, spec: int) -> dict[str, Any]:
 
 
 def _own_features(game: Game, function: Any) -> Any:
-    describe = compiled(boundscheck=True)(function)
+    describe: Any = compiled(boundscheck=True)(function)
     try:
         entry_point(describe, game.rules.record_type, n.NOTES_TYPE)
     except Exception as error:  # Numba's failures share no base class
-        lines = filter(None, map(str.strip, str(error).splitlines()))
-        cause = next((line for line in lines if not line.startswith("Failed in")), repr(error))
-        place = re.search(r", (line \d+)", str(error))
-        raise CardhallError(
-            f"cannot compile features(state, notes) of {game.name}"
-            f"{f' at {place[1]}' if place else ''}: {printable(cause)[:200]}"
-        ) from error
+        source = "".join(linecache.getlines(describe.py_func.__code__.co_filename))
+        reason = compile_failure(describe, "features(state, notes)", source, error)
+        raise CardhallError(printable(f"{game.name}: {reason}")) from error
     return describe
 
 
