@@ -13,6 +13,7 @@ import typer
 
 import cardhall
 from cardhall.cli.common import INTERRUPTED
+from cardhall.cli.compiling import NOTICE
 from cardhall.support.errors import CardhallError
 
 # In the order of `--help`. Each is the function `command`, or the group `app`, of a module here.
@@ -76,20 +77,6 @@ def _cardhall(
     """An arena for card-game AI. Start with: cardhall new mybot.py"""
 
 
-class _CompileNotice(logging.Handler):
-    """Says that compiling is under way, and on a terminal counts the functions done."""
-
-    _count = 0
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self._count += 1
-        if self._count == 1:
-            print("Compiling for this machine. This happens once...", file=sys.stderr, flush=True)
-        elif sys.stderr.isatty():
-            # The cursor returns to the start, so that whatever comes next overwrites the count.
-            print(f"{self._count:>3}", end="\r", file=sys.stderr, flush=True)
-
-
 def run(commands: typer.Typer) -> None:
     """Run a command line. Exit status: 0 done, 1 a check failed, 2 bad input."""
     for stream in (sys.stdout, sys.stderr):
@@ -100,7 +87,7 @@ def run(commands: typer.Typer) -> None:
     compiling = logging.getLogger("cardhall.compile")
     compiling.setLevel(logging.INFO)
     compiling.propagate = False
-    compiling.addHandler(_CompileNotice())
+    compiling.addHandler(NOTICE)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its thread pool only slows the start
     try:
         sys.exit(commands(standalone_mode=False))

@@ -10,6 +10,7 @@ import typer
 from cardhall.arena.settings import MatchSettings
 from cardhall.cli import runs
 from cardhall.cli.common import GameArgument, Json, option_values
+from cardhall.cli.compiling import NOTICE, compile_ahead
 
 
 @runs.with_flags(MatchSettings)
@@ -42,5 +43,7 @@ def command(
             print(result._closing()[-1], file=sys.stderr)
         print(f"See it: {show}", file=sys.stderr if as_json else sys.stdout)
     runs.leave_if_interrupted(result, out)
+    if NOTICE.count:
+        compile_ahead(game)
     if result.stopped == "fault":
         raise typer.Exit(1)

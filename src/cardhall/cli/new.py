@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cardhall.cli.compiling import compile_ahead
 from cardhall.support.errors import CardhallError, printable
 from cardhall.support.files import explaining
 
@@ -27,3 +28,4 @@ def command(
         file.write_text(source, encoding="utf-8")
     shown = f'"{file}"' if " " in str(file) else file
     print(f"Wrote {file}. See how good it is:\n\n  cardhall match {game} {shown} {rival}")
+    compile_ahead(game)

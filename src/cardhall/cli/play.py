@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cardhall.cli.common import GameArgument, GameOptions, Seed, option_values
+from cardhall.cli.compiling import compile_ahead
 from cardhall.support.errors import whole_number
 
 
@@ -31,5 +32,6 @@ def command(
         whole_number("--hands", hands, 1, 10**9)
     rivals = [Entry(spec) for spec in bots or ["best"]]
     chosen, for_table = game_and_table_options(game, option_values(options), len(rivals) + 1)
+    compile_ahead(game)
     table = chosen.table(seed=seed, **for_table)
     play(table, rivals, name=name, seed=seed, hands=hands, hints=hints, out=out)
