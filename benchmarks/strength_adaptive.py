@@ -1,6 +1,6 @@
 """What hold'em's `adaptive` wins over lives of 1,000 hands, beside `best` on the same deals.
 
-python benchmarks/strength_adaptive.py [OPPONENT...] [--seats 2] [--lives 10] [--effort 0]
+python benchmarks/strength_adaptive.py [OPPONENT...] [--seats 2] [--lives N] [--effort 0]
 """
 
 import argparse
@@ -13,7 +13,10 @@ import cardhall
 from cardhall.arena.stats.intervals import student_t
 
 HANDS = 1000
-FIRST_SEED = 500
+FIRST_SEED = 600
+# By opponent: more where the gain is small beside its spread.
+LIVES = {"call": 3, "tight": 6, "equity": 16, "passive": 16, "aggressive": 16, "gambler": 20}
+LIVES |= {"best": 4, "fold/best": 4, "call/tight": 3}
 
 
 class Switching:
@@ -62,16 +65,15 @@ def row(against: str, seats: int, results: np.ndarray) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    usual = ["call", "tight", "equity", *(each.family for each in LOOSE), "best"]
-    parser.add_argument("opponents", nargs="*", default=[*usual, "fold/best", "call/tight"])
-    for name, default in {"seats": 2, "lives": 10, "effort": 0}.items():
+    parser.add_argument("opponents", nargs="*", default=list(LIVES))
+    for name, default in {"seats": 2, "lives": None, "effort": 0}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     given = parser.parse_args()
     print("| Against | Seats | Lives | adaptive | best | Gain | Time |")
     for against in given.opponents:
         results = [
             [life(bot, against, given.seats, given.effort, n) for bot in ("adaptive", "best")]
-            for n in range(given.lives)
+            for n in range(given.lives or LIVES.get(against, 10))
         ]
         print(row(against, given.seats, np.array(results)), flush=True)
 
