@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from phh_writer import phh_text
 from stars_writer import stars_text
-from support import cli, needs, real_hands
+from support import ROOT, cli, needs, real_hands
 
 import cardhall
 from cardhall import CardhallError, poker
@@ -143,6 +143,35 @@ def test_hands_are_written_and_read_again(variant, betting):
             [*results.values()]
         )
         assert hand.game.ranking is game.ranking or "trips" in variant
+
+
+@pytest.mark.parametrize(
+    ("file", "changes", "cards"),
+    [
+        ("site-coinpoker.txt", {"NLH": "PLO", "Ah Jd": "Ah Jd 5c 5d"}, 4),
+        ("site-coinpoker.txt", {"NLH": "PLO5", "Ah Jd": "Ah Jd 5c 5d 6h"}, 5),
+        (
+            "site-ignition.txt",
+            {"HOLDEM No": "OMAHA Pot", "Qd]": "Qd 5c 5d]", "2h]": "2h 6c 6d]", "8s]": "8s Tc Td]"},
+            4,
+        ),
+        (
+            "site-pokernow.csv",
+            {"No Limit Texas Hold'em": "Pot Limit Omaha Hi", "A♦": "A♦, 5♣, 5♦"},
+            4,
+        ),
+        ("gg-tax.txt", {"Hold'em No Limit": "Omaha No Limit", "As Ks": "As Ks 5c 5d"}, 4),
+        ("entry_over_straddle.ohh", {'"Holdem"': '"Omaha"', '"NL"': '"PL"'}, 4),
+    ],
+)
+def test_an_uncontested_hand_of_each_site_pays_the_same_as_omaha(file, changes, cards):
+    text = (ROOT / "tests/samples/forms" / file).read_text("utf-8")
+    (holdem,) = read_text(text)
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    (omaha,) = read_text(text)
+    assert (omaha.game.name, omaha.game.ranking.hole_cards) == ("omaha", cards)
+    assert omaha.payoffs == holdem.payoffs
 
 
 def test_a_short_decks_payouts_tell_whether_trips_beat_a_straight():

@@ -256,6 +256,17 @@ def test_a_survey_is_stopped_resumed_and_written(monkeypatch):
         poker.flops("AhKh", "QQ", **BETTING)
 
 
+def test_a_stored_survey_is_opened_with_nothing_solved_again(monkeypatch):
+    Path("old").mkdir()
+    Path("old/flops.jsonl").write_bytes((SAMPLES / "flops-1.jsonl").read_bytes())
+    monkeypatch.setattr(running, "solve_flop", None)
+    run(f"flops {LINE} --count 3 --jobs 1 --out old --resume")
+    rows = {
+        row["flop"]: row for row in csv.DictReader(Path("old/flops.csv").read_text().splitlines())
+    }
+    assert float(rows["KsQs4h"]["OOP value"]) == pytest.approx(16.0207, abs=1e-3)
+
+
 def test_threads_and_a_cluster_give_the_same_survey():
     distributed = needs("distributed")
     spot = RANGES | BETTING | {"bets": "flop: 60%", "count": 2, "exact": True}

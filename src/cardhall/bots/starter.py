@@ -10,4 +10,4 @@ def starter(game: Game) -> tuple[str, str]:
     body, rival = game.spec.starter, game.spec.starter_rival
     fields = ", ".join(game.view_type(game, None, b"").field_names())
     about = f"The view has hand, legal, events, seat, {fields}. Try print(view) to see one."
-    return f'"""A {game.name} bot.\n\n{textwrap.fill(about, 96)}\n"""\n\n{body}', rival
+    return f'"""A bot for {game.name}.\n\n{textwrap.fill(about, 96)}\n"""\n\n{body}', rival

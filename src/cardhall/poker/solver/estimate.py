@@ -15,7 +15,7 @@ from cardhall.support.errors import CardhallError
 
 NOTE = (
     "This is an estimate: a model stands for the turn and the river. On ten test flops its "
-    "strategy gave up up to 1% of the pot, and a range's value was off by up to 4%."
+    "strategy gave up at most 1% of the pot, and a range's value was off by up to 4%."
 )
 RAKE_NOTE = "The estimate leaves out the rake. A turn that is opened counts it."
 LOCK_NOTE = "A lock after the flop binds its own turn, and the estimate of the flop leaves it out."
