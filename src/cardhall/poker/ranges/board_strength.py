@@ -49,15 +49,22 @@ def _assess(board: int, scores: Any, outs: Any) -> None:
             outs[combo] = draw_outs(COMBO_MASKS[combo], board)
 
 
-@functools.lru_cache(maxsize=128)
-def strength_levels(board: int) -> NDArray[np.intp]:
-    """From 0 up to `LEVELS`, for a mask of 0, 3, 4 or 5 cards. The caller must not change it."""
+@functools.lru_cache(maxsize=16)
+def scores_and_outs(board: int) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """By combination. A higher score is a better hand, and 0 one that the board blocks."""
     scores, outs = np.zeros(COMBOS, np.int32), np.zeros(COMBOS)
     if board:
         _assess(board, scores, outs)
     else:
         places = np.argsort([CELLS[name] for name in reversed(STARTING_HANDS)])
         scores[:] = places[COMBO_CELLS] + 1
+    return scores, outs
+
+
+@functools.lru_cache(maxsize=128)
+def strength_levels(board: int) -> NDArray[np.intp]:
+    """From 0 up to `LEVELS`, for a mask of 0, 3, 4 or 5 cards. The caller must not change it."""
+    scores, outs = scores_and_outs(board)
     blocked = COMBOS - np.count_nonzero(scores)
     beaten = (np.sort(scores).searchsorted(scores) - blocked) / (COMBOS - blocked)
     least, each = _DRAW_WORTH.get(board.bit_count(), (0, 0))
