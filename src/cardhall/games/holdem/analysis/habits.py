@@ -99,7 +99,8 @@ class Habits:
             total = counts.sum(axis=2, keepdims=True) + _PRIOR
             learnt, lean = (counts + _PRIOR * learnt) / total, _PRIOR * lean / total
         cells, prior = _cells(board), (plain + at_random * (usual - plain))[levels]
-        return np.maximum(learnt.reshape(-1, 4)[cells] + lean.reshape(-1, 1)[cells] * prior, 1e-4)
+        chances = learnt.reshape(-1, 4)[cells] + lean.reshape(-1, 1)[cells] * prior
+        return np.asarray(np.maximum(chances, 1e-4))
 
     def gain_over_best(self, hand: RecordedHand, seat: int) -> float:
         """How much better it foretells the seat's actions in a hand, in nats, less a handicap."""
