@@ -211,7 +211,9 @@ def compare_hand(seed, ranking):
     short_blind = max(posted, default=0) < game.options["blinds"][-1]
     if short_blind:  # the whole hand then differs, so it is played under the PHH reader's rules
         excused.add("a big blind that is all-in for less")
-        ours = game.deal(seed=seed, house={"lenient": 1})
+        # PokerKit opens after the largest blind that was paid, and with none at the first seat.
+        opening = {} if posted else {"last_blind": game.seats - 1}
+        ours = game.deal(seed=seed, house={"lenient": 1, **opening})
     while not ours.over:
         deal_board(theirs, setup["board"])
         view = ours.view(ours.turn)
@@ -247,7 +249,8 @@ def compare_hand(seed, ranking):
     if list(end.stacks) != pytest.approx(stacks):
         gaps = [round(abs(mine - other)) for mine, other in zip(end.stacks, stacks, strict=True)]
         assert {seat for seat, gap in enumerate(gaps) if gap} <= sharing_seats(end)
-        assert sum(end.stacks) == sum(theirs.stacks) and max(gaps) < game.seats
+        odd = sum(len(side) - 1 for pot in end.pots for side in winners(end, pot) if side)
+        assert sum(end.stacks) == sum(theirs.stacks) and max(gaps) <= max(odd, game.seats - 1)
         excused.add("odd chips")
     return excused | {f"({kind})" for kind in kinds_of_pot(end) if ranking is not HOLDEM}
 

@@ -52,6 +52,14 @@ def test_random_hands_agree_with_pokerkit(variant):
     assert compare(range(40), variant)["no difference"] > 15
 
 
+def test_so_do_blinds_that_antes_put_all_in_and_odd_chips_of_many_pots():
+    needs("pokerkit")
+    from pokerkit_oracle import compare
+
+    met = compare([5543, 32765], "short-deck")
+    assert met["a big blind that is all-in for less"] == met["odd chips"] == 1
+
+
 @pytest.mark.slow
 @pytest.mark.timeout(0)
 @pytest.mark.parametrize("variant", VARIANTS)
