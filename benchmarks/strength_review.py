@@ -128,7 +128,7 @@ def bots(count: int) -> None:
         with tempfile.TemporaryDirectory() as run:
             game = cardhall.game("holdem", seats=len(names))
             names = [name if "=" in name else f"{name}{at}={name}" for at, name in enumerate(names)]
-            cardhall.match(game, names, deals=count // len(names), seed=22, out=run)
+            cardhall.match(game, names, deals=count // len(names), seed=23, out=run)
             hands = {hand.number: hand for hand in cardhall.load_hands(run)}
             found = cardhall.review(run, player="hero")
         print(f"\nAgainst {label}", *found.notes, sep="\n")

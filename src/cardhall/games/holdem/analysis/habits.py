@@ -16,6 +16,7 @@ import numpy as np
 from cardhall.games.holdem.bots.best.bot import BestBot
 from cardhall.games.holdem.bots.spots import board_of
 from cardhall.games.holdem.view import HoldemView
+from cardhall.poker.evaluator.scoring import CATEGORY_SHIFT, STRAIGHT
 from cardhall.poker.ranges.board_strength import places_of_levels, scores_and_outs, strength_levels
 from cardhall.poker.ranges.combos import COMBOS, HIGH_CARDS, LOW_CARDS, combo_index
 from cardhall.poker.vectors import Vector, above, board_mask, live_hands
@@ -24,12 +25,13 @@ from cardhall.records.hand import RecordedHand
 LEAST_HANDS, MOST_HANDS = 100, 2000
 _FOLD, _PASSIVE, _RAISE, _LARGE_RAISE = range(4)
 _BANDS = (0.15, 0.3, 0.4, 0.5, 0.6, 0.68, 0.76, 0.82, 0.87, 0.91, 0.94, 0.97, 0.99)  # of strength
-_HOLDINGS = 12  # see `_cells`
+_HOLDINGS = 15  # see `_cells`
 _SITUATIONS = (4, 4, 2, 6)  # see `_situation`
 _LARGE_PRICE, _LARGE_RAISE_FROM = 0.28, 0.9  # pot odds; a share of the pot
 _AT_RANDOM, _BLUR = 0.2, 0.2  # how a player is read until their cards say otherwise
 _WEAK_BANDS = 4
 _PRIOR = 3.0  # a broader reading counts as so many decisions
+_BORROWED = 9.0  # and the cells of the same band, or holding, as at most so many
 _TRIAL_HANDS, _HELD_OUT = 400, 4  # one hand in so many tests what the others taught
 # In nats: what habits must gain over `best` on each decision without cards, where frequencies gain
 # much and say little of ranges; and the sum that settles it.
@@ -95,7 +97,10 @@ class Habits:
         own, like = by_cell[turn.situation], by_cell[alike].sum(axis=(0, 1, 2))
         nearly = by_cell[turn.situation[:3]].sum(axis=0)
         learnt, lean = np.zeros_like(like), np.ones((*like.shape[:2], 1))
-        for counts in like.sum(axis=1, keepdims=True) - like, like - nearly, nearly - own, own:
+        # Some go by strength and some by the name of their hand, so a cell borrows from both.
+        beside = [like.sum(axis=axis, keepdims=True) - like for axis in (0, 1)]
+        borrowed = sum(_BORROWED * n / (n.sum(axis=2, keepdims=True) + _PRIOR) for n in beside)
+        for counts in borrowed, like - nearly, nearly - own, own:
             total = counts.sum(axis=2, keepdims=True) + _PRIOR
             learnt, lean = (counts + _PRIOR * learnt) / total, _PRIOR * lean / total
         cells, prior = _cells(board), (plain + at_random * (usual - plain))[levels]
@@ -215,8 +220,8 @@ def _combo(view: HoldemView) -> int:
 def _cells(board: tuple[int, ...]) -> Vector:
     """By combination, one number for its band of strength and its holding.
 
-    A holding is no pair of its own, a lower pair, top pair or an overpair, or better; with no
-    draw, a weak one or a strong one. Many players go by that, however the board makes it fare.
+    A holding is no pair of its own, a lower pair, top pair or an overpair, two pair or a set, or
+    better; with no draw, a weak one or a strong one. Many players go by that, on any board.
     """
     live, levels = live_hands(board), strength_levels(board_mask(board))
     bands = np.searchsorted(_BANDS, places_of_levels(live / live.sum(), levels))[levels]
@@ -226,7 +231,9 @@ def _cells(board: tuple[int, ...]) -> Vector:
     made = (pair >= 0) * (1 + (pair >= max(board, default=0) // 4))
     made[shown[high] & shown[low]] = 3
     if board:
-        draws = np.digitize(scores_and_outs(board_mask(board))[1], (4, 8)) * (len(board) < 5)
+        scores, outs = scores_and_outs(board_mask(board))
+        made[(scores >> CATEGORY_SHIFT >= STRAIGHT) & (scores > scores[scores > 0].min())] = 4
+        draws = np.digitize(outs, (4, 8)) * (len(board) < 5)
     else:  # a suit and an ace stand for them
         draws = (HIGH_CARDS % 4 == LOW_CARDS % 4) * 1 + (high == 12)
     return np.asarray(bands * _HOLDINGS + 3 * made + draws)
