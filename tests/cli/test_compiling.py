@@ -1,4 +1,3 @@
-import os
 import sys
 
 from cardhall.cli.compiling import compile_ahead
@@ -10,4 +9,4 @@ def test_at_a_terminal_best_is_compiled_ahead_and_a_script_starts_nothing(tmp_pa
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert compile_ahead("a_game_of_my_own.py") is None
     assert compile_ahead("kuhn").wait() == 0
-    assert any("-_step-" in name for name in os.listdir(tmp_path))
+    assert any(tmp_path.glob("*-_step-*"))
