@@ -3,6 +3,7 @@
 The plain functions here give what an `@intrinsic` returns: a signature and its code generator.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -126,6 +127,7 @@ def borrowed(typing_context: Any, array: Any) -> Any:
     return array(array), generate
 
 
+@functools.cache
 def address_of(function: Callable[..., int], *argument_types: Any) -> int:
     """Where `call_by_address` finds a compiled function's code for these types."""
     entry_point(function, *argument_types)

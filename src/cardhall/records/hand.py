@@ -73,6 +73,7 @@ class RecordedHand:
     """The header above it in a log, unchecked."""
     rake_inferred: bool = False
     """Whether `rake` is merely what the winners were not paid, as the record does not state it."""
+    _dealt: State | None = field(default=None, init=False, compare=False, repr=False)
 
     def note_on(self, step: int) -> str | None:
         """What the bot said of the action that followed so many others, if anything."""
@@ -82,7 +83,9 @@ class RecordedHand:
 
     def start(self) -> State:
         """The hand before its first action."""
-        return self.game.replay(self.setup, ())
+        if self._dealt is None:
+            self._dealt = self.game.replay(self.setup, ())
+        return self._dealt.copy()
 
     def replay(self) -> State:
         """The hand after its last action."""

@@ -9,7 +9,8 @@ from cardhall.analysis.review.comparison import Line, Sampler
 from cardhall.analysis.review.reviewer import Glance
 from cardhall.analysis.review.sampling import SamplingReviewer, race_sampler
 from cardhall.core.view import View
-from cardhall.search.learning.lookahead import Lookahead
+from cardhall.search.learning.lookahead import Lookahead, Player
+from cardhall.search.learning.trained import shipped_network
 
 
 def runs(suit: Iterable[str], held: Collection[str], gone: Collection[str]) -> list[list[str]]:
@@ -28,6 +29,7 @@ def runs(suit: Iterable[str], held: Collection[str], gone: Collection[str]) -> l
 
 
 class TrickReviewer(SamplingReviewer):
+    player: Player
     suspect: float
     """The gap in the network's opinion from which a long review studies a move."""
     overlooked: float
@@ -57,9 +59,9 @@ class TrickReviewer(SamplingReviewer):
 
     def priors(self, view: View) -> dict[str, float]:
         """The network's opinion of each action on the menu."""
-        lookahead = self.lookahead(view)
-        actions = map(self.game.action_text, lookahead.moves.tolist())
-        return dict(zip(actions, lookahead.priors.tolist(), strict=True))
+        network = shipped_network(self.player.policy, type(self.game))
+        priors = network.temperature * network.scores(view)
+        return dict(zip(view.legal, priors.tolist(), strict=True))
 
     def network_gap(self, view: View, line: Line) -> float:
         """How far the network puts the best of a move's equals below its own choice."""

@@ -2,7 +2,7 @@
 
 from cardhall.analysis.review.tricks import TrickReviewer, runs
 from cardhall.core.view import View
-from cardhall.games.euchre.bots.best import lookahead
+from cardhall.games.euchre.bots.best import PLAYER, lookahead
 from cardhall.games.euchre.deck import DECK, SUIT_CARDS, cards_in
 from cardhall.search.learning.lookahead import Lookahead
 
@@ -13,6 +13,7 @@ class EuchreReviewer(TrickReviewer):
         "others' bids and cards count for more. Points are your team's less the other's, "
         "weighed by what they mean at this score."
     )
+    player = PLAYER
     worlds, doubt, suspect, overlooked = (128, 1024), 0.08, 0.1, 0.2
 
     def lookahead(self, view: View) -> Lookahead:

@@ -11,7 +11,7 @@ from cardhall.core.cards import CARD_NAMES, SUITS
 from cardhall.core.state import State
 from cardhall.core.view import View
 from cardhall.games.hearts import record as r
-from cardhall.games.hearts.bots.best import lookahead
+from cardhall.games.hearts.bots.best import PLAYER, lookahead
 from cardhall.search.learning.lookahead import Lookahead
 
 _SUITS = [[card for card in reversed(CARD_NAMES) if card[1] == suit] for suit in SUITS]
@@ -24,6 +24,7 @@ class HeartsReviewer(TrickReviewer):
         "others' play count for more. Points are yours over the whole hand, so fewer are better. "
         "A moon counts as it moves the standings: -13 for the shooter, and 13 for the others."
     )
+    player = PLAYER
     worlds, doubt, suspect, overlooked = (48, 384), 0.5, 0.7, 0.8
 
     def lookahead(self, view: View) -> Lookahead:

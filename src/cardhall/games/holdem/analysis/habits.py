@@ -54,6 +54,9 @@ class Habits:
         self._taken = np.zeros((*_SITUATIONS, 4))
         self._by_cell = np.zeros((*_SITUATIONS, len(_BANDS) + 1, _HOLDINGS, 4), np.float32)
         self._seen_cards: set[int] = set()
+        self.add(hands)
+
+    def add(self, hands: Iterable[tuple[RecordedHand, int]]) -> None:
         for hand, seat in hands:
             turns = list(_turns(hand, seat))
             for turn in turns:
@@ -143,7 +146,10 @@ def habits_of(hands: Sequence[tuple[RecordedHand, int]]) -> Habits | None:
         evidence += habits.gain_over_best(hand, seat)
         if abs(evidence) > _EVIDENCE:
             break
-    return Habits(hands) if evidence > _EVIDENCE else None
+    if evidence <= _EVIDENCE:
+        return None
+    habits.add([*trial[::_HELD_OUT], *hands[_TRIAL_HANDS:]])
+    return habits
 
 
 def _share_at_random(by_cell: Vector) -> float:
@@ -216,7 +222,7 @@ def _combo(view: HoldemView) -> int:
     return int(combo_index(*(card.id for card in view.hand)))
 
 
-@functools.lru_cache(64)
+@functools.lru_cache(4096)
 def _cells(board: tuple[int, ...]) -> Vector:
     """By combination, one number for its band of strength and its holding.
 
@@ -236,4 +242,4 @@ def _cells(board: tuple[int, ...]) -> Vector:
         draws = np.digitize(outs, (4, 8)) * (len(board) < 5)
     else:  # a suit and an ace stand for them
         draws = (HIGH_CARDS % 4 == LOW_CARDS % 4) * 1 + (high == 12)
-    return np.asarray(bands * _HOLDINGS + 3 * made + draws)
+    return np.asarray(bands * _HOLDINGS + 3 * made + draws, np.uint8)

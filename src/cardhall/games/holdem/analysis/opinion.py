@@ -129,7 +129,10 @@ class Opinion:
         # solver would make the timid player of the stronger reading bluff perfectly from here on.
         open_ended = self.view.max_raise or not self.odds.closes
         if open_ended and not (action == "fold" and self.view.board):
-            for ranges, equity in self._readings:
+            doubts = self._readings
+            if self.best == "fold":  # only weaker hands could excuse it; a last call is arithmetic
+                doubts = [] if self.odds.closes and action == "call" else doubts[1:]
+            for ranges, equity in doubts:
                 if low():
                     own = {self.view.seat or 0: self._suspected()}
                     readings.append(self._values(self._advise(ranges | own), equity))
