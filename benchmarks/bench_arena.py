@@ -1,4 +1,7 @@
-"""Starting up, sharing work, memory, and taking out luck."""
+"""Starting up, sharing work, memory, and taking out luck.
+
+RELEASE_PYTHON may name the interpreter of an earlier release, to time its first match in turns.
+"""
 
 import contextlib
 import os
@@ -10,7 +13,7 @@ import time
 from pathlib import Path
 
 import psutil
-from harness import at_least, at_most, report
+from harness import Row, at_least, at_most, report
 
 import cardhall
 
@@ -19,10 +22,11 @@ MYBOT = Path(__file__).resolve().parents[1] / "examples" / "mybot.py"
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
-def seconds(*commands, **options):
+def seconds(*commands, python=sys.executable, **options):
     """The time until all these commands, started together, have ended."""
     start = time.perf_counter()
-    running = [subprocess.Popen([*CARDHALL, *map(str, c)], **QUIET, **options) for c in commands]
+    lines = [[python, "-m", "cardhall", *map(str, words)] for words in commands]
+    running = [subprocess.Popen(line, **QUIET, **options) for line in lines]
     assert not any(process.wait() for process in running)
     return time.perf_counter() - start
 
@@ -48,6 +52,22 @@ def starting():
         ):
             warm = statistics.median(seconds(words, **own) for _ in range(5))
             yield at_most(work, warm, limit, "s")
+
+
+def first_run():
+    def from_nothing(python):
+        words = ["match", "holdem", MYBOT, "best", "--deals", 20, "--seed", 1]
+        with tempfile.TemporaryDirectory() as cache:
+            return seconds(words, python=python, env={**os.environ, "CARDHALL_CACHE": cache})
+
+    work, release = "A first match ever, against `best`", os.environ.get("RELEASE_PYTHON")
+    if not release:
+        yield at_most(work, from_nothing(sys.executable), 12, "s")
+        return
+    rounds = [(from_nothing(sys.executable), from_nothing(release)) for _ in range(3)]
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    shown = f"{ours:.1f} s", f"{theirs:.1f} s", f"{theirs / ours:.2f}×"
+    yield Row(work, *shown, "≥ 2×", theirs >= 2 * ours)
 
 
 def share_of_two_processes(bots, deals, *flags):
@@ -105,6 +125,6 @@ def luck():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (starting, sharing, memory, luck)}
+    parts = {part.__name__: part for part in (starting, first_run, sharing, memory, luck)}
     for name in sys.argv[1:] or parts:
         report(parts[name]())

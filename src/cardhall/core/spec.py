@@ -76,6 +76,8 @@ class GameSpec:
     """By name, beside `random`, `ismcts`, `policy` and `best`, which every game has."""
     best: Part = "cardhall.bots.generic.ismcts:SearchBot"
     """Makes the bot `best`."""
+    warm_ups: Sequence[str] = ()
+    """A built-in game's functions that each compile a part of `best`, for other cores to call."""
     starter: str = _STARTER
     """The source of the bot that `cardhall new` writes."""
     starter_rival: str = "ismcts"

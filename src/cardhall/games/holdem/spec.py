@@ -26,6 +26,10 @@ SPEC = replace(
         ),
     },
     best=f"{_HERE}.bots.best.bot:make_best",
+    warm_ups=[
+        f"{_HERE}.bots.best.warm_ups:{name}"
+        for name in ("turn_search", "river_search", "blueprint")
+    ],
     trainer=f"{_HERE}.bots.blueprint.trainer:trainer_for",
     features=f"{_HERE}.features:describe",
     declared_features=False,
