@@ -15,7 +15,7 @@ from cardhall.arena.stats.intervals import student_t
 HANDS = 1000
 FIRST_SEED = 600
 # By opponent: more where the gain is small beside its spread.
-LIVES = {"call": 3, "tight": 6, "equity": 16, "passive": 16, "aggressive": 16, "gambler": 20}
+LIVES = {"call": 3, "tight": 16, "equity": 16, "passive": 16, "aggressive": 16, "gambler": 20}
 LIVES |= {"best": 4, "fold/best": 4, "call/tight": 3}
 
 

@@ -66,11 +66,12 @@ class TrickReviewer(SamplingReviewer):
     def network_gap(self, view: View, line: Line) -> float:
         """How far the network puts the best of a move's equals below its own choice."""
         (action,) = line
-        equals = next((run for run in self.equal_actions(view) if action in run), [action])
-        if set(view.legal) <= set(equals):
-            return 0.0
         priors = self.priors(view)
-        return max(priors.values()) - max(priors.get(each, -np.inf) for each in equals)
+        best = max(priors.values())
+        if priors.get(action) == best:
+            return 0.0
+        equals = next((run for run in self.equal_actions(view) if action in run), [action])
+        return best - max(priors.get(each, -np.inf) for each in equals)
 
     def glance(self, view: View, line: Line) -> Glance:
         gap = self.network_gap(view, line)

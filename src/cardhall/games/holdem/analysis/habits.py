@@ -34,8 +34,8 @@ _PRIOR = 3.0  # a broader reading counts as so many decisions
 _BORROWED = 9.0  # and the cells of the same band, or holding, as at most so many
 _TRIAL_HANDS, _HELD_OUT = 400, 4  # one hand in so many tests what the others taught
 # In nats: what habits must gain over `best` on each decision without cards, where frequencies gain
-# much and say little of ranges; and the sum that settles it.
-_HANDICAP, _EVIDENCE = 0.1, 14.0
+# much and say little of ranges; the sum that settles it; and the sum that ends the trial.
+_HANDICAP, _EVIDENCE, _HOPELESS = 0.1, 14.0, -6.0
 # By street, the share of a sound player's actions that `best` is not expected to foretell.
 _UNFORESEEN = (0.1, 0.4, 0.4, 0.4)
 
@@ -106,8 +106,8 @@ class Habits:
         for counts in borrowed, like - nearly, nearly - own, own:
             total = counts.sum(axis=2, keepdims=True) + _PRIOR
             learnt, lean = (counts + _PRIOR * learnt) / total, _PRIOR * lean / total
-        cells, prior = _cells(board), (plain + at_random * (usual - plain))[levels]
-        chances = learnt.reshape(-1, 4)[cells] + lean.reshape(-1, 1)[cells] * prior
+        cells, prior = _cells(board), (plain + at_random * (usual - plain)).take(levels, axis=0)
+        chances = learnt.reshape(-1, 4).take(cells, axis=0) + lean.take(cells)[:, None] * prior
         return np.asarray(np.maximum(chances, 1e-4))
 
     def gain_over_best(self, hand: RecordedHand, seat: int) -> float:
@@ -144,7 +144,7 @@ def habits_of(hands: Sequence[tuple[RecordedHand, int]]) -> Habits | None:
     habits, evidence = Habits(each for at, each in enumerate(trial) if at % _HELD_OUT), 0.0
     for hand, seat in trial[::_HELD_OUT]:
         evidence += habits.gain_over_best(hand, seat)
-        if abs(evidence) > _EVIDENCE:
+        if not _HOPELESS <= evidence <= _EVIDENCE:
             break
     if evidence <= _EVIDENCE:
         return None
