@@ -25,7 +25,7 @@ class HeartsReviewer(TrickReviewer):
         "A moon counts as it moves the standings: -13 for the shooter, and 13 for the others."
     )
     player = PLAYER
-    worlds, doubt, suspect, overlooked = (48, 384), 0.5, 0.7, 0.8
+    worlds, doubt, suspect, overlooked = (48, 192), 0.5, 0.7, 0.8
 
     def lookahead(self, view: View) -> Lookahead:
         return lookahead(view, 0)

@@ -15,7 +15,7 @@ class KaribaReviewer(SamplingReviewer):
         "Every move is played three rounds on in the same deals, and those that fit the others' "
         "last moves count for more. Near the end a tree search plays them out."
     )
-    worlds, doubt = (64, 256), 0.02
+    worlds, doubt = (64, 128), 0.02
 
     def glance(self, view: View, line: Line) -> Glance:
         if view.pile <= ENDGAME_PILE:
