@@ -119,7 +119,7 @@ def summarise(
         players,
         board,
         dead,
-        equities=tuple(_share(row[OUTCOMES:end]) for row in rows),
+        equities=tuple(share_of_pot(row[OUTCOMES:end]) for row in rows),
         wins=tuple(row[OUTCOMES + 1] / weight for row in rows),
         ties=tuple(sum(row[OUTCOMES + 2 : end]) / weight for row in rows),
         stderr=(0.0,) * len(rows) if seed is None else standard_errors(rows, trials),
@@ -143,7 +143,7 @@ def standard_errors(rows: list[list[float]], trials: int) -> tuple[float, ...]:
         squares = row[SQUARES : SQUARES + len(outcomes)]
         if not any(squares):  # trials of weight 1 are not counted a second time
             squares = outcomes
-        mean = _share(outcomes)
+        mean = share_of_pot(outcomes)
         spread = squares[0] * mean**2
         for ways in range(1, len(outcomes)):
             spread += squares[ways] * (1 / ways - mean) ** 2
@@ -154,7 +154,7 @@ def standard_errors(rows: list[list[float]], trials: int) -> tuple[float, ...]:
     return tuple(errors)
 
 
-def _share(outcomes: list[float]) -> float:
+def share_of_pot(outcomes: list[float]) -> float:
     return sum(outcomes[ways] / ways for ways in range(1, len(outcomes))) / sum(outcomes)
 
 

@@ -155,7 +155,7 @@ class Opinion:
         if len(self.odds.rivals) > 1 or len(board) == 3 or (self._given and not board):
             return None
         if not board:  # then suits do not matter, and a table serves
-            by_cell: Vector = preflop_equities()[COMBO_CELLS[own], COMBO_CELLS]
+            by_cell: Vector = preflop_equities()[COMBO_CELLS[own]].take(COMBO_CELLS)
             return by_cell
         rivers = np.delete(CARD_MASKS, [*board, *self._hole]) if len(board) == 4 else [0]
         scores = scores_on(np.add(rivers, mask_of(board)))

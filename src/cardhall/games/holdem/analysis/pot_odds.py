@@ -1,11 +1,15 @@
 """A hold'em hand's share of the pot if it is checked down, and a call weighed against a fold."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+
+import numpy as np
 
 from cardhall import poker
 from cardhall.games.holdem.view import HoldemView
-from cardhall.poker.equities.spots import Player
+from cardhall.poker.equities.plans import Matchups, Sampler
+from cardhall.poker.equities.results import share_of_pot
+from cardhall.poker.equities.showdown import OUTCOMES
+from cardhall.poker.equities.spots import Player, read_spot
 from cardhall.poker_table.view import seats_in, view_seed
 
 TRIALS = 5_000
@@ -75,10 +79,17 @@ class Odds:
 
 
 def equity(view: HoldemView, rivals: list[Player], trials: int | None) -> float:
-    """Exact without `trials`. A sample is seeded by the view."""
-    how: dict[str, Any] = {"exact": True} if trials is None else {"trials": trials}
-    players, seed = [view.hand, *rivals], view_seed(view)
-    return poker.equity(players, board=view.board, seed=seed, threads=1, **how).equities[0]
+    """Exact without `trials`. A sample is seeded by the view.
+
+    `poker.equity` gives the same, but its checks and tables would take as long as the work.
+    """
+    spot = read_spot([view.hand, *rivals], view.board, ())
+    if trials is None:
+        jobs = Matchups(spot).jobs()
+    else:
+        jobs = Sampler(spot).jobs(trials, view_seed(view), start_small=False)
+    own = np.sum([job.run()[0] for job in jobs], axis=0)
+    return share_of_pot(own[OUTCOMES : OUTCOMES + len(rivals) + 2].tolist())
 
 
 def _pots(view: HoldemView, seat: int) -> Iterator[tuple[int, list[int]]]:
