@@ -102,7 +102,9 @@ class Habits:
         learnt, lean = np.zeros_like(like), np.ones((*like.shape[:2], 1))
         # Some go by strength and some by the name of their hand, so a cell borrows from both.
         beside = [like.sum(axis=axis, keepdims=True) - like for axis in (0, 1)]
-        borrowed = sum(_BORROWED * n / (n.sum(axis=2, keepdims=True) + _PRIOR) for n in beside)
+        borrowed = np.add(
+            *(_BORROWED * n / (n.sum(axis=2, keepdims=True) + _PRIOR) for n in beside)
+        )
         for counts in borrowed, like - nearly, nearly - own, own:
             total = counts.sum(axis=2, keepdims=True) + _PRIOR
             learnt, lean = (counts + _PRIOR * learnt) / total, _PRIOR * lean / total
