@@ -60,8 +60,7 @@ class TrickReviewer(SamplingReviewer):
     def priors(self, view: View) -> dict[str, float]:
         """The network's opinion of each action on the menu."""
         network = shipped_network(self.player.policy, type(self.game))
-        priors = network.temperature * network.scores(view)
-        return dict(zip(view.legal, priors.tolist(), strict=True))
+        return dict(zip(view.legal, network.priors(view).tolist(), strict=True))
 
     def network_gap(self, view: View, line: Line) -> float:
         """How far the network puts the best of a move's equals below its own choice."""

@@ -4,7 +4,8 @@ from cardhall.analysis.review.comparison import Line, Sampler
 from cardhall.analysis.review.reviewer import Glance
 from cardhall.analysis.review.sampling import SamplingReviewer, race_sampler
 from cardhall.core.view import View
-from cardhall.games.kariba.bots.best import ENDGAME_PILE, KaribaSearch
+from cardhall.games.kariba.bots.best import ENDGAME_PILE, POLICY, KaribaSearch
+from cardhall.search.learning.trained import shipped_network
 
 _SUSPECT = 0.02  # the network's gap, in win rate, from which a long review studies a move
 _OVERLOOKED = 0.05  # nine in ten of the moves that it does not study lose less
@@ -20,7 +21,8 @@ class KaribaReviewer(SamplingReviewer):
     def glance(self, view: View, line: Line) -> Glance:
         if view.pile <= ENDGAME_PILE:
             return super().glance(view, line)
-        gap = -KaribaSearch(view, 0).priors[view.legal.index(line[0])]
+        priors = shipped_network(POLICY, type(self.game)).priors(view)
+        gap = -priors[view.legal.index(line[0])]
         return Glance(bool(gap >= _SUSPECT), bool(gap < _SUSPECT / 4), _OVERLOOKED)
 
     def samplers(self, view: View, worlds: int) -> list[Sampler]:

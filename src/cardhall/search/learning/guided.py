@@ -29,7 +29,7 @@ class GuidedSearch(Race):
         self.rng = stream(seed, "guided", hashlib.blake2b(bytes(view)).hexdigest())
         self.moves = self.position["moves"][: self.position["move_count"]].copy()
         self.score_worth = network.temperature
-        self.priors = network.temperature * network.scores(view)
+        self.priors = network.priors(view)
 
     def worlds(self, size: int) -> tuple[NDArray[Any], Floats]:
         """Up to `size` new worlds, and their weights. A game may read the others' play better."""

@@ -45,6 +45,10 @@ class Network:
         count = score_view(view.position(), events_of(view), self.weights, notes)
         return notes["scores"][:count].astype(float)
 
+    def priors(self, view: View) -> Any:
+        """The same as payoffs."""
+        return self.temperature * self.scores(view)
+
     def arrays(self) -> Arrays:
         rows = np.flatnonzero(self.weights[: net.LAYERS].any(axis=(0, 2)))
         return {

@@ -20,12 +20,12 @@ from cardhall.tricks.race import Floats
 
 WORLDS = 768
 ENDGAME_PILE, _ENDGAME_SIMS = 2, 20_000
-_POLICY = Path(__file__).with_name("best.policy")
+POLICY = Path(__file__).with_name("best.policy")
 
 
 class KaribaSearch(GuidedSearch):
     def __init__(self, view: View, seed: int | None) -> None:
-        super().__init__(shipped_network(_POLICY, type(view.game)), view, seed)
+        super().__init__(shipped_network(POLICY, type(view.game)), view, seed)
 
     def worlds(self, size: int) -> tuple[NDArray[Any], Floats]:
         worlds, shares = np.empty(size, self.game.layout.dtype), np.empty(size)
