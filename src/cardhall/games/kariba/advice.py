@@ -7,7 +7,7 @@ from cardhall.core.view import View
 from cardhall.games.kariba.bots.best import ENDGAME_PILE, POLICY, KaribaSearch
 from cardhall.search.learning.trained import shipped_network
 
-_SUSPECT = 0.02  # the network's gap, in win rate, from which a long review studies a move
+_SUSPECT = 0.028  # the network's gap, in win rate, from which a long review studies a move
 _OVERLOOKED = 0.05  # nine in ten of the moves that it does not study lose less
 
 
