@@ -4,7 +4,7 @@ POSTFLOP_PEER may name a command that solves a spot on one thread with 32-bit fl
 spot, with a `target`, as JSON, and prints {"seconds": ..., "iterations": ..., "bytes": ...}. Its
 CPU seconds leave out its set-up and its checks of exploitability; Cardhall's include both.
 Arguments choose among the spots, "threads", "compile" and "estimate". All take about 20 minutes
-with the peer, and eight without. "default-sizes" runs only by name, and takes about 40 minutes.
+with the peer, and eight without. "default-sizes" runs only by name, and takes about half an hour.
 """
 
 import json
