@@ -46,7 +46,7 @@ class Network:
         return notes["scores"][:count].astype(float)
 
     def priors(self, view: View) -> Any:
-        """The same as payoffs."""
+        """The scores, in units of payoff."""
         return self.temperature * self.scores(view)
 
     def arrays(self) -> Arrays:

@@ -102,10 +102,8 @@ class Habits:
         learnt, lean = np.zeros_like(like), np.ones((*like.shape[:2], 1))
         # Some go by strength and some by the name of their hand, so a cell borrows from both.
         beside = [like.sum(axis=axis, keepdims=True) - like for axis in (0, 1)]
-        borrowed = np.add(
-            *(_BORROWED * n / (n.sum(axis=2, keepdims=True) + _PRIOR) for n in beside)
-        )
-        for counts in borrowed, like - nearly, nearly - own, own:
+        holding, band = (_BORROWED * n / (n.sum(axis=2, keepdims=True) + _PRIOR) for n in beside)
+        for counts in band + holding, like - nearly, nearly - own, own:
             total = counts.sum(axis=2, keepdims=True) + _PRIOR
             learnt, lean = (counts + _PRIOR * learnt) / total, _PRIOR * lean / total
         cells, prior = _cells(board), (plain + at_random * (usual - plain)).take(levels, axis=0)
