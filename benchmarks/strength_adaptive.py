@@ -1,6 +1,6 @@
 """What hold'em's `adaptive` wins over lives of 1,000 hands, beside `best` on the same deals.
 
-python benchmarks/strength_adaptive.py [OPPONENT...] [--seats 2] [--lives N] [--effort 0]
+python benchmarks/strength_adaptive.py [OPPONENT...] [--seats 2] [--lives N] [--effort 1]
 """
 
 import argparse
@@ -13,10 +13,10 @@ import cardhall
 from cardhall.arena.stats.intervals import student_t
 
 HANDS = 1000
-FIRST_SEED = 600
+FIRST_SEED = 700
 # By opponent: more where the gain is small beside its spread.
-LIVES = {"call": 3, "tight": 16, "equity": 16, "passive": 16, "aggressive": 16, "gambler": 20}
-LIVES |= {"best": 4, "fold/best": 4, "call/tight": 3}
+LIVES = {"call": 3, "tight": 8, "equity": 8, "passive": 10, "aggressive": 10, "gambler": 12}
+LIVES |= {"examples/mybot.py": 6, "best": 3, "fold,best": 3, "call,tight": 3}
 
 
 class Switching:
@@ -33,8 +33,8 @@ class Switching:
 
 
 def opponent(name: str, effort: int, seed: int) -> object:
-    """A built-in bot, one of the loose players, or two bots as in `fold/best`."""
-    specs = [f"best:effort={effort}" if each == "best" else each for each in name.split("/")]
+    """A built-in bot, one of the loose players, or two bots as in `fold,best`."""
+    specs = [f"best:effort={effort}" if each == "best" else each for each in name.split(",")]
     if len(specs) == 2:
         return Switching(*specs, seed)
     return next((acting(each) for each in LOOSE if each.family == name), specs[0])
@@ -66,7 +66,7 @@ def row(against: str, seats: int, results: np.ndarray) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("opponents", nargs="*", default=list(LIVES))
-    for name, default in {"seats": 2, "lives": None, "effort": 0}.items():
+    for name, default in {"seats": 2, "lives": None, "effort": 1}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     given = parser.parse_args()
     print("| Against | Seats | Lives | adaptive | best | Gain | Time |")

@@ -44,7 +44,7 @@ def test_it_punishes_a_caller_says_why_and_stops_when_the_caller_does():
 
     (action, note), (bluff, _) = bot.act(river("KsQd")), bot.act(river("5s3d"))
     assert (action, bluff) == ("allin", "check") and note.startswith("seat 1: before the flop")
-    assert "allin has won most" in bot.explain(river("KsQd"))
+    assert "allin wins most" in bot.explain(river("KsQd"))
     play(bot, [cardhall.bot("best:effort=0", seed=2)], 20, first=150)
     assert "as sound as best" in bot.learned() and isinstance(bot.act(river("KsQd")), str)
 

@@ -4,26 +4,27 @@
 actions and needs one hand on it, so this counts by ranks, and remembers the patterns.
 """
 
+import math
 from typing import Any
 
 import numpy as np
 
-from cardhall.jit.bits import count_bits, highest_bit
-from cardhall.jit.compiler import compiled
-from cardhall.jit.streams import mix
+from cardhall.jit.bits import count_bits, highest_bit, lowest_bit
+from cardhall.jit.compiler import compiled, widen
 from cardhall.poker.evaluator import scoring
 from cardhall.poker.evaluator.scoring import ALL_RANKS, score_mask
 
 GRADES = 14
 _BEATEN_BY = (0.8, 0.62, 0.47, 0.34, 0.24, 0.17, 0.12, 0.08, 0.05, 0.032, 0.019, 0.01, 0.004)
-_MEMO_BITS = 20
-_SHARE_BITS = 16
+_CHOOSE = np.array([[math.comb(n, k) for k in range(6)] for n in range(19)])
+_RANK_PAIRS, _EACH_SUIT = 91, 0x1000100010001
+_HIGHS, _LOWS = (ranks.copy() for ranks in np.tril_indices(13))
 _SEVEN, _TEN, _JACK, _KING, _ACE = 5, 8, 9, 11, 12
 
 
 def new_memo() -> Any:
-    """Room for `grade` to remember the patterns of ranks that it has counted."""
-    return np.zeros(1 << _MEMO_BITS, np.int64)
+    """Room for `grade` to remember what it has counted, by the ranks of board and hand."""
+    return np.zeros((_CHOOSE[18, 5], _RANK_PAIRS), np.float32)
 
 
 @compiled
@@ -47,57 +48,59 @@ def _ranks(cards: int) -> int:
 
 
 @compiled(forceinline=True)
-def _with_rank(layers: int, rank: int) -> int:
-    """Cards as layers of ranks: those held once, twice, three and four times."""
-    bit = 1 << rank
-    while layers & bit:
-        bit <<= 16
-    return layers | bit
+def _copies(cards: int, rank: int) -> int:
+    return count_bits(cards >> rank & _EACH_SUIT)
 
 
 @compiled
-def _as_layers(cards: int) -> int:
-    c, d, h, s = cards & ALL_RANKS, cards >> 16 & ALL_RANKS, cards >> 32 & ALL_RANKS, cards >> 48
-    twice, thrice = c & d | h & s | (c | d) & (h | s), c & d & (h | s) | h & s & (c | d)
-    return c | d | h | s | twice << 16 | thrice << 32 | (c & d & h & s) << 48
+def _pattern(board: int) -> int:
+    """A number for the board's ranks, in the combinatorial number system."""
+    number, place, ranks = 0, 5 - count_bits(board), _ranks(board)
+    while ranks:
+        rank, ranks = lowest_bit(ranks), ranks & ranks - 1
+        for _ in range(_copies(board, rank)):
+            place += 1
+            number += widen(_CHOOSE[rank + place, place])
+    return number
 
 
 @compiled
-def _rank_score(layers: int) -> int:
+def _rank_score(board: int, high: int, low: int) -> int:
     """The score without flushes: each rank's cards are spread over the suits in turn."""
     cards, suit = 0, 0
     for rank in range(13):
-        for _ in range(count_bits(layers >> rank & 0x1000100010001)):
+        for _ in range(_copies(board, rank) + (rank == high) + (rank == low)):
             cards |= 1 << 16 * (suit & 3) + rank
             suit += 1
     return score_mask(cards)
 
 
 @compiled
-def _beaten_by_ranks(hand: int, board: int) -> float:
-    own, beaten, total = _rank_score(hand), 0.0, 0
-    for high in range(13):
-        for low in range(high + 1):
-            left_high = 4 - count_bits(hand >> high & 0x1000100010001)
-            left_low = 4 - count_bits(hand >> low & 0x1000100010001)
+def _count_by_ranks(board: int, shares: Any) -> None:
+    """For each pair of ranks, the share of holdings that beats it. A tie counts half."""
+    scores = np.empty(_RANK_PAIRS, np.int64)
+    for pair in range(_RANK_PAIRS):
+        scores[pair] = _rank_score(board, _HIGHS[pair], _LOWS[pair])
+    for own in range(_RANK_PAIRS):
+        halves = total = 0
+        for other in range(_RANK_PAIRS):
+            high, low = _HIGHS[other], _LOWS[other]
+            left_high = 4 - _copies(board, high) - (high == _HIGHS[own]) - (high == _LOWS[own])
+            left_low = 4 - _copies(board, low) - (low == _HIGHS[own]) - (low == _LOWS[own])
             ways = left_high * (left_high - 1) // 2 if high == low else left_high * left_low
-            if ways:
-                theirs = _rank_score(_with_rank(_with_rank(board, high), low))
-                beaten += ways * ((theirs > own) + (theirs == own) / 2)
-                total += ways
-    return beaten / total
+            halves += ways * (2 * (scores[other] > scores[own]) + (scores[other] == scores[own]))
+            total += ways
+        shares[own] = max(halves / (2 * total), 1e-9)  # 0 stands for not yet counted
 
 
 @compiled
 def _beaten(hole: int, board: int, memo: Any) -> float:
     """About what share of holdings beats this one."""
-    hand, common = _as_layers(hole | board), _as_layers(board)
-    key = np.int64(mix(mix(hand) + np.uint64(common)) >> np.uint64(1))
-    slot = key & (1 << _MEMO_BITS) - 1
-    if memo[slot] >> _SHARE_BITS != key >> _SHARE_BITS:
-        share = int(_beaten_by_ranks(hand, common) * ((1 << _SHARE_BITS) - 1))
-        memo[slot] = key >> _SHARE_BITS << _SHARE_BITS | share
-    beaten: float = (memo[slot] & (1 << _SHARE_BITS) - 1) / (1 << _SHARE_BITS)
+    high, pattern = highest_bit(_ranks(hole)), _pattern(board)
+    pair = high * (high + 1) // 2 + lowest_bit(_ranks(hole))
+    if not memo[pattern, pair]:
+        _count_by_ranks(board, memo[pattern])
+    beaten: float = np.float64(memo[pattern, pair])
     for shift in range(0, 64, 16):
         shared, own = board >> shift & ALL_RANKS, hole >> shift & ALL_RANKS
         if count_bits(shared) >= 3:

@@ -1,1 +1,1 @@
-"""Hold'em's `adaptive`: a model of each opponent, and a response that is learnt against them."""
+"""Hold'em's `adaptive`: a model of each opponent, and a search against the models."""

@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 import random
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,23 +18,27 @@ from cardhall.games.holdem.aivat.hand_grade import new_memo
 from cardhall.games.holdem.bots.adaptive import response
 from cardhall.games.holdem.bots.adaptive import situations as s
 from cardhall.games.holdem.bots.adaptive.opponent import Opponent, Turn
+from cardhall.games.holdem.bots.adaptive.search import search
 from cardhall.games.holdem.bots.best.advice import USUAL_EFFORT
 from cardhall.games.holdem.bots.best.bot import BestBot, make_best
 from cardhall.games.holdem.bots.spots import board_of, spot_of
 from cardhall.jit.streams import stream
+from cardhall.poker.equities.range_draws import draws_of
 from cardhall.poker.ranges.combos import COMBOS, combo_index
-from cardhall.poker.vectors import live_hands
+from cardhall.poker.vectors import Vector, live_hands
 from cardhall.poker_table.record import STREETS
-from cardhall.poker_table.view import ask_rule
+from cardhall.poker_table.view import ask_rule, view_seed
 from cardhall.support.seeds import derive, fresh_seed
 
-_REVISION = 1  # raise it when the play changes, so that no run or ladder mixes two bots
+_REVISION = 2  # raise it when the play changes, so that no run or ladder mixes two bots
 _STARTS_KEPT = 40
 _FEWEST_HANDS, _MOST_HANDS, _GROWTH = 5, 100, 0.15  # between one fit and the next
 _LEAST_STUDY = 14  # hands for each opponent, and two more, before a response is worth having
 _LIKENESS = 0.8  # how far an opponent is first taken to be like the others
-_FIRST_PRACTICE, _PRACTICE, _PRACTICE_A_HAND = 6, 3000, 60  # in rounds; imagined hands
-_FADING = 0.8  # of the tally, for each round
+_FIRST_ROUNDS = 5
+# Imagined hands at effort 0: for a round of practice, more for each real hand, and for a decision.
+_PRACTICE, _PRACTICE_A_HAND, _SEARCH = 3000, 40, 300
+_FADING = 0.7  # of the tally, for each round
 # Its own results may show that the models mislead. It then rests, twice as long each time.
 _RESULTS_FADING, _LOSING, _FIRST_REST = 0.997, 1.7, 100
 _memo = functools.cache(new_memo)
@@ -45,14 +49,25 @@ def _best(game: Game, effort: int) -> Any:
     return make_best(game=game, effort=effort)
 
 
+@functools.lru_cache(8)
+def _bands_on(board: tuple[int, ...]) -> Vector:
+    bands = np.zeros((COMBOS, len(STREETS)), np.uint8)
+    s.fill_bands(np.array(board, np.int64), _memo(), bands)
+    return bands
+
+
+def _unseen_hands(view: View) -> Vector:
+    return live_hands([*board_of(view), *(card.id for card in view.hand)])
+
+
 class AdaptiveBot(MixedBot):
-    """`effort` is `best`'s. With `notes`, each move of its own comes with what it has learned."""
+    """`effort` is as `best`'s. With `notes`, each move of its own comes with what it knows."""
 
     def __init__(
         self, *, effort: int = USUAL_EFFORT, notes: bool = False, seed: int | None = None
     ) -> None:
         super().__init__(f"adaptive {_REVISION}, {BestBot(effort=effort).resolved}", seed)
-        self._effort, self._notes = effort, notes
+        self._effort, self._work, self._notes = effort, 1 + 2 * effort, notes
         own_seed = derive(fresh_seed() if seed is None else seed, "adaptive")
         self._dice, self._stream = random.Random(own_seed), stream(own_seed, "practice")
         self._roll = 1.0
@@ -70,17 +85,28 @@ class AdaptiveBot(MixedBot):
     def probabilities(self, view: View) -> dict[str, float]:
         if not self._responds(view):
             return dict(_best(view.game, self._effort).probabilities(view))
-        scratch, stories = self._scratch, 0
+        stories, ranges = self._read_hand(view)
+        for scratch, seat in itertools.product(self._scratches, view.in_hand):
+            scratch["models"][seat] = self._places.get(view.players[seat], -1)
+        deals, rng = self._work * _SEARCH, stream(view_seed(view), "search")
+        action = search(view.position(), stories, ranges, self._scratches, self._tables, deals, rng)
+        return {view.game.action_text(action): 1.0}
+
+    def _read_hand(self, view: View) -> tuple[int, Any]:
+        """The strength that each seat has shown, and the ranges of the others still in."""
+        stories, turns = 0, defaultdict[int, list[tuple[int, int]]](list)
         for earlier, later in itertools.pairwise(spot_of(view).path()):
             code = view.game.read_action(later.action)
-            stories = response.told(
-                stories, earlier.seat, ask_rule(response.shown_by, earlier.view, code)
-            )
-        scratch["bands"] = -1
-        for seat in view.in_hand:
-            scratch["models"][seat] = self._places.get(view.players[seat], -1)
-        action = response.respond(view.position(), stories, scratch, self._tally, _memo())
-        return {view.game.action_text(action): 1.0}
+            shown = ask_rule(response.shown_by, earlier.view, code)
+            stories = response.told(stories, earlier.seat, shown)
+            turns[earlier.seat].append(ask_rule(s.turn_of, earlier.view, code)[:2])
+        bands, unseen = _bands_on(board_of(view)), _unseen_hands(view)
+        ranges = [
+            self._opponents[view.players[seat]].model.range_after(turns[seat], bands, unseen)
+            for seat in view.in_hand
+            if seat != view.seat
+        ]
+        return stories, draws_of(ranges)
 
     def act(self, view: View) -> Any:
         responds, action = self._responds(view), super().act(view)
@@ -99,7 +125,7 @@ class AdaptiveBot(MixedBot):
         if not self._responds(view):
             return f"{self.learned(view)}\n{_best(view.game, self._effort).explain(view)}"
         (action,) = self.probabilities(view)
-        return f"{self.learned(view)}\nAgainst them, {action} has won most in practice."
+        return f"{self.learned(view)}\nAgainst them, {action} wins most in imagined hands."
 
     def learned(self, view: View | None = None) -> str:
         """A line about each opponent; with a view, about each that is still in the hand."""
@@ -158,10 +184,9 @@ class AdaptiveBot(MixedBot):
                 turn = Turn(theirs, *ask_rule(s.turn_of, theirs, game.read_action(action)))
                 turns.setdefault(seat, []).append(turn)
             state.play(action)
-        bands = np.zeros((COMBOS, len(STREETS)), np.uint8)
         reached = max((own[-1].view.read("board_count") for own in turns.values()), default=0)
-        s.fill_bands(np.array(board[:reached], np.int64), _memo(), bands)
-        unseen, has_changed = live_hands([*board, *(card.id for card in view.hand)]) > 0, False
+        bands = _bands_on(board[:reached])
+        unseen, has_changed = _unseen_hands(view), False
         for seat, own in turns.items():
             shown = [card.id for card in view.shown[seat]]
             held = np.array([combo_index(*shown)]) if shown else np.flatnonzero(unseen)
@@ -178,16 +203,17 @@ class AdaptiveBot(MixedBot):
         """Against these opponents, at tables like the latest."""
         rounds, opponents = 1, [self._opponents[player] for player in players]
         if self._tally is None:
-            self._tally, rounds = response.new_tally(), _FIRST_PRACTICE
+            self._tally, rounds = response.new_tally(), _FIRST_ROUNDS
         self._places = places = {player: place for place, player in enumerate(players)} | {-1: -1}
         alike = [each for each in self._starts if {*each[1]} == places.keys()]
         starts = np.array([record for record, _ in alike], alike[0][0].dtype)
         models = np.array([[places[player] for player in seated] for _, seated in alike])
         known = [each.kind for each in opponents], [each.model.prices_met() for each in opponents]
-        self._scratch, spare = response.new_scratch(*known), response.new_scratch(*known)
+        self._scratches = response.new_scratch(*known), response.new_scratch(*known)
         curves = np.array([each.model.curves for each in opponents])
-        tables = curves, np.array([each.model.sizes for each in opponents]), self._tally, _memo()
-        hands = _PRACTICE + _PRACTICE_A_HAND * self._since_fit
+        sizes = np.array([each.model.sizes for each in opponents])
+        self._tables = curves, sizes, self._tally, _memo()
+        hands = self._work * (_PRACTICE + _PRACTICE_A_HAND * self._since_fit)
         for _ in range(rounds):
             response.fade(self._tally, _FADING)
-            response.practise(starts, models, tables, (self._scratch, spare), hands, self._stream)
+            response.practise(starts, models, self._tables, self._scratches, hands, self._stream)

@@ -36,19 +36,19 @@ _CHANGE = 9.0  # in nats: so much better than the model must a stranger's fit th
 
 def _effects() -> Iterator[tuple[int, float, Any]]:
     """Each feature's term, the spread of its prior, and its value by situation."""
-    yield from [(0, 3.0, np.ones(s.SITUATIONS)), (1, 1.5, np.ones(s.SITUATIONS))]
+    yield from [(0, 2.3, np.ones(s.SITUATIONS)), (1, 1.1, np.ones(s.SITUATIONS))]
     for part in (~_LATE, _LATE):
-        yield from [(0, 1.5, part), (0, 0.1, part * _PRICE), (1, 1.0, part)]
-        yield from ((0, 1.5, part & (pressure == _PRESSURE)) for pressure in range(s.PRESSURES))
+        yield from [(0, 1.1, part), (0, 0.08, part * _PRICE), (1, 0.8, part)]
+        yield from ((0, 1.1, part & (pressure == _PRESSURE)) for pressure in range(s.PRESSURES))
         for price in range(s.PRICES + 1):  # what one price shows reaches only its neighbours
-            yield 0, 1.3, part & _FACING & np.isin(_PRICE, (price - 1, price))
-        yield from ((0, 0.7, part & (crowd <= _CROWD)) for crowd in range(1, s.CROWDS))
+            yield 0, 1.0, part & _FACING & np.isin(_PRICE, (price - 1, price))
+        yield from ((0, 0.5, part & (crowd <= _CROWD)) for crowd in range(1, s.CROWDS))
         for side in (part & _FACING, part & ~_FACING):
-            yield from [(1, 0.8, side), (2, 1.2, side), (3, 1.0, side & _LATE)]
-            yield from ((0, 0.6, side & (pot <= _POT)) for pot in range(1, s.POTS))
+            yield from [(1, 0.6, side), (2, 0.9, side), (3, 0.8, side & _LATE)]
+            yield from ((0, 0.5, side & (pot <= _POT)) for pot in range(1, s.POTS))
     for street in range(1, s.SHAPE[0]):
         for pressure in (s.OPENS, s.CLOSES, s.FACES_A_BET):
-            yield 0, 0.7, (street == _STREET) & (pressure == np.minimum(_PRESSURE, s.FACES_A_BET))
+            yield 0, 0.5, (street == _STREET) & (pressure == np.minimum(_PRESSURE, s.FACES_A_BET))
 
 
 _TERM_OF, _SPREADS, _FEATURES = (np.array(each, float) for each in zip(*_effects(), strict=True))
@@ -70,11 +70,12 @@ def _stranger() -> Vector:
 
 
 _STRANGER = _stranger()
+_PRIOR = _STRANGER * np.array([[1.4], [1.4], [1]])  # any one player is more decided than the crowd
 
 
 def _curves_of(effects: Vector) -> Vector:
     by_term = (effects[:, None] * _BY_TERM).reshape(-1, len(_SPREADS))
-    curves: Vector = _STRANGER + (_FEATURES.T @ by_term.T).reshape(_STRANGER.shape)
+    curves: Vector = _PRIOR + (_FEATURES.T @ by_term.T).reshape(_STRANGER.shape)
     return curves
 
 
@@ -152,7 +153,7 @@ class Model:
     def __init__(self) -> None:
         self.hands: deque[Seen] = deque(maxlen=_MOST_HANDS)
         self.effects = np.zeros((3, len(_SPREADS)))
-        """How far it is from the stranger, by choice and feature."""
+        """How far it is from the prior, by choice and feature."""
         self.curves = _STRANGER
         self.sizes = np.empty((2, 2, 2, SIZES_KEPT), np.int64)
         """Its latest raises, in percent of the pot: by lateness, facing a bet, and largeness."""
@@ -197,6 +198,12 @@ class Model:
                 away = self.effects[choice] - expected[choice]
                 self.effects[choice] += _newton_step(features, terms, odds, tried, taken, away)
             self.curves = _curves_of(self.effects)
+
+    def range_after(self, turns: Sequence[tuple[int, int]], bands: Vector, held: Vector) -> Vector:
+        """The weights `held`, by combination, once it has made these moves in these situations."""
+        weights = held.astype(float)
+        _weigh(self.curves, np.array(turns, np.int64).reshape(-1, 2), bands, weights, True)
+        return weights
 
     @functools.cached_property
     def _turns(self) -> Vector:

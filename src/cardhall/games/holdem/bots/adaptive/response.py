@@ -1,4 +1,4 @@
-"""A way to play against the models, learnt by playing them.
+"""A rough way to play against the models, learnt by playing them.
 
 In each imagined hand, every option at each of our turns is played out with the same cards and the
 same luck in the opponents' choices. What it wins beyond a check or call goes into a tally, at three
@@ -30,19 +30,19 @@ from cardhall.poker_parts.simple_bots import raise_or_call
 from cardhall.poker_table import record as r
 from cardhall.poker_table.betting import all_in_total, largest_all_in, passive_action, to_call
 
-_PASSIVE, _FOLD, _FIRST_RAISE = range(3)
+PASSIVE, _FOLD, _FIRST_RAISE = range(3)
 _PERCENTS = (0, 45, 90, 200, s.ALL_IN_PERCENT)  # of the pot
-_OPTIONS = _FIRST_RAISE + len(_PERCENTS)
+OPTIONS = _FIRST_RAISE + len(_PERCENTS)
 # A row of the tally has its count, then each option's sum, then those of their squares.
-_COUNT, _SQUARES = 0, _OPTIONS
+_COUNT, _SQUARES = 0, OPTIONS
 _FACINGS, _DEPTHS, _STORIES, KINDS = 8, 4, 6, 4
 _BROAD = len(r.STREETS) * s.BANDS * _FACINGS * s.CROWDS
 _FINE = _BROAD * _DEPTHS * _STORIES
-_LEANING = 25.0  # the level above counts as so many trials
-_CAUTION = 0.8  # standard errors off each option: the best of several looks better than it is
+_LEANING = 50.0  # the level above counts as so many trials
+_CAUTION = 0.5  # standard errors off each option: the best of several looks better than it is
 # A share of any stake past the safe one is charged for errors of the models. It falls with the root
 # of the bets of that price that the rival has met. The next cheaper ones count in part.
-_SAFE_BLINDS, _WARINESS, _NEXT_PRICE = 4, 0.6, 0.1
+_SAFE_BLINDS, _WARINESS, _NEXT_PRICE = 4, 0.2, 0.1
 _EXPLORING = 0.12
 _MOST_ACTIONS = 60  # then everybody calls
 _STORY_BITS = 4
@@ -54,17 +54,21 @@ _SCRATCH = np.dtype(
         ("kinds", np.int64, (MAX_SEATS,)),  # this and the next are by model
         ("wariness", np.float64, (MAX_SEATS, 2, s.PRICES + 1)),
         ("luck", np.uint64),
-        ("actions", np.int64, (_OPTIONS,)),
-        ("scales", np.float64, (_OPTIONS,)),  # the chips in whose terms an option is tallied
-        ("risks", np.float64, (_OPTIONS,)),  # what it must win to be worth its stake
+        ("actions", np.int64, (OPTIONS,)),
+        ("scales", np.float64, (OPTIONS,)),  # the chips in whose terms an option is tallied
+        ("risks", np.float64, (OPTIONS,)),  # what it must win to be worth its stake
         ("rows", np.int64, (3,)),
+        ("trials", np.float64),  # this and the next two are what the tally says, in chips
+        ("means", np.float64, (OPTIONS,)),
+        ("squares", np.float64, (OPTIONS,)),
+        ("gains", np.float64, (OPTIONS,)),  # in one deal, beyond a check or call
     ],
     align=True,
 )
 
 
 def new_tally() -> Any:
-    return np.zeros((_BROAD + _FINE * (1 + KINDS), 2 * _OPTIONS), np.float32)
+    return np.zeros((_BROAD + _FINE * (1 + KINDS), 2 * OPTIONS), np.float32)
 
 
 def fade(tally: Any, kept: float) -> None:
@@ -114,7 +118,7 @@ def _band(state: Record, scratch: Record, memo: Any) -> int:
 
 
 @compiled
-def _lay_out(state: Record, stories: int, scratch: Record, memo: Any) -> None:
+def lay_out(state: Record, stories: int, scratch: Record, memo: Any) -> None:
     """Our options, and the rows of the tally for this spot."""
     seat, story, model = widen(state.turn), -1, 0
     for rival in range(state.seats):
@@ -135,12 +139,12 @@ def _lay_out(state: Record, stories: int, scratch: Record, memo: Any) -> None:
     fine = (broad * _DEPTHS + depth) * _STORIES + min(story, 4) + (story > 5)
     scratch.rows[0], scratch.rows[1] = broad, _BROAD + fine
     scratch.rows[2] = _BROAD + _FINE + fine * KINDS + scratch.kinds[model]
-    passive = scratch.actions[_PASSIVE] = passive_action(state, seat)
+    passive = scratch.actions[PASSIVE] = passive_action(state, seat)
     scratch.actions[_FOLD], scratch.scales[_FOLD] = r.FOLD if cost else passive, pot
     safe, late = _SAFE_BLINDS * state.small_bet, int(state.street > r.PREFLOP)
     calling = scratch.wariness[model, late, s.PRICES] * max(cost - safe, 0)
     scratch.risks[_FOLD] = -calling
-    for option in range(_FIRST_RAISE, _OPTIONS):
+    for option in range(_FIRST_RAISE, OPTIONS):
         action = scratch.actions[option] = raise_or_call(state, _PERCENTS[option - _FIRST_RAISE])
         total = reach if action <= r.ALL_IN else min(action - r.RAISE, reach)
         added = max(total - state.price, 0)
@@ -150,30 +154,31 @@ def _lay_out(state: Record, stories: int, scratch: Record, memo: Any) -> None:
 
 
 @compiled
-def _best_option(scratch: Record, tally: Any) -> int:
+def best_option(scratch: Record, tally: Any) -> int:
+    """It also leaves the tally's figures in `scratch`."""
     broad, fine, finest = scratch.rows[0], scratch.rows[1], scratch.rows[2]
     of_finest = 1 / (tally[finest, _COUNT] + _LEANING)
     of_fine = of_finest * _LEANING / (tally[fine, _COUNT] + _LEANING)
     of_broad = of_fine * _LEANING / (tally[broad, _COUNT] + 1)
-    trials = tally[fine, _COUNT] + min(tally[broad, _COUNT], 4 * _LEANING) + 1
-    doubt = _CAUTION**2 / (tally[broad, _COUNT] + 1) / trials
-    chosen, most = _PASSIVE, 0.0
-    for option in range(_FOLD, _OPTIONS):
+    scratch.trials = tally[fine, _COUNT] + min(tally[broad, _COUNT], 2 * _LEANING) + 1
+    chosen, most = PASSIVE, 0.0
+    for option in range(_FOLD, OPTIONS):
         gain = of_finest * tally[finest, option] + of_fine * tally[fine, option]
-        gain += of_broad * tally[broad, option]
+        gain, scale = gain + of_broad * tally[broad, option], scratch.scales[option]
+        square = (tally[broad, _SQUARES + option] + 1) / (tally[broad, _COUNT] + 1)
+        scratch.means[option], scratch.squares[option] = gain * scale, square * scale**2
         if option != _FOLD:
-            gain -= math.sqrt(doubt * tally[broad, _SQUARES + option])
-        chips = gain * scratch.scales[option] - scratch.risks[option]
+            gain -= _CAUTION * math.sqrt(square / scratch.trials)
+        chips = gain * scale - scratch.risks[option]
         if chips > most:
             chosen, most = option, chips
     return chosen
 
 
 @compiled
-def respond(state: Record, stories: int, scratch: Record, tally: Any, memo: Any) -> int:
-    """Our action. `scratch` has each seat's model, and no band of another hand."""
-    _lay_out(state, stories, scratch, memo)
-    action: int = scratch.actions[_best_option(scratch, tally)]
+def _respond(state: Record, stories: int, scratch: Record, tally: Any, memo: Any) -> int:
+    lay_out(state, stories, scratch, memo)
+    action: int = scratch.actions[best_option(scratch, tally)]
     return action
 
 
@@ -207,7 +212,7 @@ def _play_on(
         if actions > _MOST_ACTIONS:
             action = passive_action(state, state.turn)
         elif state.turn == seat:
-            action = respond(state, stories, scratch, tally, memo)
+            action = _respond(state, stories, scratch, tally, memo)
         else:
             action = _imagined(state, scratch, curves, sizes, memo)
         stories = _story_after(state, action, stories)
@@ -216,27 +221,44 @@ def _play_on(
 
 
 @compiled
-def _try_options(
-    state: Record, branch: Record, stories: int, here: Record, scratch: Record, tables: Any
+def try_options(
+    state: Record, branch: Record, stories: int, scratches: Any, tables: Any, wanted: int
 ) -> None:
-    """`here` has the options, as playing on overwrites those of `scratch`."""
-    seat, tally = widen(state.turn), tables[2]
-    usual = won = 0.0
-    for option in range(_OPTIONS):
+    """Find the gains of the `wanted` options, a bit for each, in the deal that `state` holds.
+
+    The first scratch has the options and takes the gains, as playing on overwrites the second.
+    """
+    here, scratch = scratches
+    seat, last, won, usual = widen(state.turn), -1, 0.0, 0.0
+    for option in range(OPTIONS):
         action = here.actions[option]
-        if option and action == here.actions[_PASSIVE]:
-            won = usual
-        elif not option or action != here.actions[option - 1]:
+        if option != PASSIVE and (action == here.actions[PASSIVE] or not has_bit(wanted, option)):
+            here.gains[option] = 0
+            continue
+        if action != last:
             engine.copy_position(state, branch)
             engine.apply(branch, action)
             _play_on(branch, seat, _story_after(state, action, stories), scratch, tables, True)
             won = branch.payoffs[seat] if branch.turn == OVER else -branch.committed[seat]
-        if option == _PASSIVE:
-            usual = won
-        gain = 1.0 if option == _PASSIVE else (won - usual) / here.scales[option]
+        usual = won if option == PASSIVE else usual
+        here.gains[option], last = won - usual, action
+
+
+@compiled
+def _record(here: Record, tally: Any) -> None:
+    for option in range(OPTIONS):
+        gain = 1.0 if option == PASSIVE else here.gains[option] / here.scales[option]
         for level in range(3):
             tally[here.rows[level], option] += gain  # the first column is the count
         tally[here.rows[0], _SQUARES + option] += gain * gain
+
+
+@compiled
+def start_deal(scratch: Record, seats: int, rng: Record) -> None:
+    scratch.luck = random_bits(rng)
+    for seat in range(seats):
+        for street in range(len(r.STREETS)):
+            scratch.bands[seat, street] = -1
 
 
 @compiled
@@ -253,17 +275,16 @@ def practise(
         for each in range(state.seats):
             scratch.models[each] = here.models[each] = models[start, each]
             seat = each if models[start, each] < 0 else seat
-            for street in range(len(r.STREETS)):
-                scratch.bands[each, street] = -1
-        scratch.luck = random_bits(rng)
+        start_deal(scratch, state.seats, rng)
         for _ in range(_MOST_ACTIONS):
             stories = _play_on(state, seat, stories, scratch, tables, False)
             if state.turn != seat:
                 break
             here.bands[seat, state.street] = _band(state, scratch, tables[3])
-            action = respond(state, stories, here, tables[2], tables[3])
-            _try_options(state, branch, stories, here, scratch, tables)
+            action = _respond(state, stories, here, tables[2], tables[3])
+            try_options(state, branch, stories, scratches, tables, (1 << OPTIONS) - 1)
+            _record(here, tables[2])
             if uniform(rng) < _EXPLORING:
-                action = here.actions[below(rng, _OPTIONS - 1)]
+                action = here.actions[below(rng, OPTIONS - 1)]
             stories = _story_after(state, action, stories)
             engine.apply(state, action)
