@@ -26,7 +26,8 @@ _inlined = compiled(_nrt=False, error_model="numpy", forceinline=True)
 def discounts(iteration: int) -> tuple[float, float]:
     """What an iteration, from 1, keeps of the positive regrets and of the average strategy."""
     grown = iteration * np.sqrt(iteration)
-    return grown / (grown + 1), (1 - 1 / iteration) ** 3
+    kept = 1 - 1 / iteration
+    return grown / (grown + 1), kept * kept * kept  # a power is slow to compile
 
 
 @compiled(forceinline=True)

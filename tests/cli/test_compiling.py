@@ -26,12 +26,12 @@ def test_the_warm_ups_compile_what_best_calls_and_nothing_else():
         output("""
 import cardhall
 from cardhall.core.spec import resolve
-from cardhall.games.holdem.bots.blueprint.hand_features import _fill_prospects
+from cardhall.games.holdem.bots.blueprint.hand_features import _count_grades
 from cardhall.poker.depth_limited.passes import iterate
 from cardhall.poker.solver.traversal import run_steps
 
 def counts():
-    print(*(len(each.signatures) for each in (_fill_prospects, iterate, run_steps)))
+    print(*(len(each.signatures) for each in (_count_grades, iterate, run_steps)))
 
 for part in cardhall.game("holdem").spec.warm_ups:
     resolve(part)()

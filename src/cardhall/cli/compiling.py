@@ -7,7 +7,13 @@ import subprocess
 import sys
 from typing import Any
 
-_CALL_EACH = "import sys, cardhall.core.spec as s; [s.resolve(part)() for part in sys.argv[1:]]"
+_CALL_EACH = """import gc, os, sys
+gc.disable()  # it is short-lived, and collecting would take a twentieth of its time
+from cardhall.core.spec import resolve
+for part in sys.argv[1:]:
+    resolve(part)()
+os._exit(0)
+"""
 
 
 class CompileNotice(logging.Handler):

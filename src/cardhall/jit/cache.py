@@ -101,7 +101,8 @@ class CodeCache:
 def _toolchain() -> str:
     """Names what every entry depends on. Entries of another toolchain are of no use to this."""
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
-    ours = [Path(__file__).with_name(name).read_bytes() for name in ("compiler.py", "callees.py")]
+    names = ("compiler.py", "callees.py", "shortcuts.py")
+    ours = [Path(__file__).with_name(name).read_bytes() for name in names]
     return fingerprint(versions, ours)[:8]
 
 

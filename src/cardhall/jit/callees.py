@@ -8,20 +8,27 @@ only the function that Python calls goes the whole way. That halves the time to 
 from typing import Any, NamedTuple
 
 from llvmlite import binding
-from numba.core import codegen, compiler
+from numba.core import codegen
 from numba.core.environment import lookup_environment
+
+from cardhall.jit.shortcuts import QuickCompiler
 
 _ENVIRONMENT = "_ZN08NumbaEnv"
 
 
-class _CalleeLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
     def _optimize_functions(self, module: Any) -> None:
+        """Only a tidying, where Numba would optimize in full: the whole is optimized later."""
         module.data_layout = self.codegen._data_layout
-        for function in module.functions:
-            if not function.is_declaration:  # setting the passes up costs more than running them
-                passes, builder = self.codegen._function_pass_manager()
-                passes.run(function, builder)
+        passes = binding.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_refprune_pass()
+        passes.run(module, self.codegen._pass_builder())
 
+
+class _CalleeLibrary(_Library):
     def _optimize_final_module(self) -> None:
         """Its caller optimizes it."""
 
@@ -39,7 +46,16 @@ def is_mutually_recursive(library: Any) -> bool:
     return any(name.startswith(codegen.RuntimeLinker.PREFIX) for name in names)
 
 
-class CalleeCompiler(compiler.Compiler):  # type: ignore[misc]
+class EntryCompiler(QuickCompiler):
+    """Numba's pipeline, for a function that Python calls."""
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _Library(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class CalleeCompiler(QuickCompiler):
     """Numba's pipeline, with a library that makes no machine code."""
 
     def compile_extra(self, function: Any) -> Any:

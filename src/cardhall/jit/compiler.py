@@ -19,7 +19,7 @@ from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import make_concrete_template
 
 from cardhall.jit.cache import CodeCache
-from cardhall.jit.callees import Callee, CalleeCompiler, environments_in
+from cardhall.jit.callees import Callee, CalleeCompiler, EntryCompiler, environments_in
 
 Record: TypeAlias = Any
 """A NumPy record. Compiled code takes it by reference and reads its fields as attributes."""
@@ -121,7 +121,7 @@ def compiled(function: Any = None, /, **options: Any) -> Any:
     if isinstance(function, _Dispatcher):
         return function
     settings = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, **options}
-    return _Dispatcher(getattr(function, "py_func", function), {}, settings)
+    return _Dispatcher(getattr(function, "py_func", function), {}, settings, EntryCompiler)
 
 
 def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
+from statistics import NormalDist
 
 import numpy as np
 
@@ -40,12 +41,14 @@ class GainWatch:
     def alarms(self, false_alarms: float = FALSE_ALARMS) -> dict[int, float]:
         """The entries that gain more than chance allows, each with its gain."""
         gains = self.gains()
+        chance = false_alarms / max(len(gains), 1)
+        # Student's t is wider still, but it loads SciPy, which would slow every short match.
+        least = -NormalDist().inv_cdf(chance)
         return {
             entry: mean
             for entry, mean, error, units in gains
             # One end of an interval is wrong half as often as the whole.
-            if mean > error > 0
-            and mean > error * student_t(units - 1, 1 - 2 * false_alarms / len(gains))
+            if mean > error * least > 0 and mean > error * student_t(units - 1, 1 - 2 * chance)
         }
 
     def gains(self) -> list[tuple[int, float, float, int]]:

@@ -28,7 +28,8 @@ SPEC = replace(
     best=f"{_HERE}.bots.best.bot:make_best",
     warm_ups=[
         f"{_HERE}.bots.best.warm_ups:{name}"
-        for name in ("turn_search", "river_search", "blueprint")
+        # A lone helper reaches the last only after the main process has, and so they share evenly.
+        for name in ("flop", "turn_tree", "river_search", "turn_search")
     ],
     trainer=f"{_HERE}.bots.blueprint.trainer:trainer_for",
     features=f"{_HERE}.features:describe",

@@ -49,7 +49,8 @@ def _ranks(cards: int) -> int:
 
 @compiled(forceinline=True)
 def _copies(cards: int, rank: int) -> int:
-    return count_bits(cards >> rank & _EACH_SUIT)
+    copies: int = count_bits(cards >> rank & _EACH_SUIT)
+    return copies
 
 
 @compiled
