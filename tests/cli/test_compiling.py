@@ -43,7 +43,7 @@ counts()
     )
 
 
-@pytest.mark.parametrize(("cores", "helpers"), [(1, 0), (2, 1), (16, 3)])
+@pytest.mark.parametrize(("cores", "helpers"), [(1, 0), (2, 1), (16, 4)])
 def test_spare_cores_help_once_best_is_wanted_and_stop_with_the_command(cores, helpers):
     before, after = output(f"""
 import os, psutil
