@@ -16,7 +16,7 @@ HANDS = 1000
 FIRST_SEED = 700
 # By opponent: more where the gain is small beside its spread.
 LIVES = {"call": 3, "tight": 8, "equity": 8, "passive": 10, "aggressive": 10, "gambler": 12}
-LIVES |= {"examples/mybot.py": 6, "best": 3, "fold,best": 3, "call,tight": 3}
+LIVES |= {"examples/mybot.py": 5, "best": 2, "fold,best": 3, "call,tight": 3}
 
 
 class Switching:

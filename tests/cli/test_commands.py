@@ -78,3 +78,24 @@ def test_a_person_plays_holdem_and_a_typo_is_asked_again(tmp_path):
 def test_redirected_output_keeps_every_letter_of_a_name():
     windows = {**os.environ, "PYTHONIOENCODING": "cp1252"}
     assert "Łukasz" in cli("match", "kuhn", "Łukasz=random", "random", env=windows).stdout
+
+
+def test_no_command_is_cut_short_in_the_help():
+    assert not [line for line in cli("--help").stdout.splitlines()[1:] if line.endswith("...")]
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        (["match", "mybot.py", "tight"], "a game and then at least two bots"),
+        (["match", "kuhn", "mine.policy", "random"], "policy:mine.policy"),
+    ],
+)
+def test_a_newcomers_slip_is_told_what_to_type(words, advice):
+    assert advice in refusal(*words)
+
+
+def test_leaks_without_a_player_names_those_of_a_run(tmp_path):
+    cli("match", "holdem", "call", "tight", "--deals", 5, "--out", tmp_path / "run")
+    assert "give --player: " in (said := refusal("leaks", tmp_path / "run"))
+    assert "call" in said and "tight" in said

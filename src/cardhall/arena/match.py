@@ -33,7 +33,9 @@ def match(game: str | Game, bots: Sequence[BotLike], settings: MatchSettings) ->
     """
     entries = [Entry(bot) for bot in planning.listed(bots)]
     if len(entries) < 2:
-        raise CardhallError("a match needs at least two bots; try adding random or best")
+        raise CardhallError(
+            "a match needs a game and then at least two bots, as in: holdem mybot.py random"
+        )
     chosen, table = game_and_table_options(game, settings.options or {}, len(entries))
     if len(entries) > chosen.seats:
         raise CardhallError(

@@ -34,7 +34,7 @@ def command(
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
-    """Play a solved spot or a preflop chart, and see what each choice cost."""
+    """Play a solved spot or a chart, and be scored."""
     from cardhall import poker
     from cardhall.terminal.drill import run_drill
 

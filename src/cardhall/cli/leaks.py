@@ -12,7 +12,9 @@ from cardhall.support.words import say
 
 def command(
     paths: RecordPaths,
-    player: Annotated[str, typer.Option(metavar="NAME", help="Whose play to study.")],
+    player: Annotated[
+        str, typer.Option(metavar="NAME", help="Whose play to study; hero is a history's owner.")
+    ] = "hero",
     baseline: Annotated[str, typer.Option(metavar="BOT", help="The bot to compare with.")] = "best",
     all_spots: Annotated[
         bool, typer.Option("--all-spots", help="Report habits that similar opponents share, too.")
@@ -32,7 +34,7 @@ def command(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Show where a player wins and loses, and the habits that cost it most."""
+    """Find the habits that cost a player most."""
     from cardhall.analysis.leaks.study import study
     from cardhall.records.selection import Selection
     from cardhall.terminal.progress import progress_bar

@@ -29,7 +29,7 @@ def command(
     hands: preflop.Hands = None,
     as_json: Json = False,
 ) -> None:
-    """The hold'em chart for going all-in or folding, for chips or prizes."""
+    """Solve hold'em's all-in or fold, for chips or prizes."""
     table = preflop.table_options(" ".join(stack), prizes, seats=seats, ante=ante, bb_ante=bb_ante)
     listed = preflop.listed_hands(hands)
     chart = poker.push_fold(**table)

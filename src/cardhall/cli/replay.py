@@ -71,7 +71,7 @@ def command(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Show and verify recorded hands, put them to a bot, or convert them."""
+    """Show, verify or convert hands, or put them to a bot."""
     from cardhall.records.converting import Converter
     from cardhall.records.selection import Selection
 

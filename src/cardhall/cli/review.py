@@ -48,7 +48,7 @@ def command(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Grade every decision in recorded hands by the value that it lost."""
+    """Grade each decision of recorded hands."""
     from cardhall.analysis.review.records import graded_batches
     from cardhall.analysis.review.reviewer import ReviewSettings
     from cardhall.analysis.review.summary import Summary

@@ -15,7 +15,7 @@ def command(
     port: Port = 4000,
     seed: Seed = None,
 ) -> None:
-    """Let a bot answer a dealer that speaks the HTTP dealer protocol."""
+    """Let a bot answer a dealer over HTTP."""
     from cardhall.bots.loading.entry import Entry
     from cardhall.games.holdem.bridges.http_player import PlayerApplication, PlayerServer
 

@@ -220,7 +220,8 @@ class Game:
         if isinstance(action, Card):
             action = str(action)
         if not isinstance(action, str):
-            raise CardhallError(f"an action is text, not {type(action).__name__}")
+            hint = "; is a `return` missing?" if action is None else ""
+            raise CardhallError(f"an action is text, not {type(action).__name__}{hint}")
         if len(action) > _MAX_ACTION_LENGTH:
             raise CardhallError(f"an action has at most {_MAX_ACTION_LENGTH} characters")
         if len(self.codes) > _MAX_REMEMBERED:

@@ -28,7 +28,7 @@ _ASKED_FOR_A_STATISTIC = 100
 
 def leaks(
     *paths: str | Path,
-    player: str,
+    player: str = "hero",
     baseline: BotLike = "best",
     all_spots: bool = False,
     bots: Sequence[BotLike] = (),

@@ -16,7 +16,8 @@ MAX_DECISIONS = 60
 """Of one seat in one hand, in the browser."""
 ABOUT_GLANCE = (
     "A long review studies only the decisions in which a quick look sees something to lose, so it "
-    "misses a few mistakes. Review one hand, or give --effort 2, to have every decision studied."
+    "misses some mistakes, and its totals are the least that was lost. Review one hand, or give "
+    "--effort 2, to have every decision studied."
 )
 
 

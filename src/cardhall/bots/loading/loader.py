@@ -160,7 +160,9 @@ def _import(spec: Spec) -> ModuleType:
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        raise UserCodeError(f"cannot import {spec.target}: {explain(error)}") from error
+        is_policy = spec.target.endswith(".policy")
+        hint = f"; a trained player is policy:{spec.target}" if is_policy else ""
+        raise UserCodeError(f"cannot import {spec.target}: {explain(error)}{hint}") from error
 
 
 def _collect_garbage() -> None:

@@ -70,7 +70,10 @@ def with_advice(reason: str) -> str:
     """Why a bot could not start, with the likely cause if that is the sandbox."""
     if not re.search("PermissionError|ModuleNotFoundError", reason):
         return reason
-    return f"{reason} (in the sandbox, a bot with helpers or data must be bot.py in its own folder)"
+    return (
+        f"{reason} (the sandbox has only the packages installed beside Cardhall, "
+        "and a bot with helpers or data must be bot.py in its own folder)"
+    )
 
 
 def _environment() -> dict[str, str]:
