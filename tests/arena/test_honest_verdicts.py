@@ -18,7 +18,7 @@ from cardhall.arena.results.watch import GainWatch, MemoryWatch
 from cardhall.contest.folder import ContestFolder
 from cardhall.contest.ladder.field import entrant, plan_for
 from cardhall.contest.ladder.meetings import Meeting
-from cardhall.contest.ladder.ranking import Ranking
+from cardhall.contest.ladder.ranking import LadderRanking
 
 MOODY = """
     import random
@@ -261,7 +261,7 @@ def test_counting_starts_costs_a_default_contest_at_most_a_quarter(entries):
     radii = []
     for _ in range(40):
         meetings = [meeting(a, b) for n, a in enumerate(field) for b in field[n + 1 :]]
-        bots = Ranking(plan, field, meetings, {}).result({c.id: c.name for c in field}).bots
+        bots = LadderRanking(plan, field, meetings, {}).result({c.id: c.name for c in field}).bots
         radii += [bot.high - bot.mean for bot in bots]
     assert 0.95 < np.mean(radii) / (1.97 / (200 * (entries - 1)) ** 0.5) <= 1.25
 

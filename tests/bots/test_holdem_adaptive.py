@@ -5,7 +5,7 @@ import pytest
 
 import cardhall
 from cardhall.games.holdem.bots.adaptive import situations
-from cardhall.games.holdem.bots.adaptive.model import STAYING, Model, Seen, chance_of
+from cardhall.games.holdem.bots.adaptive.model import STAYING, OpponentModel, SeenHand, chance_of
 
 QUICK = "adaptive:effort=0"
 
@@ -62,12 +62,12 @@ def test_it_tells_opponents_apart_and_leaves_best_only_against_those_that_it_kno
 
 def test_a_model_finds_a_threshold_from_folds_and_showdowns():
     """The truth: it stays in with the upper third of the bands, which are then shown."""
-    rng, model = np.random.default_rng(1), Model()
+    rng, model = np.random.default_rng(1), OpponentModel()
     situation = np.ravel_multi_index((3, situations.FACES_A_BET, 1, 1, 0), situations.SHAPE)
     every = np.outer(range(14), [0, 0, 0, 1]).astype(np.uint8)
     for band in rng.integers(14, size=300):
         held, move = (every[[band]], 1) if band > 8 else (every, 0)
-        model.hands.append(Seen(np.array([[situation, move]]), held, np.ones(len(held))))
+        model.hands.append(SeenHand(np.array([[situation, move]]), held, np.ones(len(held))))
     model.fit(0 * model.effects, rounds=40)
     stays = np.array([chance_of(model.curves, situation, STAYING, band) for band in range(14)])
     assert stays[:7].max() < 0.1 and stays[11:].min() > 0.9

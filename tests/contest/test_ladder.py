@@ -18,7 +18,7 @@ from cardhall.arena.plan import Block
 from cardhall.contest.folder import ContestFolder
 from cardhall.contest.ladder.field import house_bots, plan_for
 from cardhall.contest.ladder.meetings import Meeting
-from cardhall.contest.ladder.ranking import Ranking
+from cardhall.contest.ladder.ranking import LadderRanking
 from cardhall.records.reading import read_hands
 
 MOVES = {"ada": "'call'", "bo": "view.legal[-1]", "cy": "'fold'"}
@@ -216,7 +216,7 @@ def test_intervals_and_close_places_hold(tmp_path):
     bots = []
     for _ in range(100):
         meetings = [meeting(a, b) for n, a in enumerate(field) for b in field[n + 1 :]]
-        bots += Ranking(plan, field, meetings, {}).result({c.id: c.name for c in field}).bots
+        bots += LadderRanking(plan, field, meetings, {}).result({c.id: c.name for c in field}).bots
     assert np.mean([bot.holds(0) for bot in bots]) >= 0.93
     assert np.mean([len(bot.level_with) for bot in bots]) >= 0.93 * 3
     assert np.mean([bot.high - bot.low for bot in bots]) < 130

@@ -10,7 +10,7 @@ from cardhall.arena.outcome import BotStats
 from cardhall.arena.plan import Block, Plan
 from cardhall.bots import turns
 from cardhall.bots.loading.global_generators import restoring_globals
-from cardhall.bots.loading.survey import Survey
+from cardhall.bots.loading.survey import CodeSurvey
 from cardhall.bots.process.pool import POOL
 from cardhall.core.state import split_note
 from cardhall.core.view import View
@@ -32,7 +32,7 @@ def check_randomness(plan: Plan) -> tuple[bool, str]:
         first = _answers(plan, roster, 0, views)
         second = _answers(plan, roster, 1, views) if any(map(_looks_random, first)) else None
     POOL.retire_idle()
-    fixed = [each for each in Survey(plan.entries[0]).seedings if each.is_fixed]
+    fixed = [each for each in CodeSurvey(plan.entries[0]).seedings if each.is_fixed]
     if second and any(_looks_random(a) and a == b for a, b in zip(first, second, strict=False)):
         cause = f"see the seed on {fixed[0].place}" if fixed else "Cardhall cannot reach its source"
         return False, (

@@ -13,9 +13,9 @@ from cardhall.arena.storage.run_folder import write_handouts
 from cardhall.bots.lineup import distinct_names
 from cardhall.contest.folder import ContestFolder
 from cardhall.contest.ladder.field import Competitor, entrant, house_bots, plan_for
-from cardhall.contest.ladder.history import History, Mark
+from cardhall.contest.ladder.history import Mark, RoundHistory
 from cardhall.contest.ladder.meetings import play_meetings
-from cardhall.contest.ladder.ranking import ContestResult, Ranking
+from cardhall.contest.ladder.ranking import ContestResult, LadderRanking
 from cardhall.contest.publishing.gradebooks import UPLOADS, upload
 from cardhall.contest.publishing.page import public_page
 from cardhall.contest.publishing.sheets import feedback_files, grade_rows, grade_sheet
@@ -57,7 +57,7 @@ def run(
     if len(field) < 2:
         raise CardhallError("a contest needs two bots; add entries, or name some house bots")
     with contest.locked("rounds") as home:
-        history = History(home, final=final)
+        history = RoundHistory(home, final=final)
         deals = (history.after_final and settings.final_deals) or settings.deals
         if seed is not None:
             stage = history.rounds[-1].number, history.meetings_ever
@@ -69,7 +69,7 @@ def run(
         how = RunSettings(jobs=jobs, concurrency=concurrency, cluster=cluster, progress=progress)
         play_meetings(plan, field, history.missing(), history, how)
 
-        ranking = Ranking(plan, field, history.meetings(), history.forfeits())
+        ranking = LadderRanking(plan, field, history.meetings(), history.forfeits())
         records = {each.id: each.record for each in entries.values()}
         authors = match_roster(roster, records)
         rank = functools.partial(ranking.result, final=history.after_final)
@@ -140,7 +140,7 @@ def _marks(result: ContestResult) -> dict[str, Mark]:
 def _organisers_notes(
     contest: ContestFolder,
     result: ContestResult,
-    ranking: Ranking,
+    ranking: LadderRanking,
     roster: Sequence[Student],
     authors: Mapping[str, list[Student]],
 ) -> list[str]:

@@ -57,7 +57,7 @@ def _short_number(value: float) -> str:
 
 
 @dataclass(frozen=True)
-class Chart:
+class CurvePlot:
     """Curves with their bands, over the deals of a run."""
 
     curves: Sequence[Curve]
@@ -68,7 +68,7 @@ class Chart:
     width: int = 960
     height: int = 380
 
-    def sized(self, width: int, height: int) -> "Chart":
+    def sized(self, width: int, height: int) -> "CurvePlot":
         return replace(self, width=width, height=height)
 
     def x(self, deals: float) -> float:

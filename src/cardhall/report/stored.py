@@ -15,7 +15,7 @@ from cardhall.bots.catalog import built_in_bots
 from cardhall.core.catalog import built_in_specs
 from cardhall.core.options import as_typed
 from cardhall.core.spec import hands_in
-from cardhall.report.charts import Chart, Curve, Point, Span
+from cardhall.report.charts import Curve, CurvePlot, Point, Span
 from cardhall.support.errors import CardhallError, printable
 
 Number = Annotated[float, Field(ge=-1e30, le=1e30)]
@@ -34,12 +34,12 @@ class Score(BaseModel):
         return known if len(known) == 3 else []
 
 
-class Stage(Score):
+class StoredStage(Score):
     first: Count
     last: Count
 
 
-class Incident(BaseModel):
+class StoredIncident(BaseModel):
     deal: Count
     kind: str
     reason: str
@@ -47,7 +47,7 @@ class Incident(BaseModel):
     view: str = ""
 
 
-class Bot(Score):
+class StoredBot(Score):
     name: str
     spec: str | None = None
     faults: dict[str, Count]
@@ -56,11 +56,11 @@ class Bot(Score):
     mostly_faults: bool = False
     remembers: bool = False
     places: list[Score] = []
-    by_hands: list[Stage] = []
+    by_hands: list[StoredStage] = []
     decisions: Count = 0
     seconds: Number = 0
     slowest: Number = 0
-    incidents: list[Incident] = []
+    incidents: list[StoredIncident] = []
     history: list[tuple[Count, Number | None, Number | None, Number | None]] = []
     place: int | None = None
     level_with: list[str] = []
@@ -110,7 +110,7 @@ class Run(BaseModel):
     unit: str
     even: Number
     verdict: list[str]
-    bots: list[Bot] = Field(min_length=1)
+    bots: list[StoredBot] = Field(min_length=1)
     pairings: list[Pairing] = []
 
     @property
@@ -140,7 +140,7 @@ class Run(BaseModel):
         ]
 
     @property
-    def own_bots_first(self) -> list[Bot]:
+    def own_bots_first(self) -> list[StoredBot]:
         return sorted(self.bots, key=lambda bot: bot.built_in)
 
     @cached_property
@@ -163,7 +163,7 @@ class Run(BaseModel):
         spans = ([place for _, place in run] for _, run in runs)
         return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in spans)
 
-    def colour(self, bot: Bot) -> str:
+    def colour(self, bot: StoredBot) -> str:
         """A class of the style sheet."""
         return f"c{self.bots.index(bot) if len(self.bots) <= self.COLOURS else 0}"
 
@@ -181,16 +181,16 @@ class Run(BaseModel):
         """Of the bots' intervals."""
         return Span.of([self.even, *(value for bot in self.bots for value in bot.best.figures)])
 
-    def chart(self) -> Chart | None:
+    def chart(self) -> CurvePlot | None:
         """The results over time, if there are any."""
         curves = [curve for curve in map(self._curve, self.bots) if len(curve.points) > 1]
         if not curves or not self.deals:
             return None
         even = self.even if self.is_rate else 0.0
         values = [value for curve in curves for point in curve.points for value in point[1:]]
-        return Chart(curves, self.deals, Span.of([even, *values]), even, self.is_rate)
+        return CurvePlot(curves, self.deals, Span.of([even, *values]), even, self.is_rate)
 
-    def learning_chart(self) -> Chart | None:
+    def learning_chart(self) -> CurvePlot | None:
         """The results by hands played, each at the middle of its stretch."""
         curves, life = [], 0
         for bot in self.bots:
@@ -200,9 +200,9 @@ class Run(BaseModel):
                 life = max(life, known[-1].last)
         values = [value for curve in curves for point in curve.points for value in point[1:]]
         span = Span.of([self.even, *values])
-        return Chart(curves, life, span, self.even, self.is_rate) if life else None
+        return CurvePlot(curves, life, span, self.even, self.is_rate) if life else None
 
-    def _curve(self, bot: Bot) -> Curve:
+    def _curve(self, bot: StoredBot) -> Curve:
         points = [] if self.is_rate else [Point(0, 0, 0, 0)]
         for deals, *figures in bot.history:
             means = [each for each in figures if each is not None]

@@ -30,7 +30,7 @@ _MEASURING = 0.05  # as a share of the time spent learning, but at least a secon
 _FIRST_DEALS, _MOST_DEALS = 30, 100_000
 
 
-class Measure(NamedTuple):
+class CurvePoint(NamedTuple):
     """A point of a learning curve: the result against the baseline after so many CPU seconds."""
 
     seconds: float
@@ -53,9 +53,9 @@ class NetworkTrainer:
     threads: int
     baseline: BotLike | None
     rival: Bot | None = None
-    on_measure: Callable[[Measure], None] = lambda measure: None
+    on_measure: Callable[[CurvePoint], None] = lambda measure: None
     seconds: int = 60 * USUAL_MINUTES
-    curve: list[Measure] = field(default_factory=list)
+    curve: list[CurvePoint] = field(default_factory=list)
 
     method, seeded, batch, usual_iterations = SELF_PLAY, True, 1, 60 * USUAL_MINUTES
 
@@ -67,8 +67,8 @@ class NetworkTrainer:
         self._learner = Learner(game, seed, threads=self.threads, ask=asking)
         if saved:
             self._learner.restore(saved)
-            points = saved.array("curve", np.float64, None, len(Measure._fields))
-            self.curve = [Measure(*point) for point in points.tolist()]
+            points = saved.array("curve", np.float64, None, len(CurvePoint._fields))
+            self.curve = [CurvePoint(*point) for point in points.tolist()]
         self._learner.warm_up()
         return self
 
@@ -95,13 +95,13 @@ class NetworkTrainer:
             header = game_description(self._game) | {"method": self.method, "iterations": seconds}
             write_archive(path, "policy", header, self.policy())
             found = result_against(self._game, path, baseline, self._deals, seed)
-        self.curve.append(Measure(seconds, found.mean, found.low, found.high))
+        self.curve.append(CurvePoint(seconds, found.mean, found.low, found.high))
         self.on_measure(self.curve[-1])
         room = max(_MEASURING * self.seconds / _MEASURES, 1) / (time.monotonic() - start)
         self._deals = int(np.clip(self._deals * room, _FIRST_DEALS, _MOST_DEALS))
 
     def checkpoint(self) -> Arrays:
-        curve = np.array(self.curve, float).reshape(-1, len(Measure._fields))
+        curve = np.array(self.curve, float).reshape(-1, len(CurvePoint._fields))
         return {**self._learner.arrays(), "curve": curve}
 
     def policy(self) -> Arrays:

@@ -9,12 +9,12 @@ from typing import Any
 import cardhall
 from cardhall.arena.stats.intervals import Estimate
 from cardhall.core.game import Game
-from cardhall.report.charts import Chart, Curve, Point, Span
+from cardhall.report.charts import Curve, CurvePlot, Point, Span
 from cardhall.report.viewer import Viewer
 from cardhall.search.learning.trained import SELF_PLAY
 from cardhall.support.errors import printable
 from cardhall.support.templates import render
-from cardhall.training.network_trainer import Measure
+from cardhall.training.network_trainer import CurvePoint
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class TrainResult:
     figures: Mapping[str, float]
     """What the method has to tell, such as `exploitability` or `hands`."""
     baseline: str | None = None
-    curve: Sequence[Measure] = ()
+    curve: Sequence[CurvePoint] = ()
     """Results against the baseline, each with `seconds`, `mean`, `low` and `high`."""
     page: Path | None = None
     """The file that draws the curve."""
@@ -65,7 +65,7 @@ class TrainResult:
         points = [Point(int(at), *rest) for at, *rest in self.curve if math.isfinite(sum(rest))]
         even = self.game.even_payoff * self.game.unit_scale
         values = Span.of([even, *(value for point in points for value in point[1:])])
-        chart = Chart([Curve("learned", "c0", points)], self.iterations, values, even, False)
+        chart = CurvePlot([Curve("learned", "c0", points)], self.iterations, values, even, False)
         lines = [measure_text(self.game, self.baseline, measure) for measure in self.curve]
         return render(
             "training/curve.html",
@@ -79,7 +79,7 @@ class TrainResult:
         )
 
 
-def measure_text(game: Game, baseline: str | None, measure: Measure) -> str:
+def measure_text(game: Game, baseline: str | None, measure: CurvePoint) -> str:
     width = measure.high - measure.low
     digits = max(0, min(1 - math.floor(math.log10(width)), 4)) if 0 < width < math.inf else 2
     mean, low, high = (f"{number:z.{digits}f}" for number in measure[1:])

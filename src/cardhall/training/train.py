@@ -22,7 +22,7 @@ from cardhall.search.learning.trained import SELF_PLAY
 from cardhall.support.archive import reading_archive
 from cardhall.support.errors import CardhallError, quoted, whole_number
 from cardhall.support.files import write_atomically
-from cardhall.training.network_trainer import Measure, NetworkTrainer
+from cardhall.training.network_trainer import CurvePoint, NetworkTrainer
 from cardhall.training.result import TrainResult, measure_text
 
 _MAX_MINUTES = 1_000_000
@@ -113,7 +113,7 @@ def _usual_baseline(game: Game) -> str:
     return next(name for name in ("basic", "tight", "random") if name in built_in_bots(game))
 
 
-def _with_curve(result: TrainResult, baseline: str | None, curve: list[Measure]) -> TrainResult:
+def _with_curve(result: TrainResult, baseline: str | None, curve: list[CurvePoint]) -> TrainResult:
     page = result.policy.with_name(f"{result.policy.name}.html")
     result = dataclasses.replace(result, baseline=baseline, curve=curve, page=page)
     write_atomically(page, result._html())

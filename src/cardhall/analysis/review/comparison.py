@@ -18,7 +18,7 @@ _SURPRISE = 2.0  # the size of a result that no world has shown yet, in standard
 _DOUBT = 0.1  # for a game that names none, in standard deviations
 
 
-class Estimate(NamedTuple):
+class MoveValue(NamedTuple):
     """What a move is worth."""
 
     value: float
@@ -27,8 +27,8 @@ class Estimate(NamedTuple):
     worlds: int
 
 
-class Comparison(NamedTuple):
-    estimates: dict[Line, Estimate]
+class MoveComparison(NamedTuple):
+    estimates: dict[Line, MoveValue]
     """The best first."""
     doubt: float
     """How far a gap may be wrong because the others do not play as they are taken to."""
@@ -36,7 +36,7 @@ class Comparison(NamedTuple):
 
 def compare(
     sampler: Sampler, lines: Sequence[Line], first: int, most: int, doubt: float | None
-) -> Comparison:
+) -> MoveComparison:
     """Every move meets the first worlds. Each round then doubles them for those still in question.
 
     >>> def sampler(size, lines):
@@ -74,7 +74,7 @@ def compare(
         met[live], drawn = len(weights), drawn + size
     gaps, margins[top] = np.maximum(gaps, 0), 0
     estimates = {
-        lines[at]: Estimate(float(means[top] - gaps[at]), float(margins[at]), int(met[at]))
+        lines[at]: MoveValue(float(means[top] - gaps[at]), float(margins[at]), int(met[at]))
         for at in sorted(range(len(lines)), key=lambda at: (at != top, gaps[at]))
     }
-    return Comparison(estimates, doubt)
+    return MoveComparison(estimates, doubt)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardhall.analysis.review.comparison import Comparison, Estimate, Line, Sampler, compare
+from cardhall.analysis.review.comparison import Line, MoveComparison, MoveValue, Sampler, compare
 from cardhall.analysis.review.reviewer import (
     ABOUT_GLANCE,
     Case,
@@ -30,7 +30,7 @@ _ABOUT_NETWORK = (
 )
 
 
-class Choice(NamedTuple):
+class MoveMade(NamedTuple):
     """A decision that was made."""
 
     step: int
@@ -89,8 +89,8 @@ class SamplingReviewer(Reviewer):
         """For each move, the one that is played out for it and for all its equals."""
         return list(lines)
 
-    def choices(self, case: Case) -> Iterator[Choice]:
-        return (Choice(step, view, (action,)) for step, view, action in case.turns)
+    def choices(self, case: Case) -> Iterator[MoveMade]:
+        return (MoveMade(step, view, (action,)) for step, view, action in case.turns)
 
     def glance(self, view: View, line: Line) -> Glance:
         sampler, lines = self.samplers(view, _GLANCE_WORLDS)[0], self.candidates(view)
@@ -136,7 +136,7 @@ class SamplingReviewer(Reviewer):
                 duel = compare(sampler, [top, other], first, most, self.doubt).estimates
                 value = reading.estimates[top].value + min(duel[other].value - duel[top].value, 0)
                 margin = duel[top].margin + duel[other].margin
-                reading.estimates[other] = Estimate(value, margin, duel[other].worlds)
+                reading.estimates[other] = MoveValue(value, margin, duel[other].worlds)
         worths = _worths(readings)
         ranked = sorted(lines, key=lambda line: worths[stand_ins[line]].loss)
         return {line: worths[stand_ins[line]] for line in ranked}, readings[0].doubt
@@ -231,12 +231,12 @@ def race_sampler(race: Race) -> Sampler:
     return sample
 
 
-def _worths(readings: Sequence[Comparison]) -> dict[Line, Worth]:
+def _worths(readings: Sequence[MoveComparison]) -> dict[Line, Worth]:
     """A loss is the first reading's, and its interval covers them all."""
     usual, doubt = readings[0]
     best = next(iter(usual))
 
-    def gains(estimates: Mapping[Line, Estimate], line: Line, other: Line) -> tuple[float, float]:
+    def gains(estimates: Mapping[Line, MoveValue], line: Line, other: Line) -> tuple[float, float]:
         """The least and the most that `other` gains over `line`."""
         if line == other:
             return 0.0, 0.0

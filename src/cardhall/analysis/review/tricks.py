@@ -9,7 +9,7 @@ from cardhall.analysis.review.comparison import Line, Sampler
 from cardhall.analysis.review.reviewer import Glance
 from cardhall.analysis.review.sampling import SamplingReviewer, race_sampler
 from cardhall.core.view import View
-from cardhall.search.learning.lookahead import Lookahead, Player
+from cardhall.search.learning.lookahead import Lookahead, LookaheadParts
 from cardhall.search.learning.trained import shipped_network
 
 
@@ -29,7 +29,7 @@ def runs(suit: Iterable[str], held: Collection[str], gone: Collection[str]) -> l
 
 
 class TrickReviewer(SamplingReviewer):
-    player: Player
+    player: LookaheadParts
     suspect: float
     """The gap in the network's opinion from which a long review studies a move."""
     overlooked: float

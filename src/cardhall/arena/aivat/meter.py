@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.arena.execution.compiled_loop import has_policy
-from cardhall.arena.execution.hand_runner import HandRunner, Player
+from cardhall.arena.execution.hand_runner import HandRunner, SeatedBot
 from cardhall.arena.stats.intervals import Floats
 from cardhall.bots.turns import MAX_ACTIONS, BotFailure, Fault, fault_of
 from cardhall.core.compiled import engine
@@ -47,7 +47,7 @@ class LuckMeter:
         self.opponent_models: Any = None
         """Those of the block being played, by entry."""
 
-    def play(self, hand_runner: HandRunner, state: State, players: Sequence[Player]) -> Floats:
+    def play(self, hand_runner: HandRunner, state: State, players: Sequence[SeatedBot]) -> Floats:
         """Have the hand played. Returns each seat's terms of luck."""
         replay, stated = state.copy(), dict[int, dict[int, float]]()
         hand_runner.play(state, [_stating(player, state, stated) for player in players])
@@ -82,7 +82,7 @@ class LuckMeter:
         return total / self.play_outs
 
 
-def _stating(player: Player, state: State, stated: dict[int, dict[int, float]]) -> Player:
+def _stating(player: SeatedBot, state: State, stated: dict[int, dict[int, float]]) -> SeatedBot:
     """The player, asked for its probabilities before each move if it has any."""
     probabilities = getattr(player.bot, "probabilities", None)
     if probabilities is None or isinstance(player.bot, DeterministicBot):

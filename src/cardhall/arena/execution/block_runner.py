@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from cardhall.arena.execution.compiled_loop import is_compiled, play_compiled
-from cardhall.arena.execution.hand_runner import HandRunner, Player, introduce
+from cardhall.arena.execution.hand_runner import HandRunner, SeatedBot, introduce
 from cardhall.arena.execution.patience import Patience
 from cardhall.arena.execution.roster import Lane, Roster
 from cardhall.arena.execution.saved_hands import SavedHands
@@ -31,7 +31,7 @@ Tick: TypeAlias = Callable[[float], None]
 """Told, while it lasts, how many blocks' worth of work is done but not yet handed in."""
 
 
-class Start(NamedTuple):
+class BlockStart(NamedTuple):
     """One rotation of a block, which fresh bots play from its first deal to its last."""
 
     block: Block
@@ -52,10 +52,10 @@ class Played(NamedTuple):
     stats: dict[int, BotStats]
 
 
-def starts_of(plan: Plan, block: Block) -> list[Start]:
+def starts_of(plan: Plan, block: Block) -> list[BlockStart]:
     seating = seatings(plan.sides, plan.seed, plan.deals_in(block), duplicate=plan.duplicate)
     return [
-        Start(block, number * plan.rotations + turn, owners, seating[:, turn])
+        BlockStart(block, number * plan.rotations + turn, owners, seating[:, turn])
         for number, owners in enumerate(_owners(plan, block))
         for turn in range(plan.rotations)
     ]
@@ -93,7 +93,7 @@ class BlockRunner:
     def play(
         self, block: Block, tick: Tick = lambda share: None, *, isolate: bool = False
     ) -> Outcome:
-        def play(start: Start, so_far: Mapping[int, BotStats]) -> Played:
+        def play(start: BlockStart, so_far: Mapping[int, BotStats]) -> Played:
             def tell(share: float) -> None:
                 starts = self._plan.rotations * len(self._plan.lineups(block))
                 tick((start.rotation + share) / starts)
@@ -103,7 +103,7 @@ class BlockRunner:
         return self.gather(block, play)
 
     def gather(
-        self, block: Block, play: Callable[[Start, Mapping[int, BotStats]], Played]
+        self, block: Block, play: Callable[[BlockStart, Mapping[int, BotStats]], Played]
     ) -> Outcome:
         """A block's outcome. `play` is given each start, and how the bots have behaved so far."""
         plan, began, deals = self._plan, time.perf_counter(), self._plan.deals_in(block)
@@ -111,7 +111,7 @@ class BlockRunner:
         stats = {entry: BotStats() for entry in block.entries}
         lines: list[tuple[int, str]] = []
 
-        def played(start: Start) -> list[Any]:
+        def played(start: BlockStart) -> list[Any]:
             results, more_lines, conduct = play(start, stats)
             lines.extend(more_lines)
             for entry, each in conduct.items():
@@ -167,7 +167,7 @@ class BlockRunner:
         owners: list[int],
         seating: Any,
         first: int,
-        played: Callable[[Start], list[Any]],
+        played: Callable[[BlockStart], list[Any]],
     ) -> Floats:
         """What each player won, by deal, over all rotations. A strict run ends at a fault."""
         won = np.zeros((len(seating), len(owners), 1 + self._terms))
@@ -175,7 +175,7 @@ class BlockRunner:
         for turn in range(self._plan.rotations):
             if not len(won):
                 break
-            results = played(Start(block, first + turn, owners, seating[: len(won), turn]))
+            results = played(BlockStart(block, first + turn, owners, seating[: len(won), turn]))
             won = won[: len(results)]
             by_seat = np.array(results[: len(won)], float).reshape(won.shape)
             rows, sitting = np.arange(len(won))[:, None], seating[: len(won), turn]
@@ -184,7 +184,7 @@ class BlockRunner:
         return won
 
     def play_start(
-        self, start: Start, so_far: Mapping[int, BotStats], tick: Tick, *, isolate: bool
+        self, start: BlockStart, so_far: Mapping[int, BotStats], tick: Tick, *, isolate: bool
     ) -> Played:
         """`so_far` is how the bots behaved in the block's earlier starts, where that is known."""
         plan, hand_runner, (block, rotation, owners, seating) = self._plan, self._hand_runner, start
@@ -199,7 +199,7 @@ class BlockRunner:
         self._saved = SavedHands(plan, block, rotation, stats) if plan.unfinished else None
         if self._luck:
             self._luck.opponent_models = np.array(block.opponent_models)
-        play: Callable[[int, list[Player]], Any]
+        play: Callable[[int, list[SeatedBot]], Any]
         play = self._whole_game if plan.table is not None else self._hand
         isolate = isolate or plan.isolate
         with self._roster.players(block, rotation, owners, stats, isolate, hand_runner) as players:
@@ -221,14 +221,14 @@ class BlockRunner:
             stats[entry].restarts_used -= earlier.restarts_used
         return Played(results, self._lines, stats)
 
-    def _is_futile(self, start: Start, stats: dict[int, BotStats]) -> bool:
+    def _is_futile(self, start: BlockStart, stats: dict[int, BotStats]) -> bool:
         """A bot that never started ends a match. In a tournament, a forfeit voids its meetings."""
         failed = any(each.start_failure for each in stats.values())
         if self._plan.kind == "match":
             return failed and start.block.number == 0 and start.rotation == 0
         return failed or any(each.restarts_used > self._plan.restarts for each in stats.values())
 
-    def _hand(self, deal: int, players: list[Player]) -> Any:
+    def _hand(self, deal: int, players: list[SeatedBot]) -> Any:
         state = self._plan.game.deal_from(self._deals, deal)
         if not self._keeps_more:
             self._hand_runner.play(state, players)
@@ -236,7 +236,7 @@ class BlockRunner:
         luck = self._play_and_keep(state, players, deal)
         return state.payoffs if luck is None else np.column_stack([state.payoffs, luck])
 
-    def _whole_game(self, number: int, players: list[Player]) -> Any:
+    def _whole_game(self, number: int, players: list[SeatedBot]) -> Any:
         """Each seat's share of the win. With prizes, of the pool, and then of each place."""
         plan = self._plan
         table = plan.game.table(seed=derive(plan.seed, "game", number), **(plan.table or {}))
@@ -254,7 +254,7 @@ class BlockRunner:
         return [(seat in winners) / teams for seat in range(len(players))]
 
     def _play_and_keep(
-        self, state: State, players: Sequence[Player], deal: int, **more: Any
+        self, state: State, players: Sequence[SeatedBot], deal: int, **more: Any
     ) -> Floats | None:
         """Returns each seat's terms of luck, if they are wanted."""
         hand_runner, saved, luck = self._hand_runner, self._saved, None

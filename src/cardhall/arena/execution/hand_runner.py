@@ -20,7 +20,7 @@ from cardhall.core.state import State, split_note
 from cardhall.core.view import View
 
 
-class Player:
+class SeatedBot:
     """A bot in a seat. Without a bot, the game's safe action is played."""
 
     __slots__ = ("act", "allowance", "bot", "id", "name", "observe", "place", "stats")
@@ -41,7 +41,7 @@ class Player:
         self.bot, self.act, self.observe = None, game.default_action, None
 
 
-def introduce(players: Sequence[Player], first_seating: Iterable[int]) -> None:
+def introduce(players: Sequence[SeatedBot], first_seating: Iterable[int]) -> None:
     """Give each its id, which thus tells nothing about who it is."""
     for seat, player in enumerate(first_seating):
         players[player].id = seat
@@ -66,7 +66,7 @@ class HandRunner:
         self.faults: list[dict[str, Any]] = []
         """Those of the last hand, as the log has them."""
 
-    def play(self, state: State, players: Sequence[Player]) -> None:
+    def play(self, state: State, players: Sequence[SeatedBot]) -> None:
         self.faults = []
         deadline, view_of = self.deadline, state.view
         self.hand_id += 1
@@ -101,7 +101,7 @@ class HandRunner:
                     self._show_result(state, players, seat)
         deadline[0] = math.inf
 
-    def _show_result(self, state: State, players: Sequence[Player], seat: int) -> None:
+    def _show_result(self, state: State, players: Sequence[SeatedBot], seat: int) -> None:
         player, view = players[seat], state.view(seat)
         view._labels = self._labels
         assert player.observe is not None
@@ -111,14 +111,14 @@ class HandRunner:
         if isinstance(answer, Fault):
             self._note(answer, state, players, seat, len(state.actions))
 
-    def _ask_in_time(self, player: Player, method: Callable[[View], Any], view: View) -> Any:
+    def _ask_in_time(self, player: SeatedBot, method: Callable[[View], Any], view: View) -> Any:
         self.deadline[0] = perf_counter() + player.allowance
         answer = ask(method, view)
         is_late = perf_counter() > self.deadline[0] and not self._patience.excuses(answer)
         return _late(player) if is_late else answer
 
     def _outlast(
-        self, fault: Fault, player: Player, method: Callable[[View], Any], view: View
+        self, fault: Fault, player: SeatedBot, method: Callable[[View], Any], view: View
     ) -> Any:
         return self.persist(player.name, fault, lambda: self._ask_in_time(player, method, view))
 
@@ -132,7 +132,7 @@ class HandRunner:
         return self._patience.persist(bot, answer, ask_again, pause)
 
     def _note(
-        self, fault: Fault, state: State, players: Sequence[Player], seat: int, step: int
+        self, fault: Fault, state: State, players: Sequence[SeatedBot], seat: int, step: int
     ) -> None:
         self.deadline[0] = math.inf
         name, stats = players[seat].name, players[seat].stats
@@ -145,10 +145,10 @@ class HandRunner:
         for player in players:
             self.dismiss_if_due(player, state.game)
 
-    def dismiss_if_due(self, player: Player, game: Game) -> None:
+    def dismiss_if_due(self, player: SeatedBot, game: Game) -> None:
         if player.stats.restarts_used > self._restarts:
             player.retire(game)
 
 
-def _late(player: Player) -> Fault:
+def _late(player: SeatedBot) -> Fault:
     return Fault("timeout", f"no answer within {player.allowance:g} s")

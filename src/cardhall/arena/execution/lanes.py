@@ -16,7 +16,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from typing import Any
 
-from cardhall.arena.execution.block_runner import BlockRunner, Played, Start, Tick, starts_of
+from cardhall.arena.execution.block_runner import BlockRunner, BlockStart, Played, Tick, starts_of
 from cardhall.arena.outcome import BotStats, Outcome
 from cardhall.arena.plan import Block, Plan, is_python
 from cardhall.bots.loading.thread_generators import generators_by_thread, take_own_generators
@@ -37,13 +37,13 @@ class _Dropped(KeyboardInterrupt):
 
 @dataclass
 class _Job:
-    start: Start
+    start: BlockStart
     isolate: bool = False
     share_done: float = 0.0
     played: Future[Played] = field(default_factory=Future)
 
 
-class Lanes:
+class ThreadLanes:
     """An `Executor`."""
 
     def __init__(self, plan: Plan, count: int) -> None:
@@ -53,7 +53,7 @@ class Lanes:
     def play(self, blocks: Iterator[Block], tick: Tick) -> Generator[Outcome, None, None]:
         under_way: deque[list[_Job]] = deque()
 
-        def played(start: Start, _: object) -> Played:
+        def played(start: BlockStart, _: object) -> Played:
             future = under_way[0][start.rotation].played
             while not wait([future], _GLANCE).done:
                 crew.replace_stuck_lanes()

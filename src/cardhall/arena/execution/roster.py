@@ -13,7 +13,7 @@ from time import perf_counter
 from typing import Any, Protocol
 
 from cardhall.arena.execution.compiled_loop import is_compiled
-from cardhall.arena.execution.hand_runner import HandRunner, Player
+from cardhall.arena.execution.hand_runner import HandRunner, SeatedBot
 from cardhall.arena.outcome import BotStats, Incident
 from cardhall.arena.plan import Block, Plan, is_built_in, is_model, is_python, is_remote
 from cardhall.bots import turns
@@ -21,10 +21,10 @@ from cardhall.bots.loading.entry import Entry
 from cardhall.bots.loading.global_generators import seed_globals, seeding_each_call
 from cardhall.bots.loading.members import WrappedBot, described, fresh
 from cardhall.bots.loading.own_generators import sources_in
-from cardhall.bots.loading.survey import Survey
+from cardhall.bots.loading.survey import CodeSurvey
 from cardhall.bots.process import forker, process_bot
 from cardhall.bots.process.pool import POOL
-from cardhall.bots.process.process_bot import Limits, ProcessBot, Turn
+from cardhall.bots.process.process_bot import ProcessBot, ProcessLimits, RunPart
 from cardhall.bots.sandbox.access import access_for, paths_of
 from cardhall.bots.turns import BotFailure, Fault, refusal_fault
 from cardhall.core.view import View
@@ -51,8 +51,8 @@ class Roster:
     def __init__(self, plan: Plan, deadline: MutableSequence[float]) -> None:
         self._plan, self._deadline = plan, deadline
         self._remote: dict[tuple[int, int], Any] = {}
-        self._limits: dict[int, Limits] = {}
-        self._surveys: dict[int, Survey] = {}
+        self._limits: dict[int, ProcessLimits] = {}
+        self._surveys: dict[int, CodeSurvey] = {}
         self._lane: Lane | None = None
         self._meeting: tuple[int, ...] = ()
         self._paths = paths_of(plan.entries if plan.sandbox else ())
@@ -75,7 +75,7 @@ class Roster:
         stats: Mapping[int, BotStats],
         isolate: bool,
         referee: HandRunner | None = None,
-    ) -> Iterator[list[Player]]:
+    ) -> Iterator[list[SeatedBot]]:
         """One player for each of `owners`, which are entries' indices.
 
         With a `referee`, a bot that cannot start for an outage is waited for.
@@ -101,7 +101,7 @@ class Roster:
                 if number in here:
                     return self._start_unisolated(owner, seed, each_call, stack)
                 place = (owner, owners[:number].count(owner))
-                return self._make(place, seed, Turn(block.entries, deals, rotation))
+                return self._make(place, seed, RunPart(block.entries, deals, rotation))
             except (CardhallError, BotFailure) as error:
                 return _start_fault(error, plan.entries[owner])
 
@@ -126,20 +126,20 @@ class Roster:
                 seed_globals(self.seed(block, rotation, here[-1]))
             yield players
 
-    def _player(self, entry: Entry, place: int, bot: Any, stats: BotStats) -> Player:
+    def _player(self, entry: Entry, place: int, bot: Any, stats: BotStats) -> SeatedBot:
         plan, lane = self._plan, self._lane
         timed = is_python(entry) and not isinstance(bot, ProcessBot)
         allowance = plan.clock if timed and plan.clock else math.inf
         if not lane or bot is None or is_built_in(entry) or is_compiled(bot):
-            return Player(entry.name, place, bot, plan.game, stats, allowance)
+            return SeatedBot(entry.name, place, bot, plan.game, stats, allowance)
         bot = WrappedBot(bot, lane.waiting)
-        player = Player(entry.name, place, bot, plan.game, stats, allowance)
+        player = SeatedBot(entry.name, place, bot, plan.game, stats, allowance)
         player.act = lane.moving(player.act, stats)
         return player
 
-    def _survey(self, owner: int) -> Survey:
+    def _survey(self, owner: int) -> CodeSurvey:
         if owner not in self._surveys:
-            self._surveys[owner] = Survey(self._plan.entries[owner])
+            self._surveys[owner] = CodeSurvey(self._plan.entries[owner])
         return self._surveys[owner]
 
     def _start_unisolated(
@@ -155,13 +155,13 @@ class Roster:
         else:
             moves_out = _copies_share_a_generator(entry.given)
         if moves_out:
-            limits = Limits(plan.clock, memory=plan.memory if plan.clock else _ANY_MEGABYTES)
+            limits = ProcessLimits(plan.clock, memory=plan.memory if plan.clock else _ANY_MEGABYTES)
             return process_bot.moved_out(entry, plan.game, seed, limits, each_call=each_call)
         self._deadline[0] = perf_counter() + process_bot.START_SECONDS
         bot = entry.start(seed, undo)
         return WrappedBot(bot, seeding_each_call(seed)) if each_call else bot
 
-    def _make(self, place: tuple[int, int], seed: int, turn: Turn) -> Any:
+    def _make(self, place: tuple[int, int], seed: int, turn: RunPart) -> Any:
         plan, owner = self._plan, place[0]
         entry, game = plan.entries[owner], plan.game
         if is_built_in(entry) or is_model(entry):
@@ -172,14 +172,14 @@ class Roster:
             return self._remote[place]
         if owner not in self._limits:
             access = access_for(entry, self._paths, plan.out_of_reach) if plan.sandbox else None
-            self._limits[owner] = Limits(plan.clock, plan.time_bank, plan.memory, access)
+            self._limits[owner] = ProcessLimits(plan.clock, plan.time_bank, plan.memory, access)
         if not is_python(entry):
             return process_bot.connect(entry, game, seed, self._limits[owner])
         bot = process_bot.isolated(entry, game, seed, self._limits[owner], turn)
         bot.begin(game)
         return bot
 
-    def _dismiss(self, player: Player, bot: Any) -> None:
+    def _dismiss(self, player: SeatedBot, bot: Any) -> None:
         """Let go of the bot, so that its memory is free before the next one loads."""
         player.retire(self._plan.game)
         self._close(bot)
@@ -194,7 +194,7 @@ class Roster:
             self._close(self._remote.popitem()[1])
 
 
-def _may_move_out(survey: Survey) -> bool:
+def _may_move_out(survey: CodeSurvey) -> bool:
     is_debugged = survey.has_breakpoint or sys.gettrace() is not None
     return survey.has_helpers and forker.AVAILABLE and not is_debugged
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from cardhall.arena.execution.executors import Executor, InProcess, Workers
-from cardhall.arena.execution.lanes import Lanes
+from cardhall.arena.execution.lanes import ThreadLanes
 from cardhall.arena.plan import MAX_BLOCK, Plan, is_built_in, is_model, is_remote
 from cardhall.arena.results.accumulator import Result, ResultAccumulator
 from cardhall.arena.settings import RunSettings
@@ -66,7 +66,7 @@ def run(
             accumulator.add(outcome)
         try:
             if not accumulator.stopped and next(accumulator.pending(), None):
-                executor = Lanes(plan, lanes) if lanes else _executor(plan, jobs, cluster)
+                executor = ThreadLanes(plan, lanes) if lanes else _executor(plan, jobs, cluster)
                 with contextlib.closing(executor):
                     _play(executor, accumulator, folder, progress)
         except KeyboardInterrupt:

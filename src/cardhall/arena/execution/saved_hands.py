@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from cardhall.arena.execution.hand_runner import HandRunner, Player
+from cardhall.arena.execution.hand_runner import HandRunner, SeatedBot
 from cardhall.arena.outcome import BotStats
 from cardhall.arena.plan import Block, Plan, is_built_in, is_model, is_python, is_remote
 from cardhall.arena.stats.intervals import Floats
@@ -110,7 +110,7 @@ class SavedHands:
         return bool(self._earlier)
 
     def retell(
-        self, hand_runner: HandRunner, state: State, players: Sequence[Player]
+        self, hand_runner: HandRunner, state: State, players: Sequence[SeatedBot]
     ) -> tuple[str, Floats | None]:
         """Play the next saved hand as it went. Returns its line of the log, and its luck."""
         try:
@@ -141,7 +141,7 @@ class SavedHands:
             if is_slow and not (is_model(entry) or is_remote(entry)):
                 _warn_once(entry.name)
 
-    def _stand_in(self, player: Player, script: Iterator[str]) -> Player:
+    def _stand_in(self, player: SeatedBot, script: Iterator[str]) -> SeatedBot:
         def act(view: View) -> str:
             if self._asked[player.place]:
                 ask(player.act, view)

@@ -22,7 +22,7 @@ from cardhall.jit import users_functions
 from cardhall.support.seeds import derive
 
 
-class Source(NamedTuple):
+class RandomSource(NamedTuple):
     """A generator of random numbers, from whichever library."""
 
     state: Callable[[], Any]
@@ -59,23 +59,23 @@ class Generators(NamedTuple):
 PRIVATE: contextvars.ContextVar[Generators | None] = contextvars.ContextVar("own", default=None)
 """Set in a thread that plays beside others."""
 _SHARED = Generators(random._inst, np.random.mtrand._rand)
-_STANDARD = Source(random.getstate, random.setstate, random.seed)
-_NUMPY = Source(
+_STANDARD = RandomSource(random.getstate, random.setstate, random.seed)
+_NUMPY = RandomSource(
     functools.partial(np.random.get_state, legacy=False), np.random.set_state, np.random.seed
 )
 
 
-def torch_source(generator: Any) -> Source:
+def torch_source(generator: Any) -> RandomSource:
     def restore(state: Any) -> None:
         generator.set_state(sys.modules["torch"].from_numpy(state))
 
-    return Source(lambda: generator.get_state().numpy(), restore, generator.manual_seed)
+    return RandomSource(lambda: generator.get_state().numpy(), restore, generator.manual_seed)
 
 
-def global_sources() -> dict[str, Source]:
+def global_sources() -> dict[str, RandomSource]:
     """By the module that has each."""
     sources = {"random": _STANDARD, "numpy.random": _NUMPY}
-    sources |= {name: Source(*calls) for name, calls in users_functions.generators().items()}
+    sources |= {name: RandomSource(*calls) for name, calls in users_functions.generators().items()}
     if generator := getattr(sys.modules.get("torch"), "default_generator", None):
         sources["torch"] = torch_source(generator)
     return sources

@@ -16,7 +16,7 @@ from types import ModuleType
 import psutil
 
 from cardhall.bots.interface import Bot
-from cardhall.bots.loading.global_generators import Source, seed_globals
+from cardhall.bots.loading.global_generators import RandomSource, seed_globals
 from cardhall.bots.loading.hooks import hooks_of
 from cardhall.bots.loading.members import WrappedBot, fresh, instantiate, member_of, reseeded
 from cardhall.bots.loading.modules import BotModules
@@ -44,7 +44,7 @@ class Loaded:
     modules: dict[str, ModuleType]
 
     @functools.cached_property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[RandomSource]:
         """The generators that they hold."""
         return sources_in(self.modules.values(), self.modules)
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from cardhall.bots.loading.global_generators import Source, torch_source
+from cardhall.bots.loading.global_generators import RandomSource, torch_source
 from cardhall.bots.loading.outline import is_installed, is_standard
 from cardhall.core.compiled.policy import CompiledBot
 from cardhall.core.game import Game
@@ -31,20 +31,20 @@ _NOT_SEARCHED = (
 )
 
 
-def reseed(sources: Iterable[Source], seed: int) -> None:
+def reseed(sources: Iterable[RandomSource], seed: int) -> None:
     """Give each of these generators a stream of its own."""
     for number, source in enumerate(sources):
         with contextlib.suppress(Exception):  # a user's own kind, which `check` will name
             source.seed(derive(seed, "generator", number))
 
 
-def sources_in(roots: Iterable[Any], own: Container[str] = ()) -> list[Source]:
+def sources_in(roots: Iterable[Any], own: Container[str] = ()) -> list[RandomSource]:
     """Every generator that these lead to. Of installed modules, only `own` are searched.
 
     >>> len(sources_in([{"dice": [random.Random(1), np.random.default_rng()]}]))
     2
     """
-    found: list[Source] = []
+    found: list[RandomSource] = []
     waiting = list(roots)
     seen = {id(random._inst), id(np.random.mtrand._rand)}
     while waiting:
@@ -59,16 +59,16 @@ def sources_in(roots: Iterable[Any], own: Container[str] = ()) -> list[Source]:
     return found
 
 
-def _as_source(thing: Any, kind: type) -> Source | None:
+def _as_source(thing: Any, kind: type) -> RandomSource | None:
     if kind.__module__ == "builtins":
         return None
     if issubclass(kind, random.Random) and not issubclass(kind, random.SystemRandom):
-        return Source(thing.getstate, thing.setstate, thing.seed)
+        return RandomSource(thing.getstate, thing.setstate, thing.seed)
     if issubclass(kind, np.random.BitGenerator):
         return _attribute(thing, "state", lambda seed: type(thing)(seed).state)
     if issubclass(kind, np.random.RandomState):  # it may hold a normal variate in reserve
         state, bits = functools.partial(thing.get_state, legacy=False), type(thing._bit_generator)
-        return Source(state, thing.set_state, lambda seed: thing.__init__(bits(seed)))
+        return RandomSource(state, thing.set_state, lambda seed: thing.__init__(bits(seed)))
     if (kind.__module__, kind.__name__) == ("torch._C", "Generator"):
         return torch_source(thing)
     if issubclass(kind, CompiledBot):
@@ -81,9 +81,11 @@ def _as_source(thing: Any, kind: type) -> Source | None:
     return None
 
 
-def _attribute(thing: Any, name: str, from_seed: Any) -> Source:
+def _attribute(thing: Any, name: str, from_seed: Any) -> RandomSource:
     restore = functools.partial(setattr, thing, name)
-    return Source(lambda: getattr(thing, name), restore, lambda seed: restore(from_seed(seed)))
+    return RandomSource(
+        lambda: getattr(thing, name), restore, lambda seed: restore(from_seed(seed))
+    )
 
 
 def _held_by(thing: Any, kind: type, own: Container[str]) -> Iterable[Any]:

@@ -29,7 +29,7 @@ class Seeding(NamedTuple):
     is_fixed: bool
 
 
-class Survey:
+class CodeSurvey:
     """Of a file or a module. Of any other bot, it finds nothing."""
 
     def __init__(self, entry: Entry) -> None:

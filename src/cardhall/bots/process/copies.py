@@ -15,7 +15,12 @@ from typing import Any, NoReturn
 
 import psutil
 
-from cardhall.bots.loading.global_generators import ENTROPY, Source, global_sources, seed_globals
+from cardhall.bots.loading.global_generators import (
+    ENTROPY,
+    RandomSource,
+    global_sources,
+    seed_globals,
+)
 from cardhall.bots.process.tree import adopt_orphans
 
 _CLOSED = 113  # the exit status of a copy that has done its work
@@ -49,7 +54,7 @@ class DrawWatch(contextlib.ExitStack):
     def _moved(self, name: str) -> bool:
         return _state(global_sources()[name]) != self._before.get(name)
 
-    def drew(self, held: Iterable[Source]) -> bool:
+    def drew(self, held: Iterable[RandomSource]) -> bool:
         """Each generator that was made without a seed must be among `held`, and still unused."""
         entropy = ENTROPY.get()
         assert entropy is not None
@@ -64,7 +69,7 @@ class DrawWatch(contextlib.ExitStack):
         return bool(unaccounted) or any(map(self._moved, global_sources().keys() - self._fixed))
 
 
-def _state(source: Source) -> bytes:
+def _state(source: RandomSource) -> bytes:
     return pickle.dumps(source.state())
 
 

@@ -32,7 +32,7 @@ START_SECONDS = 30.0
 
 
 @dataclass(frozen=True)
-class Limits:
+class ProcessLimits:
     """What a bot's process is held to."""
 
     clock: float | None = CLOCK_SECONDS
@@ -48,7 +48,9 @@ class Limits:
 class ProcessBot:
     """Stands in for the bot. A process that is lost is started again for the next request."""
 
-    def __init__(self, start: Callable[[], Child], greeting: Message, limits: Limits) -> None:
+    def __init__(
+        self, start: Callable[[], Child], greeting: Message, limits: ProcessLimits
+    ) -> None:
         self.clock, self._limits = limits.clock, limits
         self._start, self._greeting = start, greeting
         self._time_left = limits.time_bank or math.inf
@@ -133,7 +135,12 @@ class _HostedBot(ProcessBot):
     """Its process is kept for the bot's next block, which spares a heavy import."""
 
     def __init__(
-        self, entry: Entry, game: Game, seeding: Message, limits: Limits, turn: "Turn | None"
+        self,
+        entry: Entry,
+        game: Game,
+        seeding: Message,
+        limits: ProcessLimits,
+        turn: "RunPart | None",
     ) -> None:
         self._entry, self._game, self._turn, self._seeding = entry, game, turn, seeding
         part = (turn.meeting, turn.rotation) if limits.access and turn else None
@@ -191,7 +198,7 @@ def _as_text(data: bytes) -> str:
 
 
 @dataclass(frozen=True)
-class Turn:
+class RunPart:
     """Which part of a run a bot plays. A confined process serves one meeting and rotation."""
 
     meeting: tuple[int, ...]
@@ -203,15 +210,15 @@ def isolated(
     entry: Entry,
     game: Game,
     seed: int | None,
-    limits: Limits | None = None,
-    turn: Turn | None = None,
+    limits: ProcessLimits | None = None,
+    turn: RunPart | None = None,
 ) -> ProcessBot:
     """A user's Python bot, in a process that is sent nothing but its own views."""
-    return _HostedBot(entry, game, {"seed": seed}, limits or Limits(), turn)
+    return _HostedBot(entry, game, {"seed": seed}, limits or ProcessLimits(), turn)
 
 
 def moved_out(
-    entry: Entry, game: Game, seed: int, limits: Limits, *, each_call: bool
+    entry: Entry, game: Game, seed: int, limits: ProcessLimits, *, each_call: bool
 ) -> ProcessBot:
     """An isolated bot that is seeded, and prints, as it would beside the referee."""
     bot = _HostedBot(entry, game, {"seed": seed, "seeds_each_call": each_call}, limits, None)
@@ -222,11 +229,11 @@ def moved_out(
 
 
 def connect(
-    entry: Entry, game: Game | None, seed: int | None, limits: Limits | None = None
+    entry: Entry, game: Game | None, seed: int | None, limits: ProcessLimits | None = None
 ) -> ProcessBot:
     """The program of a `cmd:` spec. It is started at once if the game is known."""
     assert entry.spec is not None
-    words, held_to = command_words(entry.spec.target), limits or Limits()
+    words, held_to = command_words(entry.spec.target), limits or ProcessLimits()
 
     def start() -> Child:
         memory = memory_limit(held_to.memory)

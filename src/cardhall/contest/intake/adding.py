@@ -7,7 +7,7 @@ from typing import Any
 
 from cardhall.contest import roster as rosters
 from cardhall.contest.folder import ContestFolder
-from cardhall.contest.intake.store import Added, Store
+from cardhall.contest.intake.store import Added, EntryStore
 from cardhall.contest.intake.submissions import Batch, Sorter, Submission
 from cardhall.contest.intake.uploads import Lister, Unused
 from cardhall.contest.starting import refresh_kit
@@ -88,7 +88,10 @@ def add(
         entries, students = contest.entries(withdrawn=True), rosters.roster_of(contest.path)
         accounts = [one.record.account for one in entries.values()] + [s.account for s in students]
         known = {account[-1] for account in accounts if account and account[0] == "canvas"}
-        store, sorter = Store(home, entries, students, lister), Sorter(lister, known, each=each)
+        store, sorter = (
+            EntryStore(home, entries, students, lister),
+            Sorter(lister, known, each=each),
+        )
         batches = sorter.batches(given) if name is None else [Batch([as_one(name, given, lister)])]
         added = [taken for batch in batches for taken in store.take(batch)]
         records = {entry: version.record for entry, version in contest.entries().items()}

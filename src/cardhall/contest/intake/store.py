@@ -34,7 +34,7 @@ class Added:
     notes: Sequence[str]
 
 
-class Store:
+class EntryStore:
     def __init__(
         self, home: Path, entries: Mapping[str, Version], roster: Sequence[Student], lister: Lister
     ) -> None:

@@ -45,7 +45,7 @@ def read_rounds(home: Path) -> list[Round]:
     return [read_model(path, "round", Round) for path in paths if path.exists()]
 
 
-class History:
+class RoundHistory:
     """A final sets all earlier rounds aside. Later rounds add to it."""
 
     def __init__(self, home: Path, *, final: bool) -> None:

@@ -70,7 +70,7 @@ class ContestResult(TournamentResult):
         return [" · ".join(facts), "\n".join(self._verdict)]
 
 
-class Ranking:
+class LadderRanking:
     def __init__(
         self,
         plan: Plan,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cardhall.analysis.review.comparison import Line
 from cardhall.analysis.review.reviewer import Case
-from cardhall.analysis.review.sampling import Choice, Worth
+from cardhall.analysis.review.sampling import MoveMade, Worth
 from cardhall.analysis.review.tricks import TrickReviewer, runs
 from cardhall.core.cards import CARD_NAMES, SUITS
 from cardhall.core.state import State
@@ -40,12 +40,12 @@ class HeartsReviewer(TrickReviewer):
         found = [run for suit in _SUITS for run in runs(suit, held - counting, gone)]
         return [[verb + card for card in run] for run in found]
 
-    def choices(self, case: Case) -> Iterator[Choice]:
+    def choices(self, case: Case) -> Iterator[MoveMade]:
         passing = [turn for turn in case.turns if turn.view.phase == "pass"]
         for _, turns in itertools.groupby(passing, lambda turn: turn.view.seat):
             steps, views, actions = zip(*turns, strict=True)
             if len(actions) == r.PASS_SIZE:
-                yield Choice(steps[0], views[0], tuple(sorted(actions)))
+                yield MoveMade(steps[0], views[0], tuple(sorted(actions)))
         yield from super().choices(case._replace(turns=case.turns[len(passing) :]))
 
     def candidates(self, view: View) -> list[Line]:

@@ -22,7 +22,7 @@ from cardhall.poker.charts.setups import UNLIMITED, Setup, first_node, rules_of
 from cardhall.poker.charts.solver import DEALT, ChartSolver, build_nodes, count_nodes, menu_at
 from cardhall.poker.charts.tree import FOLD, ROOT, SLACK, play
 
-__all__ = ["FOLD", "Decision", "Line", "Setup", "charted", "nearest_boxed", "solved"]
+__all__ = ["FOLD", "Line", "PreflopDecision", "Setup", "charted", "nearest_boxed", "solved"]
 
 Line: TypeAlias = tuple[float, ...]
 
@@ -56,7 +56,7 @@ _ERRS, _COST = 0.05, 0.1
 _LEAST_CHANCE = 1e-6
 
 
-class Decision(NamedTuple):
+class PreflopDecision(NamedTuple):
     pot: float
     price: float
     totals: tuple[float, ...]
@@ -76,7 +76,7 @@ class Decision(NamedTuple):
 
 
 @functools.lru_cache(maxsize=2048)
-def charted(setup: Setup, line: Line) -> Decision | None:
+def charted(setup: Setup, line: Line) -> PreflopDecision | None:
     """What the seat to act does, if a boxed chart plays this line at this table."""
     if fewer := _without_first_seat(setup, line):
         return charted(fewer, line[1:])
@@ -86,7 +86,7 @@ def charted(setup: Setup, line: Line) -> Decision | None:
 
 def solved(
     setup: Setup, line: Line, ranges: Any, also: tuple[float, ...] = (), *, alone: bool = False
-) -> Decision:
+) -> PreflopDecision:
     """What the seat to act does against `ranges`, which are by seat and starting hand.
 
     `also` adds actions. If it is `alone`, a raise among them is the one size that the seat uses.
@@ -137,7 +137,7 @@ def _legal(rules: Any, node: Any, total: float) -> float:
 @functools.lru_cache(maxsize=2048)
 def _solved(
     setup: Setup, line: Line, frozen: bytes, also: tuple[float, ...], alone: bool
-) -> Decision:
+) -> PreflopDecision:
     rules, root = (each.copy() for each in _start(setup))
     node = root[0]
     for total in line:
@@ -145,7 +145,7 @@ def _solved(
             play(rules, node, _legal(rules, node, total))
     if node["turn"] < 0:  # the engine may ask a seat whose bet nobody can match
         pot, price = node[["pot", "price"]].item()
-        return Decision(pot, price, (price,), np.ones((1, HANDS)), np.zeros((1, HANDS)))
+        return PreflopDecision(pot, price, (price,), np.ones((1, HANDS)), np.zeros((1, HANDS)))
     opening = _opening(rules, node, tuple(_legal(rules, node, total) for total in also), alone)
     nodes = _small_tree(rules, root, opening, whole=bool(setup.prizes))
     ranges: Any = np.frombuffer(frozen, np.float32).reshape(-1, HANDS)
@@ -159,7 +159,7 @@ def _solved(
     return _decision(solver)
 
 
-def _decision(solver: ChartSolver) -> Decision:
+def _decision(solver: ChartSolver) -> PreflopDecision:
     node, children = solver.nodes[ROOT], solver.children(ROOT)
     seat, totals = int(node["turn"]), solver.nodes["total"][children]
     strategy, values = solver.strategy(ROOT), solver.values(children, seat)
@@ -168,7 +168,9 @@ def _decision(solver: ChartSolver) -> Decision:
     strategy[strategy < _RAREST] = 0
     values -= values[0] if totals[0] == FOLD else -node["bets"][seat] - solver.rules["antes"][seat]
     pot, price = node[["pot", "price"]].item()
-    return Decision(pot, price, tuple(totals.tolist()), strategy / strategy.sum(axis=0), values)
+    return PreflopDecision(
+        pot, price, tuple(totals.tolist()), strategy / strategy.sum(axis=0), values
+    )
 
 
 @functools.lru_cache(maxsize=32)

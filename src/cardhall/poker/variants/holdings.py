@@ -54,7 +54,7 @@ class Term(NamedTuple):
 Holding: TypeAlias = tuple[Term, ...] | Range
 
 
-class Hands(NamedTuple):
+class HandMasks(NamedTuple):
     masks: Masks
     weights: NDArray[np.float64]
     """Empty if all are alike."""
@@ -140,13 +140,13 @@ def hands_to_sift(holding: Holding, deck: int, size: int) -> int:
     return sum(math.comb(deck.bit_count(), size - len(term.cards)) for term in terms)
 
 
-def listed(holding: Holding, ranking: Ranking, deck: int) -> Hands:
+def listed(holding: Holding, ranking: Ranking, deck: int) -> HandMasks:
     """Its hands that these cards can make."""
     if isinstance(holding, Range):
         weights = weights_of(holding) * (COMBO_MASKS & ~deck == 0)
-        return Hands(COMBO_MASKS[weights > 0], weights[weights > 0])
+        return HandMasks(COMBO_MASKS[weights > 0], weights[weights > 0])
     found = [_listed_term(term, ranking, deck) for term in holding]
-    return Hands(found[0] if len(found) == 1 else np.unique(np.concatenate(found)), np.empty(0))
+    return HandMasks(found[0] if len(found) == 1 else np.unique(np.concatenate(found)), np.empty(0))
 
 
 def _listed_term(term: Term, ranking: Ranking, deck: int) -> Masks:

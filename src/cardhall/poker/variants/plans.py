@@ -18,7 +18,7 @@ from cardhall.poker.evaluator.hands import mask_of
 from cardhall.poker.ranges.combos import COMBO_MASKS, COMBOS, FULL_DECK
 from cardhall.poker.variants import deals, holdings
 from cardhall.poker.variants import showdown as column
-from cardhall.poker.variants.holdings import Hands, Holding
+from cardhall.poker.variants.holdings import HandMasks, Holding
 from cardhall.poker.variants.rankings import OMAHAS, Ranking
 from cardhall.poker.variants.starting_hands import Masks, all_hands
 from cardhall.support.errors import CardhallError, quoted
@@ -108,7 +108,7 @@ class VariantSpot:
         return sum(holdings.hands_to_sift(each, self.deck, size) for each in ranges)
 
     @functools.cached_property
-    def ranges(self) -> dict[int, Hands]:
+    def ranges(self) -> dict[int, HandMasks]:
         """By player, without the hands that hold a known card. Equal ranges are one list."""
         if self.sifted > MAX_SIFTED:
             raise CardhallError(
@@ -195,7 +195,7 @@ class VariantSpot:
         )
 
 
-def _by_combo(hands: Hands) -> Any:
+def _by_combo(hands: HandMasks) -> Any:
     weights = np.zeros(COMBOS)
     weights[np.isin(COMBO_MASKS, hands.masks)] = hands.weights
     return weights
@@ -252,9 +252,9 @@ class _Matchups:
     def showdowns(self, covered: int) -> int:
         return covered * self._runouts
 
-    def _completed(self, hand: int) -> Hands:
+    def _completed(self, hand: int) -> HandMasks:
         unknown = self._spot.ranking.hole_cards - hand.bit_count()
-        return Hands(all_hands(self._spot.deck, unknown) | hand, np.empty(0))
+        return HandMasks(all_hands(self._spot.deck, unknown) | hand, np.empty(0))
 
     def _run(self, hands: Any, weights: Any) -> Totals:
         spot = self._spot
@@ -264,7 +264,7 @@ class _Matchups:
         return totals
 
 
-def _joined(rows: Masks, weights: Any, lists: Sequence[Hands]) -> Iterator[tuple[Masks, Any]]:
+def _joined(rows: Masks, weights: Any, lists: Sequence[HandMasks]) -> Iterator[tuple[Masks, Any]]:
     """Each row with a hand from each list, where no card repeats, a batch at a time."""
     if not lists:
         yield rows, weights

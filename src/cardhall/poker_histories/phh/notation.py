@@ -18,7 +18,7 @@ _PLAYER = re.compile(r"p([1-9]\d?)", re.ASCII)
 _UNKNOWN_CARD = re.compile(r"\?[?cdhs]|(?:10|[2-9tjqka])\?")
 
 
-class Move(NamedTuple):
+class PhhAction(NamedTuple):
     place: int
     """Its index among the record's actions."""
     verb: str
@@ -32,7 +32,7 @@ class Move(NamedTuple):
 class Story:
     holes: list[list[str]]
     board: list[str] = field(default_factory=list)
-    moves: list[Move] = field(default_factory=list)
+    moves: list[PhhAction] = field(default_factory=list)
 
 
 def refusal(document: Document, index: int, reason: object) -> WrongHand:
@@ -57,7 +57,7 @@ def read_story(document: Document) -> Story:
                 story.board += cards
                 if len(story.board) > 5:
                     raise CardhallError("the board has five cards")
-                story.moves.append(Move(index, verb, seat, len(story.board)))
+                story.moves.append(PhhAction(index, verb, seat, len(story.board)))
         except CardhallError as error:
             raise refusal(document, index, error) from None
     return story

@@ -8,7 +8,7 @@ from cardhall.core.game import Game
 from cardhall.core.state import State
 from cardhall.poker_histories.dealing import PokerGames, game_for, poker_games, start_hand
 from cardhall.poker_histories.phh.document import Document, OtherVariant, read_document
-from cardhall.poker_histories.phh.notation import Move, Story, read_story, refusal
+from cardhall.poker_histories.phh.notation import PhhAction, Story, read_story, refusal
 from cardhall.poker_histories.phh.results import stated_result
 from cardhall.poker_histories.phh.tables import hand_tables
 from cardhall.poker_histories.unknown_cards import is_decided, stand_ins
@@ -120,7 +120,7 @@ def _stakes(document: Document, story: Story, lenient: bool) -> dict[str, Any]:
     }
 
 
-def _play_move(state: State, move: Move, board_count: int) -> None:
+def _play_move(state: State, move: PhhAction, board_count: int) -> None:
     if move.verb == "board":
         if move.board_count > board_count:
             raise IllegalAction("the hand is over" if state.over else f"p{_next(state)} is to act")

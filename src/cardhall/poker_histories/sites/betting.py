@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from cardhall.core.state import State
 from cardhall.poker_histories.sites.notation import money_text
-from cardhall.poker_histories.sites.seating import Seating
+from cardhall.poker_histories.sites.seating import SiteSeating
 from cardhall.poker_histories.sites.transcript import Transcript
 from cardhall.records.hand import WrongHand
 from cardhall.support.errors import IllegalAction, quoted
@@ -26,7 +26,7 @@ class Bets:
     folded: set[int]
 
 
-def add_up(hand: Transcript, seating: Seating, *, raises_are_totals: bool) -> Bets:
+def add_up(hand: Transcript, seating: SiteSeating, *, raises_are_totals: bool) -> Bets:
     seats = {name: seat for seat, name in enumerate(seating.names)}
     paid = [ante + blind for ante, blind in zip(seating.antes, seating.live, strict=True)]
     street, price, dealt = seating.live.copy(), max(seating.blinds), 0
@@ -60,7 +60,7 @@ def add_up(hand: Transcript, seating: Seating, *, raises_are_totals: bool) -> Be
     return Bets(turns, paid, _uncalled(paid, seating), folded)
 
 
-def _uncalled(paid: list[int], seating: Seating) -> list[int]:
+def _uncalled(paid: list[int], seating: SiteSeating) -> list[int]:
     if seating.antes_are_dead:
         paid = [chips - ante for chips, ante in zip(paid, seating.antes, strict=True)]
     second = sorted(paid)[-2]

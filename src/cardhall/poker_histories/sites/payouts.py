@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cardhall.poker_histories.rake import most_rake
 from cardhall.poker_histories.sites.betting import Bets
 from cardhall.poker_histories.sites.notation import money_text
-from cardhall.poker_histories.sites.seating import Seating
+from cardhall.poker_histories.sites.seating import SiteSeating
 from cardhall.poker_histories.sites.transcript import Transcript
 from cardhall.records.hand import Cause, WrongHand
 from cardhall.support.errors import quoted
@@ -36,7 +36,7 @@ def winnings_of(hand: Transcript) -> Mapping[str, int]:
 
 
 def check_payouts(
-    hand: Transcript, seating: Seating, bets: Bets, due: Sequence[float] | None, odd: int
+    hand: Transcript, seating: SiteSeating, bets: Bets, due: Sequence[float] | None, odd: int
 ) -> Payouts:
     """`due` is each seat's share of the pots by the engine, or None if unseen cards decide that.
 
@@ -61,7 +61,7 @@ def check_payouts(
 
 def _check(
     hand: Transcript,
-    seating: Seating,
+    seating: SiteSeating,
     bets: Bets,
     due: Sequence[float] | None,
     odd: int,
@@ -103,7 +103,7 @@ def _check(
     return Payouts(payoffs, rake)
 
 
-def _check_totals(hand: Transcript, seating: Seating, bets: Bets, payoffs: list[int]) -> None:
+def _check_totals(hand: Transcript, seating: SiteSeating, bets: Bets, payoffs: list[int]) -> None:
     """Some sites sum up what each player bet, or won."""
     for seat, (name, paid, payoff) in enumerate(
         zip(seating.names, bets.paid, payoffs, strict=True)

@@ -11,7 +11,7 @@ from cardhall.poker_histories.dealing import game_for, start_hand
 from cardhall.poker_histories.sites.betting import Bets, add_up, play_turns
 from cardhall.poker_histories.sites.notation import CENTS
 from cardhall.poker_histories.sites.payouts import check_payouts, winnings_of
-from cardhall.poker_histories.sites.seating import Seating, seat_players
+from cardhall.poker_histories.sites.seating import SiteSeating, seat_players
 from cardhall.poker_histories.sites.transcript import Transcript
 from cardhall.poker_histories.unknown_cards import is_decided, stand_ins
 from cardhall.records.hand import RecordedHand, WrongHand
@@ -32,7 +32,7 @@ def play_transcript(hand: Transcript, number: int) -> RecordedHand:
     raise refusals[0]
 
 
-def _verified(hand: Transcript, number: int, seating: Seating, bets: Bets) -> RecordedHand:
+def _verified(hand: Transcript, number: int, seating: SiteSeating, bets: Bets) -> RecordedHand:
     chip = _chip(hand, seating, bets)
     holes = [hand.holes.get(name, ()) for name in seating.names]
     seen = [card for board in hand.boards[1:] for card in board]
@@ -95,7 +95,7 @@ def _in_chips(amounts: list[int], chip: int) -> list[int]:
     return amounts if chip == 1 else [amount // chip for amount in amounts]
 
 
-def _chip(hand: Transcript, seating: Seating, bets: Bets) -> int:
+def _chip(hand: Transcript, seating: SiteSeating, bets: Bets) -> int:
     """Hundredths in one of the engine's chips: 1 if any amount has cents, and 100 if none has."""
     if math.gcd(*seating.stacks, *seating.blinds) % CENTS:
         return 1
@@ -112,7 +112,7 @@ def _chip(hand: Transcript, seating: Seating, bets: Bets) -> int:
     return 1 if common % CENTS else CENTS
 
 
-def _stakes(hand: Transcript, seating: Seating, bets: Bets, chip: int) -> dict[str, Any]:
+def _stakes(hand: Transcript, seating: SiteSeating, bets: Bets, chip: int) -> dict[str, Any]:
     stacks = seating.stacks
     if hand.capped:
         stacks = [min(stack, bets.paid[seating.names.index(hand.capped)]) for stack in stacks]
@@ -129,7 +129,7 @@ def _stakes(hand: Transcript, seating: Seating, bets: Bets, chip: int) -> dict[s
     }
 
 
-def _mucks(hand: Transcript, seating: Seating, bets: Bets) -> int:
+def _mucks(hand: Transcript, seating: SiteSeating, bets: Bets) -> int:
     """The seats that claim nothing at a showdown. Sites also fold a player who is all-in."""
     winnings, mucks, size = winnings_of(hand), 0, hand.kind.variant.ranking.hole_cards
     for seat, name in enumerate(seating.names):
@@ -154,7 +154,7 @@ def _is_bomb_pot(hand: Transcript) -> bool:
 
 
 def _play(
-    hand: Transcript, seating: Seating, bets: Bets, setup: dict[str, Any], chip: int
+    hand: Transcript, seating: SiteSeating, bets: Bets, setup: dict[str, Any], chip: int
 ) -> State:
     """Under our rules, or else the `lenient` ones, which are then noted in `setup`."""
     game = game_for(hand.kind, len(seating.names), hand.betting)
@@ -177,7 +177,7 @@ def _play(
             raise error from None
 
 
-def _name_the_only_winner(hand: Transcript, seating: Seating, state: State) -> None:
+def _name_the_only_winner(hand: Transcript, seating: SiteSeating, state: State) -> None:
     """A summary that gives the pot and the rake need not say who took an uncontested pot."""
     if hand.whole and not _is_paid(hand) and hand.pot is not None and hand.rake is not None:
         in_hand = state.read("in_hand")

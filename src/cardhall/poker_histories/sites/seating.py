@@ -15,7 +15,7 @@ _NAME = operator.itemgetter(1)
 
 
 @dataclass(slots=True)
-class Seating:
+class SiteSeating:
     """Lists run clockwise, with the button last. Amounts are in hundredths."""
 
     names: list[str]
@@ -35,7 +35,7 @@ class Seating:
     """The seats of newcomers whom the text does not list."""
 
 
-def seat_players(hand: Transcript) -> Seating:
+def seat_players(hand: Transcript) -> SiteSeating:
     names = _dealt_in(hand)
     stacks = [hand.stacks.get(name, MAX_CHIPS) for name in names]
     antes, live = [0] * len(names), [0] * len(names)
@@ -79,7 +79,7 @@ def seat_players(hand: Transcript) -> Seating:
     most = max(antes)
     dead = most > 0 and any(a < min(most, stack) for a, stack in zip(antes, stacks, strict=True))
     unknown = tuple([seat for seat, name in enumerate(names) if name not in hand.stacks])
-    return Seating(names, stacks, antes, live, blinds, big_blind, last_blind, dead, unknown)
+    return SiteSeating(names, stacks, antes, live, blinds, big_blind, last_blind, dead, unknown)
 
 
 def _dealt_in(hand: Transcript) -> list[str]:

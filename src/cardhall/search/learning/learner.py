@@ -22,7 +22,7 @@ from cardhall.support.errors import CardhallError
 from cardhall.support.seeds import derive
 
 
-class Schedule(NamedTuple):
+class Cooling(NamedTuple):
     """How a run cools. Each pair goes from its first to its last, by equal ratios."""
 
     temperatures: tuple[float, float]
@@ -41,11 +41,11 @@ class Schedule(NamedTuple):
     """How hard a very low score is pushed back, so that its move can return when play changes."""
 
 
-PLAIN = Schedule((0.1, 0.02), (0.003, 0.003), 1500)
+PLAIN = Cooling((0.1, 0.02), (0.003, 0.003), 1500)
 # Where bluffing pays, cold self-play goes round in circles, and only small steps settle. A small
 # game has the time for that; a large one still has much to learn when its run ends.
-BLUFFING = Schedule((0.1, 0.015), (0.002, 0.0002), 300, floor=0.03, spring=2)
-SETTLING = Schedule((0.2, 0.06), (0.001, 0.00003), 200, focus=1, reach=2, floor=0.05, spring=0.5)
+BLUFFING = Cooling((0.1, 0.015), (0.002, 0.0002), 300, floor=0.03, spring=2)
+SETTLING = Cooling((0.2, 0.06), (0.001, 0.00003), 200, focus=1, reach=2, floor=0.05, spring=0.5)
 
 _LEAST_SCALE = 1e-6
 _WATCHING, _FITTING = 0.3, 0.15  # shares of the time against a bot

@@ -47,7 +47,7 @@ _PAST_TYPE = numba.from_dtype(_PAST)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Player:
+class LookaheadParts:
     """What a game supplies."""
 
     policy: Path
@@ -113,7 +113,7 @@ class Lookahead(GuidedSearch):
 
     def __init__(
         self,
-        player: Player,
+        player: LookaheadParts,
         view: View,
         actions: Sequence[int],
         *,

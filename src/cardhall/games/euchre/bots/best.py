@@ -12,7 +12,7 @@ from cardhall.games.euchre.deck import BEATERS, DECK, POWER, number_of, set_of
 from cardhall.games.euchre.words import ACTIONS, action_of
 from cardhall.jit.bits import lowest_bit
 from cardhall.jit.compiler import Record, compiled, widen
-from cardhall.search.learning.lookahead import Lookahead, Player
+from cardhall.search.learning.lookahead import Lookahead, LookaheadParts
 from cardhall.tricks.race import MoveValue
 
 WORLDS = 1536
@@ -37,7 +37,7 @@ def _rewind(state: Record, past: Record) -> int:
     return widen(past.action_count)
 
 
-PLAYER = Player(
+PLAYER = LookaheadParts(
     policy=Path(__file__).with_name("best.policy"),
     rewind=_rewind,
     sharpness=0.6,

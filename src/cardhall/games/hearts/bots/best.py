@@ -7,7 +7,7 @@ from cardhall.core.view import View
 from cardhall.games.hearts import record as r
 from cardhall.games.hearts.turns import start_play
 from cardhall.jit.compiler import Record, compiled, widen
-from cardhall.search.learning.lookahead import Lookahead, Player
+from cardhall.search.learning.lookahead import Lookahead, LookaheadParts
 
 WORLDS = 1536
 _OPEN_TRICKS = 3  # the solver joins in for so many last tricks
@@ -26,7 +26,7 @@ def _rewind(state: Record, past: Record) -> int:
     return widen(past.action_count)
 
 
-PLAYER = Player(
+PLAYER = LookaheadParts(
     policy=Path(__file__).with_name("best.policy"),
     rewind=_rewind,
     sharpness=0.5,

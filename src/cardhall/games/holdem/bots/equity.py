@@ -29,7 +29,7 @@ _RAISED_BEHIND = 0.25  # the chance that each seat yet to act raises over a call
 _RERAISE_RISK = 0.16  # of a raise, charged to a hand that would have to fold to another
 
 
-class Option(NamedTuple):
+class ValuedAction(NamedTuple):
     action: str
     value: float
     """The chips that it is expected to gain over folding."""
@@ -69,13 +69,13 @@ class EquityBot:
             lines.append(line)
         return "\n".join(lines)
 
-    def _options(self, view: View) -> list[Option]:
+    def _options(self, view: View) -> list[ValuedAction]:
         if not isinstance(view, HoldemView):
             raise CardhallError(f"equity plays holdem, not {view.game.name}")
         if not view.legal:
             raise CardhallError("there is nothing to choose: it is not this seat's turn")
         totals = _totals(view)
-        options = [Option("fold", 0.0)] if "fold" in view.legal else []
+        options = [ValuedAction("fold", 0.0)] if "fold" in view.legal else []
         if totals:
             outlooks = _outlooks(view, list(totals.values()), assumed_ranges(view), self._trials)
             options += [
@@ -84,7 +84,7 @@ class EquityBot:
         return options
 
 
-def _best(options: list[Option]) -> Option:
+def _best(options: list[ValuedAction]) -> ValuedAction:
     return max(options, key=lambda option: option.value)  # of equals, the cheapest
 
 
@@ -132,10 +132,10 @@ def _outlooks(
     return outlooks
 
 
-def _option(view: HoldemView, action: str, outlook: Any, trials: int) -> Option:
+def _option(view: HoldemView, action: str, outlook: Any, trials: int) -> ValuedAction:
     total, _, uncontested, taken, pot, won, paid, callers = outlook.item()
     if uncontested == trials:
-        return Option(action, taken / trials, 0.0, 1.0)
+        return ValuedAction(action, taken / trials, 0.0, 1.0)
     contested, equity = trials - uncontested, won / pot
     room = min(1.0, _chips_behind(view, total) * contested / pot)
     kept = _kept_share(view, equity, 1 / (1 + callers / contested), room)
@@ -145,7 +145,7 @@ def _option(view: HoldemView, action: str, outlook: Any, trials: int) -> Option:
     else:
         behind = view.read("pending").bit_count() - 1
         value -= (1 - (1 - _RAISED_BEHIND) ** behind) * room * (1 - equity) * paid
-    return Option(action, value / trials, equity, uncontested / trials)
+    return ValuedAction(action, value / trials, equity, uncontested / trials)
 
 
 def _chips_behind(view: HoldemView, total: int) -> int:

@@ -79,7 +79,7 @@ def _curves_of(effects: Vector) -> Vector:
     return curves
 
 
-class Seen(NamedTuple):
+class SeenHand(NamedTuple):
     """An opponent's part in one hand."""
 
     turns: Vector
@@ -142,16 +142,16 @@ def _count(curves: Any, all_seen: Any, ends: Any, places: Any, counts: Any) -> N
         first_turn, first_row = last_turn, last_row
 
 
-def likelihood(curves: Vector, seen: Seen, *, by_size: bool = True) -> float:
+def likelihood(curves: Vector, seen: SeenHand, *, by_size: bool = True) -> float:
     """The logarithm of the chance of the moves."""
     weights = seen.weights.copy()
     _weigh(curves, seen.turns, seen.bands, weights, by_size)
     return math.log(weights.sum() / seen.weights.sum() + 1e-300)
 
 
-class Model:
+class OpponentModel:
     def __init__(self) -> None:
-        self.hands: deque[Seen] = deque(maxlen=_MOST_HANDS)
+        self.hands: deque[SeenHand] = deque(maxlen=_MOST_HANDS)
         self.effects = np.zeros((3, len(_SPREADS)))
         """How far it is from the prior, by choice and feature."""
         self.curves = _STRANGER
@@ -161,7 +161,7 @@ class Model:
         self._raises = np.zeros((2, 2, 2), np.int64)
         self._doubt, self._doubted = 0.0, 0
 
-    def add(self, seen: Seen, percents: Sequence[int]) -> bool:
+    def add(self, seen: SeenHand, percents: Sequence[int]) -> bool:
         """Returns whether the opponent has changed, in which case its earlier hands are dropped."""
         self.hands.append(seen)
         vars(self).pop("_turns", None)

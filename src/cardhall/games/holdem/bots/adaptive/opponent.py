@@ -8,7 +8,7 @@ import numpy as np
 
 from cardhall.core.view import View
 from cardhall.games.holdem.bots.adaptive import situations as s
-from cardhall.games.holdem.bots.adaptive.model import Model, Seen, likelihood
+from cardhall.games.holdem.bots.adaptive.model import OpponentModel, SeenHand, likelihood
 from cardhall.games.holdem.bots.best.bot import BestBot
 from cardhall.poker.vectors import Vector
 
@@ -41,7 +41,7 @@ class Turn(NamedTuple):
 
 class Opponent:
     def __init__(self) -> None:
-        self.model, self._evidence, self._sound = Model(), 0.0, BestBot(effort=0, seed=0)
+        self.model, self._evidence, self._sound = OpponentModel(), 0.0, BestBot(effort=0, seed=0)
         self.kind = 0
         """Two bits: whether it is loose, and bold. Opponents of a kind are played alike."""
 
@@ -94,12 +94,14 @@ def _move_of(action: str) -> int:
     return s.FOLDS if action == "fold" else s.STAYS if action in ("check", "call") else s.RAISES
 
 
-def _seen(turns: Sequence[Turn], held: Vector, bands: Vector) -> Seen:
+def _seen(turns: Sequence[Turn], held: Vector, bands: Vector) -> SeenHand:
     moves = np.array([(turn.situation, turn.move) for turn in turns])
     if turns[-1].situation < s.A_STREET:  # as most are, and this is much quicker
         counts = np.bincount(bands[held, 0], minlength=s.BANDS)
-        return Seen(moves, _EVERY_BAND, counts.astype(float))
+        return SeenHand(moves, _EVERY_BAND, counts.astype(float))
     looks = bands[held]
     looks[:, turns[-1].situation // s.A_STREET + 1 :] = 0
     distinct, counts = np.unique(looks.view(np.uint32), return_counts=True)
-    return Seen(moves, distinct.view(np.uint8).reshape(-1, looks.shape[1]), counts.astype(float))
+    return SeenHand(
+        moves, distinct.view(np.uint8).reshape(-1, looks.shape[1]), counts.astype(float)
+    )

@@ -17,7 +17,7 @@ _LIKE_SIZE = 1.45  # and one within this ratio is read as it
 _COMMITTED = 1 / 3  # of the stack: after such a bet little is left to decide, so a solve is quick
 
 
-class History(NamedTuple):
+class PreflopHistory(NamedTuple):
     """In the solver's terms: by position, and in big blinds."""
 
     seats: tuple[int, ...]
@@ -76,16 +76,16 @@ def sound_likelihood(spot: BettingSpot, action: str, ranges: Mapping[int, Vector
     return decision and decision.likelihoods(total)[COMBO_CELLS]
 
 
-def _by_position(ranges: Mapping[int, Vector], history: History) -> Vector:
+def _by_position(ranges: Mapping[int, Vector], history: PreflopHistory) -> Vector:
     everyone = [ranges.get(seat, np.ones(COMBOS)) for seat in history.seats]
     return np.array([np.bincount(COMBO_CELLS, weights) for weights in everyone]) / CELL_SIZES
 
 
-def _price(history: History) -> float:
+def _price(history: PreflopHistory) -> float:
     return max(*history.setup.blinds, *history.line, 0.0)
 
 
-def _action(spot: BettingSpot, total: float, history: History) -> str:
+def _action(spot: BettingSpot, total: float, history: PreflopHistory) -> str:
     if total == FOLD:
         return "fold" if spot.to_call else "check"
     if total <= _price(history) + 1e-6:
@@ -93,7 +93,7 @@ def _action(spot: BettingSpot, total: float, history: History) -> str:
     return spot.raising_to(total * spot.view.big_blind + 1e-6)
 
 
-def _total(spot: BettingSpot, action: str, history: History) -> float:
+def _total(spot: BettingSpot, action: str, history: PreflopHistory) -> float:
     if action == "fold":
         return FOLD
     if not spot.size_of(action):
@@ -107,7 +107,7 @@ def _total(spot: BettingSpot, action: str, history: History) -> float:
     return total
 
 
-def _like_after(history: History, total: float) -> Line | None:
+def _like_after(history: PreflopHistory, total: float) -> Line | None:
     if history.like is None:
         return None
     if total == FOLD:
@@ -123,7 +123,7 @@ def _like_after(history: History, total: float) -> Line | None:
 
 
 @functools.lru_cache(4096)
-def _history(spot: BettingSpot) -> History:
+def _history(spot: BettingSpot) -> PreflopHistory:
     if spot.before is None:
         return _first_history(spot)
     before = _history(spot.before)
@@ -131,7 +131,7 @@ def _history(spot: BettingSpot) -> History:
     return before._replace(line=(*before.line, total), like=_like_after(before, total))
 
 
-def _first_history(spot: BettingSpot) -> History:
+def _first_history(spot: BettingSpot) -> PreflopHistory:
     view, last_blind = spot.view, spot.view.read("last_blind")
     posts, antes = np.array(view.read("blinds")), np.array(view.read("antes"))
     posts = np.minimum(posts, posts[last_blind])  # the seat after that one opens the betting
@@ -143,4 +143,4 @@ def _first_history(spot: BettingSpot) -> History:
     stacks, blinds, paid = (tuple((each[seats] / view.big_blind).tolist()) for each in amounts)
     setup = Setup(stacks, blinds, paid, spot.prizes)
     plain = blinds[-1] == 1 and not any(blinds[:-2])
-    return History(tuple(seats), setup, (), nearest_boxed(setup), () if plain else None)
+    return PreflopHistory(tuple(seats), setup, (), nearest_boxed(setup), () if plain else None)

@@ -13,7 +13,7 @@ from cardhall.core.view import View
 from cardhall.games.holdem.bots.blueprint.buckets import Bucketed
 from cardhall.games.holdem.bots.blueprint.hand_features import BLOCKED
 from cardhall.games.holdem.bots.blueprint.model import VALUE_STEPS, Model
-from cardhall.games.holdem.bots.blueprint.tables import Tables
+from cardhall.games.holdem.bots.blueprint.tables import BlueprintTables
 from cardhall.games.holdem.bots.blueprint.translation import Translation, Translator
 from cardhall.games.holdem.bots.blueprint.tree import BIG_BLIND, BUTTON
 from cardhall.games.holdem.bots.spots import BettingSpot, Mix, board_of, spot_of
@@ -31,7 +31,7 @@ class Strategy:
     def __init__(self, archive: Archive, game: Game) -> None:
         self._options = trained_game(archive, game, same_options=False).options
         model = Model.read(archive)
-        self._tables = Tables(archive, model)
+        self._tables = BlueprintTables(archive, model)
         self._translator = Translator(model.tree)
         self._streets = functools.lru_cache(1024)(model.cards.streets)
 

@@ -11,7 +11,7 @@ from cardhall.games.holdem.bots.blueprint.tree import BUTTON, numbered_deals
 from cardhall.support.archive import Archive
 
 
-class Tables:
+class BlueprintTables:
     def __init__(self, archive: Archive, model: Model) -> None:
         self.tree, self._shares = model.tree, model.read_shares(archive)
         deals = numbered_deals(model.tree) if "values" in archive.arrays else model.tree[:0]
