@@ -34,6 +34,7 @@ NAMES = {
     "environment:lookup_environment": "callees.py finds the environments in a library",
     "lowering:Lower._cast_var": "shortcuts.py loads operands",
     "lowering:Lower.lower_binop": "shortcuts.py remembers operators",
+    "lowering:Lower.lower_call": "shortcuts.py compares two integers",
     "lowering:Lower.lower_getitem": "shortcuts.py reads arrays",
     "lowering:Lower.lower_setitem": "shortcuts.py writes arrays",
     "registry:CPUDispatcher.get_call_template": "compiler.py compiles callees apart",

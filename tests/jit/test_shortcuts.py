@@ -64,3 +64,12 @@ def test_dividing_by_zero_is_still_an_error():
 
     with pytest.raises(ZeroDivisionError):
         compiled(share)(1, 0)
+
+
+def test_min_and_max_agree_for_every_kind_of_number():
+    def extremes(first, second):
+        pair = first, second
+        return min(first, second), max(first, -3), max(*pair), min(pair), min(first, second, 2)
+
+    pairs = [(5, -7), (-7, 5), (4, 4), (np.uint8(200), -1), (2.5, 3)]
+    agree(extremes, [lambda pair=pair: pair for pair in pairs])

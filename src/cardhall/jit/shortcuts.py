@@ -5,18 +5,46 @@ Each gives the same result as Numba's own way, which still takes every other cas
 
 import functools
 import operator
+from collections.abc import Sequence
 from typing import Any
 
 from numba.core import compiler, lowering, typed_passes, types
 from numba.core.compiler_machinery import register_pass
+from numba.core.utils import OPERATORS_TO_BUILTINS
 
 _NUMBERS = types.Integer | types.Float
+_OPERATORS = [each for each in OPERATORS_TO_BUILTINS if each not in (operator.pow, operator.ipow)]
 
 
 @functools.cache
-def _resolved(typing_context: Any, function: Any, kinds: tuple[Any, ...]) -> tuple[Any, Any]:
-    typed = typing_context.resolve_value_type(function)
-    return typed, typed.get_call_type(typing_context, kinds, {})
+def _resolved(typing_context: Any, function: Any, kinds: tuple[Any, ...]) -> Any:
+    """Numba would look through all its operators again for each one that it meets."""
+    return typing_context.resolve_function_type(function, kinds, {})
+
+
+def _comparison(function: Any, kinds: Sequence[Any]) -> str | None:
+    """For the `min` or `max` of two `int`s, of which Numba would compile a copy each time."""
+    are_ints = [*map(types.unliteral, kinds)] == [types.int64] * 2
+    is_builtin = isinstance(function, types.Function)
+    return {min: "<", max: ">"}.get(function.typing_key) if are_ints and is_builtin else None
+
+
+class _Typing:
+    """Stands in for Numba's typing context."""
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_function_type(self, function: Any, kinds: Sequence[Any], keywords: Any) -> Any:
+        if not keywords and _comparison(function, kinds):
+            return types.int64(types.int64, types.int64)
+        is_operator = getattr(function, "typing_key", None) in _OPERATORS
+        if is_operator and all(isinstance(kind, _NUMBERS) for kind in kinds):
+            return _resolved(self._context, function, tuple(kinds))
+        return self._context.resolve_function_type(function, kinds, keywords)
 
 
 class _Lower(lowering.Lower):  # type: ignore[misc]
@@ -56,15 +84,35 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         return builder.gep(builder.extract_value(fields, field("data")), [offset])
 
     def lower_binop(self, kind: Any, expr: Any, function: Any) -> Any:
-        """Numba would look through all its operators again for each one that it meets."""
-        signature = self.fndesc.calltypes[expr]
-        is_power = function in (operator.pow, operator.ipow)
-        if is_power or not all(isinstance(each, _NUMBERS) for each in signature.args):
+        kinds, context = self.fndesc.calltypes[expr].args, self.context
+        if function not in _OPERATORS or not all(isinstance(each, _NUMBERS) for each in kinds):
             return super().lower_binop(kind, expr, function)
-        values = tuple(map(self._cast_var, (expr.lhs, expr.rhs), signature.args))
-        resolved = _resolved(self.context.typing_context, function, signature.args)
-        result = self.context.get_function(*resolved)(self.builder, values)
-        return self.context.cast(self.builder, result, signature.return_type, kind)
+        typed = context.typing_context.resolve_value_type(function)
+        signature = _resolved(context.typing_context, typed, kinds)
+        values = tuple(map(self._cast_var, (expr.lhs, expr.rhs), kinds))
+        result = context.get_function(typed, signature)(self.builder, values)
+        return context.cast(self.builder, result, self.fndesc.calltypes[expr].return_type, kind)
+
+    def lower_call(self, kind: Any, expr: Any) -> Any:
+        function, signature = self.typeof(expr.func.name), self.fndesc.calltypes[expr]
+        if not (comparison := _comparison(function, signature.args)):
+            return super().lower_call(kind, expr)
+        pair = self.fold_call_args(function, signature, expr.args, expr.vararg, expr.kws)
+        result = self.builder.select(self.builder.icmp_signed(comparison, *pair), *pair)
+        return self.context.cast(self.builder, result, types.int64, kind)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Inference(typed_passes.NopythonTypeInference):  # type: ignore[misc]
+    _name = "cardhall_inference"
+
+    def run_pass(self, state: Any) -> Any:
+        context = state.typingctx
+        state.typingctx = _Typing(context)
+        try:
+            return super().run_pass(state)
+        finally:
+            state.typingctx = context
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -90,7 +138,7 @@ class _Rewrites(typed_passes.NopythonRewrites):  # type: ignore[misc]
 
 class QuickCompiler(compiler.Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
-        ours = {typed_passes.NativeLowering: _Lowering, typed_passes.NopythonRewrites: _Rewrites}
+        ours = {each.__base__: each for each in (_Inference, _Rewrites, _Lowering)}
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [(ours.get(each, each), words) for each, words in pipeline.passes]
         pipeline.finalize()
