@@ -206,9 +206,9 @@ class BlockRunner:
             deals = () if self._is_futile(start, stats) else plan.deals_in(block)
             hand_runner.has_observers = any(player.observe for player in players)
             introduce(players, seating[0].tolist())
-            for deal, order in zip(deals, seating.tolist(), strict=False):
+            for deal, seated in zip(deals, np.array(players)[seating].tolist(), strict=False):
                 hand_runner.deal = deal + 1
-                results.append(play(deal, [players[player] for player in order]))
+                results.append(play(deal, seated))
                 if time.perf_counter() > self._next_tick:
                     tick(len(results) / len(seating))
                     self._next_tick = time.perf_counter() + _TICK_SECONDS
@@ -232,7 +232,7 @@ class BlockRunner:
         state = self._plan.game.deal_from(self._deals, deal)
         if not self._keeps_more:
             self._hand_runner.play(state, players)
-            return state.payoffs
+            return state.game._payoffs.unpack_from(state._record)  # as floats, which is quicker
         luck = self._play_and_keep(state, players, deal)
         return state.payoffs if luck is None else np.column_stack([state.payoffs, luck])
 
