@@ -150,6 +150,17 @@ def test_practising_a_chart(visitors):
     assert fits_the_screen(phone)
 
 
+def test_an_edit_does_not_overwrite_an_address_that_was_entered_just_after_it(page):
+    page.goto("/calculator")
+    script = """async () => {
+        (await import('/static/js/calculator/link.js')).showLink('#edited');
+        location.hash = 'entered';
+        await new Promise((done) => setTimeout(done, 1000));
+        return location.hash;
+    }"""
+    assert page.evaluate(script) == "#entered"
+
+
 def test_a_reviewed_decision_opens_in_the_solver(page):
     state = cardhall.game("holdem").deal(seed=1)
     for action in ("call", *["check"] * 6, "bet 3"):

@@ -36,5 +36,9 @@ export function showLink(link) {
   fill(byId("link"), copyable("the link", link));
   // Safari throws if the address changes a hundred times in a few seconds, as in painting.
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", link), ADDRESS_DELAY_MS);
+  const replaced = location.href;
+  addressTimer = setTimeout(() => {
+    // Unless Back, or a pasted link, has changed the address meanwhile.
+    if (location.href === replaced) history.replaceState(null, "", link);
+  }, ADDRESS_DELAY_MS);
 }
