@@ -4,6 +4,7 @@ import functools
 import itertools
 import math
 import random
+import statistics
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import Any
@@ -67,13 +68,15 @@ class AdaptiveBot(MixedBot):
         self, *, effort: int = USUAL_EFFORT, notes: bool = False, seed: int | None = None
     ) -> None:
         super().__init__(f"adaptive {_REVISION}, {BestBot(effort=effort).resolved}", seed)
-        self._effort, self._work, self._notes = effort, 1 + 2 * effort, notes
+        self._effort, self._notes = effort, notes
         own_seed = derive(fresh_seed() if seed is None else seed, "adaptive")
         self._dice, self._stream = random.Random(own_seed), stream(own_seed, "practice")
         self._roll = 1.0
         """For this hand: it responds where every opponent still in is trusted more than this."""
         self._opponents: dict[int, Opponent] = {}
         self._starts: deque[tuple[Any, list[int]]] = deque(maxlen=_STARTS_KEPT)
+        self._stayers: deque[int] = deque(maxlen=_STARTS_KEPT)
+        """How many opponents were still in at the end of each of the latest hands."""
         self._tally: Any = None
         self._places: dict[int, int] = {}
         """Each player's model, in the last practice."""
@@ -88,9 +91,14 @@ class AdaptiveBot(MixedBot):
         stories, ranges = self._read_hand(view)
         for scratch, seat in itertools.product(self._scratches, view.in_hand):
             scratch["models"][seat] = self._places.get(view.players[seat], -1)
-        deals, rng = self._work * _SEARCH, stream(view_seed(view), "search")
+        deals, rng = self._affordable(_SEARCH), stream(view_seed(view), "search")
         action = search(view.position(), stories, ranges, self._scratches, self._tables, deals, rng)
         return {view.game.action_text(action): 1.0}
+
+    def _affordable(self, hands: int) -> int:
+        """So many imagined hands at effort 0. A crowd that stays to the end makes each slower."""
+        crowding = max(statistics.fmean(self._stayers) - 2, 1)
+        return round(hands * (1 + 2 * self._effort) / crowding)
 
     def _read_hand(self, view: View) -> tuple[int, Any]:
         """The strength that each seat has shown, and the ranges of the others still in."""
@@ -144,6 +152,7 @@ class AdaptiveBot(MixedBot):
         if view.seat is None or not view.hand or view.prizes or view.betting == "spread":
             return
         self._heed_result(view.payoffs[view.seat] / view.big_blind)
+        self._stayers.append(len({*view.in_hand} - {view.seat}))
         has_changed = self._study(view)
         self._since_fit += 1
         players = sorted({*self._starts[-1][1]} - {-1})
@@ -213,7 +222,7 @@ class AdaptiveBot(MixedBot):
         curves = np.array([each.model.curves for each in opponents])
         sizes = np.array([each.model.sizes for each in opponents])
         self._tables = curves, sizes, self._tally, _memo()
-        hands = self._work * (_PRACTICE + _PRACTICE_A_HAND * self._since_fit)
+        hands = self._affordable(_PRACTICE + _PRACTICE_A_HAND * self._since_fit)
         for _ in range(rounds):
             response.fade(self._tally, _FADING)
             response.practise(starts, models, self._tables, self._scratches, hands, self._stream)
