@@ -61,7 +61,7 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         return self.builder.store(self._cast_var(value, self.typeof(array.name).dtype), address)
 
     def _address(self, array: Any, index: Any) -> Any:
-        """Of one number in a contiguous array. Numba's way takes ten times the instructions."""
+        """Of one number in a contiguous array. Numba's way takes far more instructions."""
         kind, index_kind, builder = self.typeof(array.name), self.typeof(index.name), self.builder
         is_tuple = isinstance(index_kind, types.BaseTuple)
         axes = list(index_kind) if is_tuple else [index_kind]

@@ -88,9 +88,9 @@ class Selection(HandReader):
                 yield (self._of_the_game(hand) if self._one_game else hand), seats
             elif len(others) < _NAMES_OFFERED:
                 others |= dict.fromkeys(map(printable, hand.players))
-        if others and not found and self._player == "hero":
-            raise CardhallError(f"these hands have no hero; give --player: {', '.join(others)}")
         if others and not found:
+            if self._player == "hero":
+                raise CardhallError(f"these hands have no hero; give --player: {', '.join(others)}")
             raise unknown("player", self._player, others)
         if not found and not self.tally.hands:
             asked = "deal" if self._deal is not None else "hand" if self._number is not None else ""

@@ -88,10 +88,8 @@ def add(
         entries, students = contest.entries(withdrawn=True), rosters.roster_of(contest.path)
         accounts = [one.record.account for one in entries.values()] + [s.account for s in students]
         known = {account[-1] for account in accounts if account and account[0] == "canvas"}
-        store, sorter = (
-            EntryStore(home, entries, students, lister),
-            Sorter(lister, known, each=each),
-        )
+        store = EntryStore(home, entries, students, lister)
+        sorter = Sorter(lister, known, each=each)
         batches = sorter.batches(given) if name is None else [Batch([as_one(name, given, lister)])]
         added = [taken for batch in batches for taken in store.take(batch)]
         records = {entry: version.record for entry, version in contest.entries().items()}

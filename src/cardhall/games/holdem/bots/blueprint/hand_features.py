@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from cardhall.jit.bits import count_bits
 from cardhall.jit.compiler import Record, compiled, widen
+from cardhall.poker.evaluator.hands import CARD_BITS, mask_of
 from cardhall.poker.evaluator.scoring import ALL_RANKS, card_bit, score_mask
 from cardhall.poker.ranges.combos import COMBO_CARDS, COMBOS
 
@@ -88,12 +89,9 @@ def _count_grades(rivers: Any, scratch: Record, counts: Any) -> None:
                 counts[hand, scratch.grades[hand]] += 1
 
 
-_BITS = [int(card_bit.py_func(card)) for card in range(52)]  # type: ignore[attr-defined]
-
-
 def river_grades(board: Sequence[int]) -> NDArray[np.uint8]:
     scratch = np.empty(1, _SCRATCH)[0]
-    _grade_hands(sum(_BITS[card] for card in board), scratch)
+    _grade_hands(mask_of(board), scratch)
     grades: NDArray[np.uint8] = scratch["grades"].copy()
     return grades
 
@@ -103,8 +101,8 @@ def prospects(board: Sequence[int]) -> NDArray[np.uint8]:
 
     The row of a hand that the board blocks is all zeros.
     """
-    mask = sum(_BITS[card] for card in board)
-    rest = [bit for bit in _BITS if not bit & mask]
+    mask = mask_of(board)
+    rest = [bit for bit in CARD_BITS if not bit & mask]
     rivers = [mask + sum(more) for more in itertools.combinations(rest, 5 - len(board))]
     counts = np.zeros((COMBOS, GRADES), np.int32)
     _count_grades(np.array(rivers, np.int64), np.empty(1, _SCRATCH)[0], counts)
